@@ -1,0 +1,26 @@
+"""Errors meant for people, and the limits on input."""
+
+# Each limit is well above real use, such as a 12-hour meeting of 300 people.
+MAX_HOURS = 24
+MAX_SPEAKERS = 1000
+MAX_WORDS = 1_000_000
+MAX_TRANSCRIPT_BYTES = 100 * 2**20
+MAX_JSON_DEPTH = 64
+MAX_UNPACKED_BYTES = 100 * 2**30
+MAX_UNPACKED_FILES = 100_000
+
+
+class MeetscopeError(Exception):
+    """Something the user can put right. The message says what, and needs no traceback."""
+
+
+class BadFileError(MeetscopeError):
+    """A file that should hold a meeting, but cannot be read as one."""
+
+
+class UnrelatedFileError(MeetscopeError):
+    """A file with nothing to import. It is skipped, with this reason."""
+
+
+class UnknownLayoutError(UnrelatedFileError):
+    """A file that nothing recognises: skipped in a folder, but a failure if it was named."""
