@@ -28,8 +28,8 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """Unit vectors. A text that occurs twice is encoded once."""
-        distinct = list(dict.fromkeys(texts))
+        """Unit vectors, and zeros for empty texts. A text that occurs twice is encoded once."""
+        distinct = list(dict.fromkeys(filter(None, texts)))
         encodings = self._tokenizer.encode_batch(list(distinct), padding=None, truncation=None)
         ids = [[*e.ids[:-1][: _MAX_TOKENS - 1], e.ids[-1]] for e in encodings]
         # Texts of one length need no padding, and small batches stay in the processor's cache.
@@ -41,7 +41,7 @@ class Encoder:
             for length, rows in by_length.items()
             for first in range(0, len(rows), _TOKENS_PER_BATCH // length)
         ]
-        vectors = np.empty((len(distinct), DIMENSIONS), np.float32)
+        vectors = np.zeros((len(distinct) + 1, DIMENSIONS), np.float32)
 
         def run(batch: list[int]) -> None:
             tokens = np.array([ids[row] for row in batch], np.int64)
@@ -54,9 +54,9 @@ class Encoder:
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(run, batches))
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        vectors[:-1] /= np.linalg.norm(vectors[:-1], axis=1, keepdims=True)
         row_of = {text: row for row, text in enumerate(distinct)}
-        return vectors[[row_of[text] for text in texts]]
+        return vectors[[row_of.get(text, -1) for text in texts]]
 
 
 @cache

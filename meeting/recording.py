@@ -2,15 +2,21 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from meeting.errors import BadFileError
 
+if TYPE_CHECKING:
+    from av.container import InputContainer
+
 SUFFIXES = frozenset(
-    ".wav .mp3 .m4a .mp4 .webm .ogg .oga .opus .flac .mkv .mka .mov .m4v .aac .aif .aiff .avi "
-    ".wma .wmv .sph .amr .caf .3gp".split()
+    """
+    .wav .mp3 .m4a .mp4 .webm .ogg .oga .opus .flac .mkv .mka .mov .m4v .aac .aif .aiff .avi
+    .wma .wmv .sph .amr .caf .3gp
+    """.split()
 )
 # Left to itself, FFmpeg would follow a playlist with a recording's name to other files and hosts.
-OPEN_OPTIONS = {
+_OPEN_OPTIONS = {
     "format_whitelist": "wav,w64,mp3,mov,matroska,ogg,flac,aac,aiff,avi,asf,nistsphere,amr,caf",
     "protocol_whitelist": "file",
 }
@@ -39,11 +45,17 @@ def is_recording(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES
 
 
+def open_recording(path: Path) -> "InputContainer":
+    import av
+
+    return av.open(path, "r", container_options=_OPEN_OPTIONS, metadata_errors="ignore")
+
+
 def probe(path: Path) -> Recording:
     import av
 
     try:
-        with av.open(path, container_options=OPEN_OPTIONS, metadata_errors="ignore") as container:
+        with open_recording(path) as container:
             if not container.streams.audio:
                 raise BadFileError("it has no sound track")
             audio = container.streams.audio[0].codec_context.codec.canonical_name
@@ -67,9 +79,7 @@ def convert_for_browsers(recording: Recording, target: Path) -> None:
 
     try:
         with (
-            av.open(
-                recording.path, container_options=OPEN_OPTIONS, metadata_errors="ignore"
-            ) as old,
+            open_recording(Path(recording.path)) as old,
             av.open(target, "w", "mp4", options={"movflags": "faststart"}) as new,
         ):
             sound = new.add_stream("aac", rate=44_100, layout="mono")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from meeting.errors import BadFileError
+from meeting.errors import BadFileError, MeetscopeError
 
 DAY = 86_400
 CLOCK = r"\d{1,4}:\d{2}(?::\d{2})?(?:[.,]\d{1,6})?"
@@ -29,6 +29,13 @@ def seconds(clock: str) -> float:
     for part in clock.replace(",", ".").split(":"):
         total = total * 60 + float(part)
     return total
+
+
+def parse_time(text: str) -> float:
+    """A time in a meeting that someone typed."""
+    if not re.fullmatch(r"\d+(?::\d\d?){0,2}(?:[.,]\d+)?", text.strip()):
+        raise MeetscopeError(f"{text!r} is not a time; write it as 12:30 or 1:02:05.")
+    return seconds(text)
 
 
 def clock_text(time: float) -> str:

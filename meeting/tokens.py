@@ -10,6 +10,7 @@ import Stemmer
 from meeting.language import ENGLISH
 
 MAX_TOKEN_LENGTH = 64
+SENTENCE_ENDS = (".", "?", "!", "。", "？", "！")
 # Scripts written without spaces (kana, Han, Thai, Lao, Khmer, Myanmar), and Hangul, whose words
 # carry their particles: each character is a token, and a word is found as a phrase.
 _UNSPACED = (
@@ -47,7 +48,7 @@ STOP_WORDS = frozenset(
     ah aha alright eh ehm em er erm ha hm hmm huh mhm mm mmm nnn oh ok okay ooh oops uh uhh uhm um
     umm wow yeah yep yup
     b c d e f g h j k l m n o p q r s t u v w x y z th wh sh
-    """.split()  # noqa: SIM905
+    """.split()
 )
 """English function words, then filled pauses, then the letters that false starts leave behind."""
 

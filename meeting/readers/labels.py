@@ -11,8 +11,10 @@ _BRACKETED = re.compile(r"\[((?i:speaker)[ _]?\w+)\]\s*(.*)", re.S)
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]|\|.*| - .*")
 _PARTICLES = frozenset("al bin da de del der di du la le of van von y".split())
 _HEADINGS = frozenset(
-    "action agenda answer attendees date decision example first goal next note notes problem "
-    "ps question re reminder second step subject summary time tip todo topic update warning".split()
+    """
+    action agenda answer attendees date decision example first goal next note notes problem ps
+    question re reminder second step subject summary time tip todo topic update warning
+    """.split()
 )
 
 

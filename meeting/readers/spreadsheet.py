@@ -64,8 +64,13 @@ def _cues(table: Table, *, grouped: bool) -> list[Cue]:
             start = cues[-1].end or cues[-1].start
         if end is None and length is not None:
             end = start + length
-        cues.append(Cue(start, end, row.get("speaker"), row["text"]))
+        cues.append(Cue(start, end, _unguarded(row.get("speaker", "")), _unguarded(row["text"])))
     return cues
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from taking text for a formula."""
+    return re.sub(r"^'(?='*[=+@-])", "", cell)
 
 
 def _time(cell: str, line: int, grouped: bool) -> float | None:

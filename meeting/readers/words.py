@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from meeting.assemble import UNTIMED, Cue
-from meeting.tokens import is_unspaced
+from meeting.tokens import SENTENCE_ENDS, is_unspaced
 
 PAUSE_BETWEEN_UTTERANCES = 1.5
 LONG_UTTERANCE = 30.0
-SENTENCE_ENDS = (".", "?", "!", "。", "？", "！")
 
 
 @dataclass(slots=True)

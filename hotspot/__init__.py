@@ -1,0 +1,1 @@
+"""Hot spots: where people were most involved (Makhervaks et al. 2020)."""

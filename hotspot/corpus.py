@@ -1,0 +1,67 @@
+"""ICSI's involvement labels (Wrede et al. 2005), and which windows are scored."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from hotspot.windows import Windows
+from meeting.errors import MeetscopeError
+from meeting.readers import read_meeting
+from meeting.readers.icsi import dadb_rows
+from meeting.readers.source import Source
+from meeting.record import UNKNOWN, Flags, Meeting, Spans
+
+
+@dataclass(frozen=True)
+class Labelled:
+    meeting: Meeting
+    involved: Spans
+    in_hot_spot: Spans
+    """Utterances with any hot-spot label, such as those that trigger or close one."""
+    proper: Spans
+    """The meeting proper: all speech but digit reading and chatter before and after."""
+
+    @property
+    def windows(self) -> Windows:
+        return Windows.over(self.meeting)
+
+    @property
+    def is_hot(self) -> Flags:
+        return self.windows.touch(self.involved)
+
+    @property
+    def is_scored(self) -> Flags:
+        windows = self.windows
+        inside = (windows.start >= self.proper.start.min()) & (windows.end <= self.proper.end.max())
+        return inside & windows.touch(self.proper)
+
+
+def is_involved(label: str) -> bool:
+    """`b` or `b+` marks involvement. In `10=l=a.a.b`, the first two parts describe the hot spot."""
+    parts = label.split(".")
+    rest = parts[2:] if "=" in parts[0] else parts
+    return any(mark in ("b", "b+") for part in rest for mark in part.split("*"))
+
+
+def read_corpus(folder: Path) -> list[Labelled]:
+    """Every meeting under the folder that has a `.dadb` file with hot-spot labels."""
+    corpus = [read_labelled(path) for path in sorted(folder.rglob("*.dadb"))]
+    if sum(len(labelled.involved) > 0 for labelled in corpus) < 10:
+        raise MeetscopeError(f"{folder} needs at least ten ICSI .dadb files with hot-spot labels.")
+    return corpus
+
+
+def read_labelled(path: Path) -> Labelled:
+    meeting = read_meeting(path)
+    number = {name: index for index, name in enumerate(meeting.speakers)}
+    rows = [[*fields, *[""] * 12] for fields in dadb_rows(Source.load(path))]
+
+    def spans(chosen: list[list[str]]) -> Spans:
+        return Spans.of([(float(f[0]), float(f[1]), number.get(f[7], UNKNOWN)) for f in chosen])
+
+    return Labelled(
+        meeting,
+        involved=spans([fields for fields in rows if is_involved(fields[11])]),
+        in_hot_spot=spans([fields for fields in rows if fields[11]]),
+        proper=spans([f for f in rows if f[3] != "D" and not re.fullmatch(r"z\W*", f[5])]),
+    )

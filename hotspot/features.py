@@ -1,0 +1,148 @@
+"""What a meeting's timing says about involvement, for each utterance and for each window.
+
+Features come in named groups, so that a source gets exactly those that it can support, and so
+that a score can be explained.
+"""
+
+import numpy as np
+
+from hotspot.windows import LENGTH, Windows
+from meeting.activity import count_touching, join, spurts, time_covered
+from meeting.linear import Columns, Groups
+from meeting.record import Floats, Ints, Meeting, Spans
+
+
+def paper_activity(meeting: Meeting, windows: Windows) -> Columns:
+    """Makhervaks et al. §3.3: six overlap shares, unique speakers and turn switches."""
+    talk = spurts(meeting)
+    shares = {
+        f"share with {depth} talking": time_covered(talk, windows.start, windows.end, depth=depth)
+        / LENGTH
+        for depth in range(1, 7)
+    }
+    return shares | {
+        "speakers": windows.speakers(talk),
+        "turn switches": windows.starts_within(talk),
+    }
+
+
+def paper_laughter(meeting: Meeting, windows: Windows) -> Columns:
+    return {"laughs": count_touching(meeting.laughs, windows.start, windows.end) * 1.0}
+
+
+def utterance_features(meeting: Meeting) -> Groups:
+    said, talk = meeting.utterances, spurts(meeting)
+    start, end = said.start, said.end
+    length = np.maximum(end - start, 0.1)
+    words = np.diff(meeting.word_offsets)
+    changes = _changes(said)
+    letters = np.array([len(text) for text in meeting.texts], np.float64)
+    pace = against_own_norm(np.log((letters + 5) / (length + 0.3)), said.speaker)
+    share = np.bincount(said.speaker + 1, length)[said.speaker + 1] / length.sum()
+    laughs = join(meeting.laughs, 0)
+
+    def count(spans: Spans, begin: Floats, finish: Floats) -> Floats:
+        return np.log1p(count_touching(spans, begin, finish))
+
+    def covered(spans: Spans, begin: Floats, finish: Floats, depth: int = 1) -> Floats:
+        return np.sqrt(np.maximum(time_covered(spans, begin, finish, depth=depth), 0))
+
+    return {
+        "length": {
+            "length": np.log(length),
+            "brief": 1 / (1 + length),
+        },
+        "pace": {
+            "pace": pace,
+            "pace of a long line": pace * (words > 5),
+            "pause after": np.log1p(np.maximum(np.diff(start, append=end[-1]) - length, 0)),
+            "talk around": time_covered(talk, start - 10, end + 10) / (length + 20),
+        },
+        "exchanges": {
+            "takes the floor": np.r_[True, said.speaker[1:] != said.speaker[:-1]] * 1.0,
+            "is answered": np.r_[said.speaker[1:] != said.speaker[:-1], True] * 1.0,
+            "changes before": count(changes, start - 10, start),
+            "changes after": count(changes, end, end + 10),
+            "changes around": count(changes, start - 45, end + 45),
+            "usual share": np.log(share),
+        },
+        "overlap": {
+            "overlapped": covered(talk, start, end, 2),
+            "cuts in": count(talk, start - 0.05, start - 0.04),
+            "overlap before": covered(talk, start - 8, start, 2),
+            "overlap after": covered(talk, end, end + 8, 2),
+            "three at once": covered(talk, start - 5, end + 5, 3),
+        },
+        "laughter": {
+            "laughs during": count(laughs, start, end),
+            "laughs just after": count(laughs, end - 0.5, end + 2),
+            "laughs after": count(laughs, end, end + 8),
+            "laughs before": count(laughs, start - 8, start),
+            "laughs around": count(laughs, start - 40, end + 40),
+            "laughing": covered(laughs, start, end + 5),
+            "two laughing": covered(laughs, start, end + 5, 2),
+            "three laughing": covered(laughs, start, end + 5, 3),
+            "laughs too": has_own(laughs, said, 3),
+            "laughs an hour": np.full(
+                len(said), np.log1p(len(laughs) * 3600 / max(meeting.duration, 600))
+            ),
+        },
+    }
+
+
+def window_features(meeting: Meeting, windows: Windows) -> Groups:
+    talk, laughs = spurts(meeting), join(meeting.laughs, 0)
+
+    # A laugh from someone who seldom laughs says more.
+    surprise = 1 / np.sqrt(
+        np.bincount(laughs.speaker + 1)[laughs.speaker + 1] * 3600 / max(meeting.duration, 600)
+    )
+
+    def covered(spans: Spans, depth: int) -> Floats:
+        return np.sqrt(np.maximum(time_covered(spans, windows.start, windows.end, depth=depth), 0))
+
+    return {
+        "pace": {"talk": covered(talk, 1)},
+        "exchanges": {
+            "speakers": np.minimum(windows.speakers(talk), 8),
+            "changes": np.log1p(windows.starts_within(_changes(meeting.utterances))),
+        },
+        "overlap": {"two talking": covered(talk, 2), "three talking": covered(talk, 3)},
+        "laughter": {
+            "laughs": np.log1p(count_touching(laughs, windows.start, windows.end)),
+            "laughers": np.minimum(windows.speakers(laughs), 8),
+            "laughing": covered(laughs, 1),
+            "two laughing": covered(laughs, 2),
+            "unusual laughers": np.sqrt(windows.total(laughs, surprise)),
+            "longest laugh": np.sqrt(
+                windows.highest(laughs, np.minimum(laughs.end - laughs.start, 8), 0.0)
+            ),
+        },
+    }
+
+
+def against_own_norm(values: Floats, speaker: Ints) -> Floats:
+    """Standard scores within each speaker. Someone who says little is drawn to the common norm."""
+    group, prior = speaker + 1, 5
+    counts = np.bincount(group) + prior
+    mean = (np.bincount(group, values) + prior * values.mean()) / counts
+    variance = (np.bincount(group, (values - mean[group]) ** 2) + prior * values.var()) / counts
+    return np.asarray((values - mean[group]) / np.sqrt(variance[group] + 1e-9)).clip(-4, 4)
+
+
+def _changes(said: Spans) -> Spans:
+    """The instants at which another person starts an utterance."""
+    changes = said[np.flatnonzero(np.diff(said.speaker)) + 1]
+    return Spans(changes.start, changes.start + 1e-6, changes.speaker)
+
+
+def has_own(spans: Spans, said: Spans, margin: float) -> Floats:
+    """Whether each utterance has one of its own speaker's spans within `margin`."""
+    apart = 2 * max(said.end.max(), spans.end.max(initial=0)) + 2 * margin
+    lanes = Spans(
+        spans.start + spans.speaker * apart, spans.end + spans.speaker * apart, spans.speaker
+    )
+    offset = said.speaker * apart
+    return (
+        count_touching(lanes, said.start + offset - margin, said.end + offset + margin) > 0
+    ) * 1.0

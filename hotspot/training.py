@@ -1,0 +1,180 @@
+"""Training the default model on ICSI, degraded to each kind of source that Meetscope reads.
+
+Each stage learns from scores that the stage below gave to meetings it had not seen.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from sklearn.linear_model import Ridge
+
+from hotspot.corpus import Labelled
+from hotspot.features import has_own
+from hotspot.inputs import Inputs, Sight, Turns
+from hotspot.model import Model, Variant
+from meeting import degrade
+from meeting.activity import count_touching
+from meeting.encoder import Vectors
+from meeting.excerpts import excerpt_texts
+from meeting.linear import Linear
+from meeting.record import Flags, Floats, Meeting, Spans
+from meeting.wording import everyday_grams, fit_wording, wording_scores
+
+CREDIT = (
+    "Trained on the ICSI Meeting Corpus (Janin et al. 2003) and its hot-spot labels "
+    "(Wrede et al. 2005), CC BY 4.0."
+)
+_INNER_FOLDS = 4
+_DEGRADED: dict[Turns, Callable[[Meeting], Meeting]] = {
+    Turns.OVERLAPPING: lambda meeting: meeting,
+    Turns.CAPTIONS: degrade.as_captions,
+    Turns.STARTS: degrade.as_turns,
+    Turns.UNATTRIBUTED: degrade.as_unattributed,
+}
+ALL_SIGHTS = [
+    Sight(turns, laughter, *text)
+    for turns, laughter, text in product(
+        Turns, (True, False), [(True, True), (True, False), (False, False)]
+    )
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A labelled meeting, as one kind of source would show it."""
+
+    labelled: Labelled
+    inputs: Inputs
+
+    @cached_property
+    def is_proper(self) -> Flags:
+        said = self.inputs.meeting.utterances
+        return count_touching(self.labelled.proper, said.start, said.end) > 0
+
+    @cached_property
+    def is_involved(self) -> Flags:
+        return self._holds(self.labelled.involved)
+
+    @cached_property
+    def liveliness(self) -> Floats:
+        """Involved lines are few, so the words also learn from what surrounds them and from laughs."""
+        said, labelled = self.inputs.meeting.utterances, self.labelled
+        laughs = count_touching(labelled.meeting.laughs, said.end - 1, said.end + 2)
+        near = count_touching(labelled.involved, said.start - 10, said.end + 10) > 0
+        return (
+            2 * self.is_involved
+            + self._holds(labelled.in_hot_spot)
+            + np.minimum(laughs, 3) / 2
+            + near / 2
+        ) / 5
+
+    def _holds(self, spans: Spans) -> Flags:
+        """Whether the middle of one of these spans falls in each line, and is its speaker's."""
+        meeting, names = self.inputs.meeting, self.labelled.meeting.speakers
+        number = {name: index for index, name in enumerate(meeting.speakers)}
+        speaker = np.array([number.get(names[who], -1) for who in spans.speaker], np.int64)
+        middle = (spans.start + spans.end) / 2
+        return has_own(Spans(middle, middle + 0.01, speaker), meeting.utterances, 0) > 0
+
+
+Examples = dict[Turns, Example]
+
+
+def examples_of(labelled: Labelled, encode: Callable[[list[str]], Vectors]) -> Examples:
+    meetings = {turns: degraded(labelled.meeting) for turns, degraded in _DEGRADED.items()}
+    verbatim, tidied = (
+        encode(excerpt_texts(meetings[t])) for t in (Turns.OVERLAPPING, Turns.CAPTIONS)
+    )
+    return {
+        turns: Example(
+            labelled,
+            Inputs(meeting, labelled.windows, verbatim if turns is Turns.OVERLAPPING else tidied),
+        )
+        for turns, meeting in meetings.items()
+    }
+
+
+def train(corpus: Sequence[Examples], sights: Iterable[Sight] = ALL_SIGHTS) -> Model:
+    folds = [
+        [m for n, m in enumerate(corpus) if n % _INNER_FOLDS != k] for k in range(_INNER_FOLDS)
+    ]
+    vocabulary = everyday_grams([meeting[Turns.OVERLAPPING].inputs.meeting for meeting in corpus])
+    styles = {"verbatim": Turns.OVERLAPPING, "tidied": Turns.CAPTIONS}
+
+    def fit_words(meetings: Sequence[Examples]) -> dict[str, dict[str, float]]:
+        return {
+            style: _fit_wording([m[turns] for m in meetings], vocabulary)
+            for style, turns in styles.items()
+        }
+
+    fold_words, fold_topics = list(map(fit_words, folds)), list(map(_fit_topic, folds))
+    variants = {}
+    for sight in sights:
+        examples = [meeting[sight.turns] for meeting in corpus]
+        wording = [
+            wording_scores(example.inputs.grams, fold_words[n % _INNER_FOLDS][sight.style])
+            for n, example in enumerate(examples)
+        ]
+        topic = [e.inputs.topics @ fold_topics[n % _INNER_FOLDS] for n, e in enumerate(examples)]
+        variants[sight.name] = _fit_variant(sight, examples, wording, topic)
+    return Model(CREDIT, fit_words(corpus), _fit_topic(corpus), variants)
+
+
+def _fit_wording(examples: Sequence[Example], vocabulary: list[str]) -> dict[str, float]:
+    lines = [
+        g for e in examples for g, proper in zip(e.inputs.grams, e.is_proper, strict=True) if proper
+    ]
+    target = np.concatenate([example.liveliness[example.is_proper] for example in examples])
+    return fit_wording(lines, target, vocabulary)
+
+
+def _fit_topic(meetings: Sequence[Examples]) -> list[float]:
+    rows, target = [], []
+    for example in (meeting[Turns.OVERLAPPING] for meeting in meetings):
+        labelled = example.labelled
+        laughers = np.minimum(labelled.windows.speakers(labelled.meeting.laughs), 5) / 5
+        rows.append(example.inputs.topics[labelled.is_scored])
+        target.append((labelled.is_hot + laughers)[labelled.is_scored] / 2)
+    return list(
+        Ridge(alpha=30)
+        .fit(np.concatenate(rows), np.concatenate(target))
+        .coef_.astype(float)
+        .round(4)
+        .tolist()
+    )
+
+
+def _fit_variant(
+    sight: Sight, examples: Sequence[Example], wording: list[Floats], topic: list[Floats]
+) -> Variant:
+    lines = [e.inputs.for_utterances(scores) for e, scores in zip(examples, wording, strict=True)]
+
+    def fit_lines(chosen: Iterable[int]) -> Linear:
+        return Linear.fit(
+            [(lines[n], examples[n].is_involved, examples[n].is_proper) for n in chosen],
+            sight.groups,
+            0.1,
+        )
+
+    everyone = range(len(examples))
+    fold_lines = [
+        fit_lines(n for n in everyone if n % _INNER_FOLDS != k) for k in range(_INNER_FOLDS)
+    ]
+    windows = [
+        (
+            example.inputs.for_windows(
+                fold_lines[n % _INNER_FOLDS].log_odds(lines[n]), wording[n], topic[n]
+            ),
+            example.labelled.is_hot,
+            example.labelled.is_scored,
+        )
+        for n, example in enumerate(examples)
+    ]
+    # For calibrated probabilities, the threshold that maximises UAR is the share of hot windows.
+    threshold = np.concatenate([is_hot[is_scored] for _, is_hot, is_scored in windows]).mean()
+    return Variant(
+        fit_lines(everyone), Linear.fit(windows, sight.groups, 0.02), round(float(threshold), 4)
+    )
