@@ -1,0 +1,1 @@
+"""The archive: store, import pipeline and search. Pages and commands call its Archive."""

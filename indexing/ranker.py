@@ -1,0 +1,152 @@
+"""The default ranking: choose promising meetings, then weigh the evidence for each of their excerpts."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from indexing import evidence
+from indexing.cache import Totals
+from indexing.catalogue import Catalogue, Entry
+from indexing.concordance import SLOTS_PER_MEETING
+from indexing.derived import Derived
+from indexing.hits import Stretch, merge_excerpts
+from indexing.query import Clause, Query, forms_of
+from indexing.request import Request
+from indexing.vectors import SignIndex
+from meeting.encoder import Vectors, installed_encoder
+from meeting.excerpts import SLOT
+from meeting.tokens import is_unspaced
+
+_CANDIDATES_BY_WORDS, _CANDIDATES_BY_MEANING = 20, 20
+_RARE = 40
+"""Excerpts. Words that are said verbatim in no more than this always come first."""
+_VERBATIM_BONUS = 30.0
+_LEAST_EVIDENCE, _WORTH_OF_ALL_WORDS = 0.40, 0.45
+"""A hit is shown if its cosine, plus this worth times the share of the words it has, is enough."""
+
+
+class Ranker:
+    def __init__(self, catalogue: Catalogue, derived: Derived) -> None:
+        self._catalogue, self._derived, self._index = catalogue, derived, derived.index
+        self.weights = evidence.shipped_weights()
+
+    def stretches(
+        self, request: Request, query: Query, meetings: Collection[int] | None
+    ) -> Iterator[Stretch]:
+        verbatim = self._verbatim(query, meetings)
+        width = 1 + (request.limit - 1) // _CANDIDATES_BY_WORDS + 2 * request.hot_only
+        found = self.gather(query, meetings, [key // SLOTS_PER_MEETING for key in verbatim], width)
+        if found is None:
+            return iter(())
+        is_verbatim = np.isin(found.keys, verbatim)
+        scores = found.scores(self.weights) + _VERBATIM_BONUS * is_verbatim
+        if len(query.content) == 1:
+            scores += _VERBATIM_BONUS / 3 * (found.coverage > 0)
+        # Where meaning cannot be judged, a third of the words must do.
+        cosine = np.where(np.isnan(found.cosine), 0.25, np.maximum(found.cosine, 0))
+        is_enough = cosine + _WORTH_OF_ALL_WORDS * found.coverage >= _LEAST_EVIDENCE
+        order = np.flatnonzero(is_enough | is_verbatim)
+        order = order[np.argsort(-scores[order], kind="stable")]
+        # Scores are log odds, so that a share of them has a meaning only as odds.
+        odds = dict(zip(found.keys[order].tolist(), np.exp(scores[order]).tolist(), strict=True))
+        return (stretch._replace(score=math.log(stretch.score)) for stretch in merge_excerpts(odds))
+
+    def _verbatim(self, query: Query, meetings: Collection[int] | None) -> list[int]:
+        """The excerpts that say the whole query word for word, or failing that its core."""
+        for clauses in dict.fromkeys([query.clauses, query.core]):
+            words = tuple(word for clause in clauses for word in clause.words)
+            if len(words) <= 30 and not any(map(is_unspaced, words)):
+                phrase = Clause(words, forms_of(words, self._catalogue.languages))
+                if keys := self._index.verbatim(phrase, query, meetings, _RARE):
+                    return keys
+        return []
+
+    def stretches_like(
+        self, entry: Entry, time: float, meetings: Collection[int] | None
+    ) -> Iterator[Stretch]:
+        vectors = self._derived.vectors(entry)
+        excerpt = max(int(time // SLOT), 0)
+        if vectors is None or not vectors[excerpt : excerpt + 1].any():
+            return iter(())
+        scores = {}
+        numbers = self._signs.nearest_meetings(
+            vectors[excerpt], meetings, 3 * _CANDIDATES_BY_MEANING
+        )
+        for candidate in self._candidates(numbers, vectors[excerpt]):
+            for slot, cosine in enumerate(
+                [] if candidate.cosines is None else candidate.cosines.tolist()
+            ):
+                is_itself = candidate.number == entry.number and abs(slot - excerpt) <= 4
+                if cosine >= _LEAST_EVIDENCE and not is_itself:
+                    scores[candidate.number * SLOTS_PER_MEETING + slot] = cosine
+        ranked = dict(sorted(scores.items(), key=lambda pair: -pair[1]))
+        return merge_excerpts(ranked, share=0.97)
+
+    def gather(
+        self,
+        query: Query,
+        meetings: Collection[int] | None,
+        extra: Sequence[int] = (),
+        width: int = 1,
+    ) -> evidence.Evidence | None:
+        """Everything that the default ranking weighs, for the most promising meetings."""
+        content = replace(query, clauses=tuple(query.content))
+        by_words = self._index.excerpts(content, meetings, 400 * width)
+        numbers = list(dict.fromkeys(key // SLOTS_PER_MEETING for key in by_words))
+        numbers = [*extra, *numbers[: _CANDIDATES_BY_WORDS * width]]
+        encoder = installed_encoder()
+        vector = (
+            encoder.encode([query.subject])[0] if encoder and _is_latin(query.subject) else None
+        )
+        if vector is not None and not any(clause.is_required for clause in query.clauses):
+            numbers += self._signs.nearest_meetings(
+                vector, meetings, _CANDIDATES_BY_MEANING * width
+            )
+        candidates = self._candidates(numbers, vector)
+        return evidence.gather(query, candidates, self._statistics(query)) if candidates else None
+
+    def _candidates(
+        self, numbers: Sequence[int], vector: Vectors | None
+    ) -> list[evidence.Candidate]:
+        candidates = []
+        for number in dict.fromkeys(numbers):
+            entry = self._catalogue.by_number.get(number)
+            if entry and (concordance := self._derived.concordance(entry)):
+                vectors = None if vector is None else self._derived.vectors(entry)
+                cosines = None if vectors is None or vector is None else vectors @ vector
+                candidates.append(evidence.Candidate(number, concordance, cosines))
+        return candidates
+
+    def _statistics(self, query: Query) -> evidence.Statistics:
+        totals = self._totals
+        terms = {term for clause in query.content for form in clause.forms for term in form}
+        spread = self._derived.cache.meetings_with(terms)
+
+        def meeting_idf(clause: Clause) -> float:
+            count = max(min(spread.get(term, 0) for term in form) for form in clause.forms)
+            return math.log(1 + (totals.meetings - count + 0.5) / (count + 0.5))
+
+        by_excerpt = {clause: self.idf(clause) for clause in query.content}
+        return evidence.Statistics(totals, by_excerpt, {c: meeting_idf(c) for c in query.content})
+
+    def idf(self, clause: Clause) -> float:
+        """A word that nobody says weighs as much as the rarest: a hit without it is a poor hit."""
+        count = max(self._index.excerpt_count(clause), 1)
+        return math.log(1 + (max(self._totals.slots - count, 0) + 0.5) / (count + 0.5))
+
+    @cached_property
+    def _totals(self) -> Totals:
+        return self._derived.cache.totals()
+
+    @cached_property
+    def _signs(self) -> SignIndex:
+        return self._derived.sign_index()
+
+
+def _is_latin(text: str) -> bool:
+    """The encoder knows English, and sees all other scripts as alike."""
+    letters = [character for character in text if character.isalpha()]
+    return sum(letter < "\u0250" for letter in letters) > len(letters) / 2
