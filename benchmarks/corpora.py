@@ -1,0 +1,46 @@
+"""The corpora that benchmarks read, unpacked and imported once into the ignored build/ folder."""
+
+import os
+import tarfile
+from functools import cache
+from pathlib import Path
+
+from joblib import Memory
+
+from indexing.archive import Archive
+from indexing.importer import import_paths
+from meeting.encoder import Vectors, load_encoder
+
+ROOT = Path(__file__).parent.parent
+CORPORA = Path(os.environ.get("MEETSCOPE_CORPORA", ROOT.parent / "shared" / "corpora"))
+BUILD = ROOT / "build"
+remember = Memory(BUILD / "memory", verbose=0).cache
+
+
+def unpacked(name: str) -> Path:
+    """`icsi` or `ami`."""
+    if not (BUILD / name).exists():
+        with tarfile.open(CORPORA / f"{name}.tar.xz") as packed:
+            packed.extractall(BUILD, filter="data")
+    return BUILD / name
+
+
+@cache
+def icsi_archive() -> Archive:
+    archive = Archive(BUILD / "icsi-archive")
+    for _ in import_paths(archive, [unpacked("icsi")]):
+        pass
+    for _ in archive.analyse():
+        pass
+    return archive
+
+
+@remember
+def encode(texts: list[str]) -> Vectors:
+    return load_encoder().encode(texts)
+
+
+def print_table(header: list[str], rows: list[list[object]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+    print()

@@ -1,0 +1,61 @@
+"""The default hot-spot model under cross-validation by meeting, for each kind of source."""
+
+from collections import defaultdict
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from benchmarks.corpora import encode, print_table, unpacked
+from hotspot.corpus import read_corpus
+from hotspot.inputs import Sight, Turns
+from hotspot.scoring import folds, unweighted_average_recall
+from hotspot.training import examples_of, train
+from meeting.activity import count_touching
+
+SOURCES = {
+    "Overlap and laughter (ICSI)": Sight(Turns.OVERLAPPING, True, True, True),
+    "Overlap, no laughter (Teams)": Sight(Turns.OVERLAPPING, False, True, True),
+    "Cue times only (Zoom)": Sight(Turns.CAPTIONS, False, True, True),
+    "Cue times and `[laughter]` marks": Sight(Turns.CAPTIONS, True, True, True),
+    "Starts of turns (Otter)": Sight(Turns.STARTS, False, True, True),
+    "No speakers (Whisper)": Sight(Turns.UNATTRIBUTED, False, True, True),
+    "Zoom, without the encoder": Sight(Turns.CAPTIONS, False, True, False),
+    "Zoom, not in English": Sight(Turns.CAPTIONS, False, False, False),
+}
+
+
+def main() -> None:
+    corpus = [examples_of(labelled, encode) for labelled in read_corpus(unpacked("icsi"))]
+    windows, top_three = defaultdict(list), defaultdict(list)
+    for training, test in folds(corpus):
+        model = train(training, SOURCES.values())
+        for name, sight in SOURCES.items():
+            for example in (meeting[sight.turns] for meeting in test):
+                found, truth = model.score(example.inputs, sight), example.labelled
+                probability = np.array(found.probabilities)
+                rows = np.column_stack([truth.is_hot, probability, probability >= found.threshold])
+                windows[name].append(rows[truth.is_scored])
+                start, end = np.array([(m.start, m.end) for m in found.moments]).T
+                proper = count_touching(truth.proper, start, end) > 0
+                top_three[name] += list(count_touching(truth.involved, start, end)[proper][:3] > 0)
+
+    figures, reliability = [], []
+    edges = [0, 0.1, 0.2, 0.3, 0.5, 0.7, 1]
+    for name in SOURCES:
+        is_hot, probability, called = np.concatenate(windows[name]).T
+        recall = unweighted_average_recall(is_hot > 0, called > 0)
+        area = roc_auc_score(is_hot, probability)
+        figures.append([name, f"{recall:.1f}", f"{area:.3f}", f"{np.mean(top_three[name]):.0%}"])
+        bins = [np.digitize(probability, edges[1:-1]) == n for n in range(len(edges) - 1)]
+        cells = [
+            f"{probability[b].mean():.2f} → {is_hot[b].mean():.2f}" if b.sum() > 30 else ""
+            for b in bins
+        ]
+        reliability.append([name, *cells])
+    print(f"{len(corpus)} meetings, {len(is_hot):,} windows, {is_hot.mean():.1%} hot\n")
+    print_table(["Source", "UAR", "AUC", "Top three moments that are hot"], figures)
+    print_table(["Predicted → observed", *(f"to {edge}" for edge in edges[1:])], reliability[:3])
+
+
+if __name__ == "__main__":
+    main()
