@@ -1,0 +1,69 @@
+// A meeting's page. It owns the recording, so that a click seeks without a trip to the server.
+import { controls } from "./controls.js";
+import { h, mount } from "./dom.js";
+import { matrices } from "./matrices.js";
+import { Playback } from "./playback.js";
+import { recap } from "./recap.js";
+import { speakerTable } from "./speakers.js";
+import { Timeline } from "./timeline.js";
+import { Transcript } from "./transcript.js";
+
+export default function player({ parentElement: parent, data, setTriggerValue }) {
+  const earlier = parent.player;
+  const isSameRecording = earlier?.id === data.id && earlier.playback.source === data.source;
+  const asked = Number(new URLSearchParams(location.search).get("t") ?? NaN);
+  if (!isSameRecording) earlier?.playback.pause();
+  const playback = isSameRecording
+    ? earlier.playback
+    : new Playback(data, Number.isFinite(asked) ? asked : data.firstTime);
+  playback.duration = data.duration;
+
+  if (earlier?.version !== data.version || earlier.drawing.signal.aborted) {
+    earlier?.drawing.abort();
+    const drawing = new AbortController();
+    const view = isSameRecording ? earlier.view : {};
+    if (earlier?.span !== `${data.begin} ${data.duration}`) view.range = null;
+    const act = data.canEdit ? (action) => setTriggerValue("edit", action) : null;
+    mount(parent, layout(data, playback, view, act, drawing.signal));
+    if (data.isInApp) keepPlaceInAddress(playback, data.id, drawing.signal);
+    if (isSameRecording && data.query && data.query !== earlier.query) playback.seek(data.firstTime);
+    parent.player = { id: data.id, version: data.version, query: data.query, span: `${data.begin} ${data.duration}`, playback, view, drawing };
+  }
+  return () => {
+    parent.player.drawing.abort();
+    parent.player.playback.pause();
+  };
+}
+
+function layout(data, playback, view, act, signal) {
+  const timeline = new Timeline(data, playback, view, signal);
+  const transcript = new Transcript(data, playback, act, signal);
+  const { bar, keys } = controls({ data, playback, timeline, transcript, act, signal });
+  const notice = h("p.muted.notice", { role: "status" }, data.notices.join(" "));
+  playback.addEventListener("failed", () => (notice.textContent = "This browser could not play the recording."), { signal });
+  if (playback.media) playback.media.hidden = !data.hasVideo;
+  return h(
+    ".player", {},
+    h(".main", {}, bar, timeline.element, notice, recap(data, playback, act, view), !data.isReel && matrices(data, playback, signal), speakerTable(data, playback), keys),
+    h(".side", {}, playback.media, transcript.element),
+  );
+}
+
+// So that reloading, or coming back, finds the same moment.
+function keepPlaceInAddress(playback, id, signal) {
+  let timer = 0;
+  const note = () => {
+    const url = new URL(location);
+    if (url.searchParams.get("id") !== id) return;
+    url.searchParams.set("t", playback.time.toFixed(1));
+    history.replaceState(history.state, "", url);
+  };
+  const soon = () => {
+    clearTimeout(timer);
+    timer = setTimeout(note, 150);
+  };
+  playback.addEventListener("seek", soon, { signal });
+  playback.addEventListener("state", soon, { signal });
+  const regularly = setInterval(() => playback.isPlaying && note(), 3000);
+  signal.addEventListener("abort", () => clearInterval(regularly));
+}

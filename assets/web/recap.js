@@ -1,0 +1,79 @@
+// The meeting in a minute: chapters, decisions, hot moments, and what was written beside the talk.
+import { clock, h, iconButton, lengthText, link, person } from "./dom.js";
+
+export function recap(data, playback, act, view) {
+  const playable = (start, ...content) =>
+    h("button.item", { onclick: () => playback.playFrom(start) }, h("span.time", {}, clock(start)), h("span.body", {}, content));
+  const quote = ({ speaker, text }) =>
+    h("span.quote", {}, data.speakers[speaker] && person(...data.speakers[speaker]), h("bdi", {}, text));
+
+  const chapter = ({ start, end, title, returnsTo, keyLines }) => {
+    const heading = playable(
+      start, h("b", {}, title), h("span.muted", {}, ` · ${lengthText(end - start)}`),
+      returnsTo !== null && h("span.badge", {}, `back to ${clock(data.chapters[returnsTo].start)}, ${data.chapters[returnsTo].title}`),
+    );
+    const rename = () => heading.replaceWith(oneLineForm("Chapter title", title, (text) => act({ action: "rename chapter", start, title: text }), heading));
+    return h(
+      ".entry", {}, h(".row", {}, heading, act && iconButton("pencil", "Rename this chapter", rename)),
+      keyLines.map((line) => h("button.item.key-line", { onclick: () => playback.playFrom(line.start) }, quote(line))),
+    );
+  };
+  const moment = ({ start, reasons, keyLine }) =>
+    playable(start, reasons.length > 0 && h("b.reasons", {}, reasons.join(", ")), keyLine.text && quote(keyLine));
+  const highlights = h(
+    ".row.highlights", {}, "Play the highlights in",
+    Object.entries(data.highlights).map(([minutes, spans]) => h("button", { onclick: () => playback.playSpans(spans) }, `${minutes} min`)),
+  );
+  const outcome = (line) => playable(line.start, h("span.badge", {}, line.kind), quote(line));
+  const bookmark = ({ start, text }) =>
+    h(".row", {}, playable(start, text || "Bookmark"), act && iconButton("close", "Remove this bookmark", () => act({ action: "remove bookmark", time: start })));
+  const message = ({ start, author, text }) =>
+    h(".row.message", {}, playable(start, h("b", {}, author)), h("span.said", { dir: "auto" }, withLinks(text)));
+  const related = (other) => link(".item", other.href, [h("b", {}, other.title), h("span.muted", {}, other.date)]);
+  const nothing = (text) => [h("p.muted.empty", {}, text)];
+
+  const tabs = [
+    data.chapters.length > 0 && !data.isReel && ["Chapters", data.chapters.map(chapter)],
+    ["Hot moments", [
+      Object.keys(data.highlights).length > 0 && highlights,
+      data.moments.length ? data.moments.slice(0, data.isReel ? Infinity : 8).map(moment) : nothing("No moment stands out: this was a calm meeting."),
+    ]],
+    data.outcomes.length > 0 && ["Decisions and actions", [h("p.muted.hint", {}, "Quotations that are likely to be one. Play them to be sure."), data.outcomes.map(outcome)]],
+    data.bookmarks.length > 0 && ["Bookmarks", data.bookmarks.map(bookmark)],
+    data.chat.length > 0 && ["Chat", data.chat.map(message)],
+    data.notes.length > 0 && ["Imported notes", data.notes.map((note) => h("p.note", { dir: "auto" }, withLinks(note)))],
+    data.related?.length > 0 && ["Related", data.related.map(related)],
+  ].filter(Boolean);
+  return tabbed(tabs, view);
+}
+
+export function oneLineForm(label, value, save, replacement) {
+  const input = h("input", { value, "aria-label": label, placeholder: label });
+  const close = () => form.replaceWith(replacement ?? "");
+  const onsubmit = (event) => {
+    event.preventDefault();
+    save(input.value);
+    close();
+  };
+  const form = h("form.row.inline", { onsubmit }, input, h("button.primary", {}, "Save"), h("button", { type: "button", onclick: close }, "Cancel"));
+  requestAnimationFrame(() => input.select());
+  return form;
+}
+
+function tabbed(tabs, view) {
+  const panel = h(".panel", { role: "tabpanel", tabindex: 0 });
+  const show = (chosen) => {
+    view.tab = tabs[chosen][0];
+    panel.setAttribute("aria-label", view.tab);
+    panel.replaceChildren(...tabs[chosen][1].flat().filter(Boolean));
+    buttons.forEach((button, index) => button.setAttribute("aria-selected", index === chosen));
+  };
+  const buttons = tabs.map(([name], index) => h("button", { role: "tab", onclick: () => show(index) }, name));
+  show(Math.max(tabs.findIndex(([name]) => name === view.tab), 0));
+  return h("section.recap", {}, h(".tabs", { role: "tablist" }, buttons), panel);
+}
+
+function withLinks(text) {
+  return text.split(/(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/).map((piece, index) =>
+    index % 2 ? h("a.out", { href: piece, target: "_blank", rel: "noopener noreferrer" }, piece) : piece);
+}

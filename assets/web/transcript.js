@@ -1,0 +1,139 @@
+// The transcript, which follows the playhead word by word until the reader scrolls away.
+import { clock, h, iconButton, lastAtOrBefore, marked, person } from "./dom.js";
+
+const LINES_PER_BLOCK = 40;
+
+export class Transcript {
+  constructor(data, playback, act, signal) {
+    Object.assign(this, { data, playback, act, current: -1, isFollowing: true });
+    this.lines = [];
+    this.resume = h("button.resume", { hidden: true, onclick: () => this.#follow(true) }, "Back to the playhead");
+    this.scroller = h(".scroller", { tabindex: 0, role: "region", "aria-label": "Transcript" }, this.#blocks());
+    this.element = h(".transcript", {}, this.scroller, this.resume);
+    this.pencil = act && iconButton("pencil", "Correct this line", () => this.edit(this.hovered));
+
+    const stopFollowing = () => this.#follow(false);
+    this.scroller.addEventListener("wheel", stopFollowing, { passive: true });
+    this.scroller.addEventListener("touchmove", stopFollowing, { passive: true });
+    this.scroller.addEventListener("pointerdown", ({ target }) => target === this.scroller && stopFollowing());
+    this.scroller.addEventListener("pointerover", ({ target }) => this.#hover(target));
+    this.scroller.addEventListener("click", ({ target }) => this.#click(target));
+    playback.addEventListener("time", () => this.#update(), { signal });
+    playback.addEventListener("seek", () => this.#follow(true), { signal });
+    requestAnimationFrame(() => this.#follow(true));
+  }
+
+  edit(index = this.current) {
+    if (!this.act || index < 0) return;
+    const { lines, speakers } = this.data;
+    const text = h("textarea", { rows: 3, "aria-label": "What was said", dir: "auto" }, lines.text[index]);
+    const speaker = h("input", { value: speakers[lines.speaker[index]]?.[0] ?? "", list: "speakers", "aria-label": "Who said it", placeholder: "Who said it" });
+    const onsubmit = (event) => {
+      event.preventDefault();
+      this.act({ action: "correct", line: index, text: text.value, speaker: speaker.value });
+      form.remove();
+    };
+    const form = h(
+      "form.correction", { onsubmit }, text,
+      h(".row", {}, speaker, h("button.primary", {}, "Save"), h("button", { type: "button", onclick: () => form.remove() }, "Cancel")),
+      h("datalist", { id: "speakers" }, speakers.map(([name]) => h("option", { value: name }))),
+    );
+    this.scroller.querySelector("form")?.remove();
+    this.lines[index].after(form);
+    this.isFollowing = false;
+    text.focus();
+  }
+
+  // Blocks that are out of sight are not laid out, which keeps an eight-hour meeting quick.
+  #blocks() {
+    const { lines, speakers, chapters, isApproximate } = this.data;
+    if (!lines.text.some((text) => text)) return h("p.muted.empty", {}, "This file tells who spoke when, but has no words.");
+    const opens = new Map(chapters.length > 1 ? chapters.map((c) => [lastAtOrBefore(lines.start, c.start - 0.001) + 1, c]) : []);
+    const blocks = [];
+    lines.text.forEach((text, index) => {
+      if (index % LINES_PER_BLOCK === 0) blocks.push(h(".block"));
+      const speaker = speakers[lines.speaker[index]];
+      const chapter = opens.get(index);
+      const isAfterPause = lines.start[index] - (lines.end[index - 1] ?? -Infinity) > 10;
+      if (chapter) blocks.at(-1).append(h(".chapter", {}, chapter.title));
+      if (chapter || isAfterPause || lines.speaker[index] !== lines.speaker[index - 1] || (!speaker && index % 4 === 0)) {
+        const time = `${isApproximate ? "≈ " : ""}${clock(lines.start[index])}`;
+        blocks.at(-1).append(h(".turn", { "data-line": index }, speaker && person(...speaker), h("span.time", {}, time)));
+      }
+      this.lines[index] = h("p.line", { "data-line": index, dir: "auto" }, marked(text, this.data.marks[index]));
+      blocks.at(-1).append(this.lines[index]);
+    });
+    return blocks;
+  }
+
+  // Only a line that is playing or pointed at gets an element for each word.
+  #words(index) {
+    const line = this.lines[index];
+    if (line.words) return line.words;
+    const marks = this.data.marks[index] ?? [];
+    let at = 0;
+    line.words = this.data.lines.text[index].split(" ").map((word, place) => {
+      const length = [...word].length;
+      const own = marks.filter(([from, to]) => from < at + length && to > at).map(([from, to]) => [Math.max(from - at, 0), to - at]);
+      at += length + 1;
+      return h("span", { "data-word": place }, marked(word, own));
+    });
+    line.replaceChildren(...line.words.flatMap((word) => [word, " "]));
+    return line.words;
+  }
+
+  #hover(target) {
+    const line = target.closest(".line");
+    if (!line || this.hovered === Number(line.dataset.line)) return;
+    this.hovered = Number(line.dataset.line);
+    this.#words(this.hovered);
+    if (this.pencil) line.append(this.pencil);
+  }
+
+  #click(target) {
+    const index = target.closest("[data-line]")?.dataset.line;
+    if (index === undefined || target.closest("button") || String(getSelection())) return;
+    const { start, wordStarts } = this.data.lines;
+    const word = this.data.hasWordTimes ? target.closest("[data-word]")?.dataset.word : 0;
+    this.chosen = Number(index);
+    this.playback.playFrom(start[index] + wordStarts[index][word ?? 0] / 100);
+  }
+
+  #follow(isFollowing) {
+    this.isFollowing = isFollowing;
+    this.resume.hidden = isFollowing;
+    if (!isFollowing || !this.lines.length) return;
+    this.#update();
+    this.#scroll("instant");
+    // Blocks take their true height only once they are in sight.
+    requestAnimationFrame(() => requestAnimationFrame(() => this.#scroll("instant")));
+  }
+
+  #update() {
+    if (!this.lines.length) return;
+    const { start, end, wordStarts } = this.data.lines;
+    const time = this.playback.time + 0.02;
+    const latest = Math.max(lastAtOrBefore(start, time), 0);
+    // Once an interjection is over, the floor goes back to whoever is still talking.
+    const candidates = [this.chosen, latest, latest - 1, latest - 2, latest - 3];
+    const index = candidates.find((n) => start[n] <= time && time < end[n]) ?? latest;
+    if (index !== this.current) {
+      this.lines[this.current]?.classList.remove("current");
+      this.lines[index].classList.add("current");
+      this.current = index;
+      if (this.isFollowing) this.#scroll("smooth");
+    }
+    const word = this.data.hasWordTimes && this.#words(index)[lastAtOrBefore(wordStarts[index], (time - start[index]) * 100)];
+    if (word === this.word) return;
+    if (this.word) this.word.classList.remove("now");
+    if (word) word.classList.add("now");
+    this.word = word;
+  }
+
+  #scroll(behavior) {
+    const box = this.scroller.getBoundingClientRect();
+    const offset = this.lines[this.current].getBoundingClientRect().top - box.top;
+    const isComfortable = offset > box.height * 0.08 && offset < box.height * 0.6;
+    if (!isComfortable) this.scroller.scrollBy({ top: offset - box.height * 0.25, behavior });
+  }
+}

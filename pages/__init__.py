@@ -1,0 +1,1 @@
+"""The Streamlit pages, one a file, and the Python side of their components."""

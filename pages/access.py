@@ -1,0 +1,116 @@
+"""Who may come in. One guard stands before every route: pages, websocket, uploads and recordings."""
+
+import asyncio
+import hmac
+import os
+import secrets
+from http import HTTPStatus
+from ipaddress import ip_address
+from urllib.parse import parse_qs, urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+PASSWORD_VARIABLE, READ_ONLY_VARIABLE = "MEETSCOPE_PASSWORD", "MEETSCOPE_READ_ONLY"
+SHORTEST_PASSWORD = 8
+_COOKIE = "meetscope_session"
+_HEADERS = {
+    # The browser itself then refuses any request to another host.
+    "Content-Security-Policy": "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'self'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_SIGN_IN = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Meetscope</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>:root {{ color-scheme: light dark; font: 16px system-ui }} input, button {{ font: inherit; padding: 8px }}
+form {{ display: grid; gap: 10px; width: 260px; margin: 22vh auto }}</style>
+<form method="post"><h1>Meetscope</h1><label for="password">{prompt}</label>
+<input id="password" name="password" type="password" autofocus required><button>Sign in</button></form>"""
+
+
+def is_shared() -> bool:
+    """Visitors may be on other machines, and must not name paths on this one."""
+    return bool(os.environ.get(PASSWORD_VARIABLE))
+
+
+def can_edit() -> bool:
+    return not os.environ.get(READ_ONLY_VARIABLE)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._password = os.environ.get(PASSWORD_VARIABLE, "")
+        self._session = secrets.token_urlsafe(32)
+        self._one_guess_at_a_time = asyncio.Lock()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        connection = HTTPConnection(scope)
+        is_welcome = _is_same_origin(connection) and (bool(self._password) or _is_local(connection))
+        if is_welcome and (
+            not self._password or _equal(connection.cookies.get(_COOKIE, ""), self._session)
+        ):
+            return await self._app(scope, receive, send_with_headers)
+        if scope["type"] == "websocket":
+            return await send({"type": "websocket.close", "code": 1008})
+        refusal = PlainTextResponse(
+            "Meetscope answers only its own pages, at localhost.", HTTPStatus.BAD_REQUEST
+        )
+        response = await self._sign_in(Request(scope, receive)) if is_welcome else refusal
+        return await response(scope, receive, send_with_headers)
+
+    async def _sign_in(self, request: Request) -> Response:
+        if request.method != "POST" or int(request.headers.get("content-length") or 2**20) > 4096:
+            return HTMLResponse(_SIGN_IN.format(prompt="Password"), HTTPStatus.UNAUTHORIZED)
+        typed = parse_qs((await request.body()).decode(errors="replace")).get("password", [""])[0]
+        async with self._one_guess_at_a_time:
+            if not _equal(typed, self._password):
+                await asyncio.sleep(1)
+                return HTMLResponse(
+                    _SIGN_IN.format(prompt="That is not the password."), HTTPStatus.UNAUTHORIZED
+                )
+        here = (
+            "/"
+            + request.url.path.lstrip("/\\")
+            + (f"?{request.url.query}" if request.url.query else "")
+        )
+        response = RedirectResponse(here, HTTPStatus.SEE_OTHER)
+        response.set_cookie(
+            _COOKIE,
+            self._session,
+            httponly=True,
+            samesite="lax",
+            secure=request.url.scheme == "https",
+        )
+        return response
+
+
+def _equal(one: str, other: str) -> bool:
+    return hmac.compare_digest(one.encode(), other.encode())
+
+
+def _is_same_origin(connection: HTTPConnection) -> bool:
+    """Checked here, because Streamlit asks a web service for this machine's address when it checks."""
+    origin = connection.headers.get("origin")
+    return origin is None or origin.partition("://")[2] == connection.headers.get("host")
+
+
+def _is_local(connection: HTTPConnection) -> bool:
+    """The Host header is what stops another site from pointing its own name at 127.0.0.1."""
+    try:
+        host = urlsplit(f"//{connection.headers.get('host', '')}").hostname
+        is_near = connection.client is not None and ip_address(connection.client.host).is_loopback
+    except ValueError:
+        return False
+    return is_near and host in ("localhost", "127.0.0.1", "::1")

@@ -1,0 +1,41 @@
+"""What surrounds every page: navigation, styles, and errors in plain words."""
+
+import sqlite3
+
+import streamlit as st
+
+from assets import WEB
+from meeting.errors import MeetscopeError
+from pages import importing, meeting, meetings, people, search, state
+from pages.access import can_edit
+from pages.parts import notice
+from sharing import bundle
+
+
+def show_app() -> None:
+    logo = (WEB / "logo.svg").read_text(encoding="utf-8")
+    st.set_page_config("Meetscope", logo, layout="wide")
+    st.logo(logo, size="large")
+    pages = {
+        "search": st.Page(search.show, title="Search", icon=":material/search:", default=True),
+        "meetings": st.Page(
+            meetings.show, title="Meetings", icon=":material/list:", url_path="meetings"
+        ),
+        "people": st.Page(people.show, title="People", icon=":material/group:", url_path="people"),
+        "meeting": st.Page(meeting.show, title="Meeting", url_path="meeting", visibility="hidden"),
+    }
+    if can_edit():
+        pages["import"] = st.Page(
+            importing.show, title="Import", icon=":material/upload:", url_path="import"
+        )
+    st.session_state["pages"] = pages
+    page = st.navigation(list(pages.values()), position="top")
+    st.html(f"<style>{bundle.styles('app')}</style>")
+    if state.archive().is_sample:
+        st.html(
+            '<p class="sample">Synthetic sample<span>: an invented team, voiced by text-to-speech</span></p>'
+        )
+    try:
+        page.run()
+    except (MeetscopeError, OSError, sqlite3.OperationalError) as error:
+        notice(str(error), is_problem=True)
