@@ -1,12 +1,12 @@
 """The `meetscope` command."""
 
-import sqlite3
 import sys
 
 import typer
 
 from commands import changing, importing, reading, serving
 from commands.common import tell
+from indexing.database import StorageError
 from meeting.errors import MeetscopeError
 
 cli = typer.Typer(
@@ -40,7 +40,7 @@ def main() -> None:
     except MeetscopeError as error:
         tell(str(error))
         sys.exit(1)
-    except (OSError, sqlite3.OperationalError) as error:
+    except (OSError, StorageError) as error:
         tell(f"Stopped: {error}. The archive is intact; put that right and run the command again.")
         sys.exit(1)
 

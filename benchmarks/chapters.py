@@ -26,7 +26,9 @@ from structure.sentences import Sentences
 from structure.topic_shifts import shift_features
 from structure.turns import transitions
 
-CREDIT = "Trained on the topic labels of the ICSI (Janin et al. 2003) and AMI (Carletta et al. 2005) corpora, CC BY 4.0."
+CREDIT = (
+    "Trained on topic labels of ICSI (Janin et al. 2003) and AMI (Carletta et al. 2005), CC BY 4.0."
+)
 FOLDS = 5
 BASIC = ["words", "turns", "pauses", "place"]
 

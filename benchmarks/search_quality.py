@@ -29,11 +29,23 @@ FOLDS = 5
 Hits = list[tuple[str, float]]
 # Invented, and model-written: none of these is a subject of ICSI's meetings.
 UNRELATED = (
-    "sourdough starter hydration", "how do volcanoes erupt", "mortgage refinancing rates", "giraffe",
-    "knitting a wool scarf", "who won the football world cup", "medieval castle sieges", "xqzvk plorbnat",
-    "treating a sprained ankle", "tomato blight in greenhouses", "cryptocurrency wallet", "scuba diving in coral reefs",
-    "changing the oil in a motorcycle", "orchestra violin auditions", "penguin migration", "wedding cake flavours",
-)  # fmt: skip
+    "sourdough starter hydration",
+    "how do volcanoes erupt",
+    "mortgage refinancing rates",
+    "giraffe",
+    "knitting a wool scarf",
+    "who won the football world cup",
+    "medieval castle sieges",
+    "xqzvk plorbnat",
+    "treating a sprained ankle",
+    "tomato blight in greenhouses",
+    "cryptocurrency wallet",
+    "scuba diving in coral reefs",
+    "changing the oil in a motorcycle",
+    "orchestra violin auditions",
+    "penguin migration",
+    "wedding cake flavours",
+)
 
 
 @dataclass(frozen=True)
@@ -230,7 +242,8 @@ def run(search: Search) -> None:
     answered = [text for text in UNRELATED if search.run(Request(text)).hits]
     unanswered = sum(not search.run(Request(question.text)).hits for question in questions)
     print(
-        f"Unrelated queries with hits: {len(answered)} of {len(UNRELATED)} {answered}. Real ones without: {unanswered} of {len(questions)}."
+        f"Unrelated queries with hits: {len(answered)} of {len(UNRELATED)} {answered}. "
+        f"Real ones without: {unanswered} of {len(questions)}."
     )
 
 

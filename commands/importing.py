@@ -103,9 +103,7 @@ def _import(
                 tell(f"skipped  {count - _MOST_SKIPS_SHOWN} more: {reason}")
         if not as_json and not is_quiet:
             tally = ", ".join(f"{count} {status}" for status, count in statuses.items())
-            tell(
-                f"{tally or 'No files there'}. {len(archive.catalogue)} in the archive, searchable by keyword."
-            )
+            tell(f"{tally or 'No files there'}. {len(archive.catalogue)} meetings are searchable.")
         _analyse(archive, report, as_json)
     return not statuses["failed"]
 

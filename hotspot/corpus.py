@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from hotspot.windows import Windows
 from meeting.errors import MeetscopeError
 from meeting.readers import read_meeting
@@ -33,7 +35,7 @@ class Labelled:
     def is_scored(self) -> Flags:
         windows = self.windows
         inside = (windows.start >= self.proper.start.min()) & (windows.end <= self.proper.end.max())
-        return inside & windows.touch(self.proper)
+        return np.asarray(inside & windows.touch(self.proper))
 
 
 def is_involved(label: str) -> bool:

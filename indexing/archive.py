@@ -14,7 +14,7 @@ import msgspec
 import numpy as np
 from filelock import FileLock, Timeout
 
-from hotspot.model import HotSpots
+from hotspot.moments import HotSpots
 from indexing import editing
 from indexing.asides import Aside, asides_of
 from indexing.catalogue import Catalogue, Entry
@@ -33,6 +33,7 @@ from structure.recap import Recap
 from structure.topic_matrix import term_weights, terms_by_minute
 
 T = TypeVar("T")
+_ANALYSING = "Indexing by meaning, finding chapters and hot spots"
 _PURGE_PENDING, _GLOSSARY = "purge pending", "glossary"
 
 
@@ -169,8 +170,7 @@ class Archive:
 
     def unfinished(self) -> int:
         """How many meetings still wait for an analysis or a playable recording."""
-        waiting = self._repairing(lambda derived: derived.unanalysed(self.catalogue))
-        return len({entry.id for entry in [*waiting, *self._unconverted()]})
+        return len({entry.id for entry in [*self._unanalysed(), *self._unconverted()]})
 
     def unencoded(self) -> list[Entry]:
         return self._repairing(lambda derived: derived.unencoded(self.catalogue))
@@ -179,22 +179,30 @@ class Archive:
         """Do whatever slow work is outstanding. Interrupted, it loses one meeting's at most."""
         with FileLock(self.folder / "analysis.lock"):
             self.update_index()
-            yield from self._encode()
-            waiting = self._repairing(lambda derived: derived.unanalysed(self.catalogue))
-            yield from self._each("Finding chapters and hot spots", waiting, Derived.analyse)
+            unencoded, encoder = {entry.id for entry in self.unencoded()}, None
+            try:
+                encoder = load_encoder() if unencoded else None
+            except ModelUnavailableError as error:
+                unencoded.clear()
+                yield Progress(
+                    _ANALYSING, 0, 0, f"{error}. Until it can be, search is by keyword alone."
+                )
+
+            def finish(derived: Derived, entry: Entry) -> None:
+                if encoder and entry.id in unencoded:
+                    derived.encode(entry, encoder)
+                derived.hot_spots(entry)
+                derived.recap(entry)
+
+            due = unencoded | {entry.id for entry in self._unanalysed()}
+            # The latest meetings are the likeliest to be looked for.
+            yield from self._each(
+                _ANALYSING, [e for e in self.catalogue.entries[::-1] if e.id in due], finish
+            )
             yield from self._each("Converting recordings", self._unconverted(), Derived.convert)
 
-    def _encode(self) -> Iterator[Progress]:
-        task = "Indexing by meaning"
-        if not (waiting := self.unencoded()):
-            return
-        yield Progress(task, 0, len(waiting))
-        try:
-            encoder = load_encoder()
-        except ModelUnavailableError as error:
-            yield Progress(task, 0, 0, f"{error}. Until it can be, search is by keyword alone.")
-            return
-        yield from self._each(task, waiting, partial(Derived.encode, encoder=encoder))
+    def _unanalysed(self) -> list[Entry]:
+        return self._repairing(lambda derived: derived.unanalysed(self.catalogue))
 
     def _each(
         self, task: str, entries: list[Entry], work: Callable[..., object]
@@ -227,7 +235,8 @@ class Archive:
         """A Search on an index that is up to date, or as near as a running import has brought it."""
         derived = self._opened()
         if self._search is None or self._search[0] != self._state(derived):
-            if derived.stale() or self.store.setting(_PURGE_PENDING, bool, False):
+            is_purge_pending = self.store.setting(_PURGE_PENDING, bool, False)
+            if derived.stale() or is_purge_pending:
                 has_something = bool(derived.index.revisions())
                 with suppress(Timeout), self._locked(wait=not has_something):
                     self._update(derived)

@@ -1,10 +1,10 @@
 """What is known about each meeting without opening it: enough for lists, filters and links."""
 
+import datetime
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date
 from functools import cached_property
 
 import msgspec
@@ -62,7 +62,7 @@ class Entry(msgspec.Struct, frozen=True):
         return [name for name in self.talk if name not in self.roles]
 
     @property
-    def day(self) -> "date":
+    def day(self) -> datetime.date:
         return local_time(self.date).date()
 
 
@@ -72,8 +72,8 @@ class Selection:
 
     series: str = ""
     people: tuple[str, ...] = ()
-    since: date | None = None
-    until: date | None = None
+    since: datetime.date | None = None
+    until: datetime.date | None = None
     ids: tuple[str, ...] = ()
 
     def admits(self, entry: Entry) -> bool:

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+StorageError = sqlite3.OperationalError
+"""A full disk, say, or a file that cannot be written."""
+
 
 class Database:
     def __init__(self, path: Path) -> None:

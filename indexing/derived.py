@@ -11,7 +11,8 @@ from typing import TypeVar
 import msgspec
 import numpy as np
 
-from hotspot.model import HotSpots, shipped_model
+from hotspot.model import shipped_model
+from hotspot.moments import HotSpots
 from indexing.asides import asides_of
 from indexing.cache import Cache
 from indexing.catalogue import Entry
@@ -138,10 +139,6 @@ class Derived:
                 for stamps, maker in made
             )
         ]
-
-    def analyse(self, entry: Entry) -> None:
-        self.hot_spots(entry)
-        self.recap(entry)
 
     def hot_spots(self, entry: Entry) -> HotSpots:
         return self._analysis(entry, "hot spots", HotSpots, shipped_model().hot_spots)

@@ -2,11 +2,11 @@
 
 import os
 import shutil
+import time
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path, PurePath
 
@@ -96,7 +96,7 @@ def unpack(archive: Found, scratch: Path) -> list[Found]:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with package.open(member) as packed, path.open("wb") as unpacked:
                     shutil.copyfileobj(packed, unpacked)
-                modified = datetime(*(max(field, 1) for field in member.date_time[:3])).timestamp()
+                modified = time.mktime((*member.date_time, 0, 0, -1))
                 os.utime(path, (modified, modified))
                 found.append(
                     Found(path, archive.shown.joinpath(*parts), len(parts) - 1, is_temporary=True)

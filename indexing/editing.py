@@ -36,7 +36,7 @@ def set_details(
     url_offset: float | None = None,
 ) -> None:
     """None leaves a detail as it is. An empty series or URL means that the meeting has none."""
-    if url and not re.fullmatch(r"https?://[^\s/]+\S*", url.strip(), re.IGNORECASE):
+    if url and not re.fullmatch(r"https?://[^\s/\[\]]+(?:/\S*)?", url.strip(), re.IGNORECASE):
         raise MeetscopeError(f"A recording's link must start with http:// or https://: {url!r}")
     changes = {
         "title": title and tidy(title),

@@ -165,7 +165,7 @@ def _rows_of(clauses: Sequence[Clause], codes: np.typing.NDArray[np.uint32]) -> 
         rows = rows[rows + len(form) <= len(codes)]
         for step, code in enumerate(form[1:], 1):
             rows = rows[codes[rows + step] == code]
-        return rows
+        return np.asarray(rows)
 
     return [np.unique(np.concatenate([starts(form) for form in own])) for own in forms]
 

@@ -11,18 +11,19 @@ from meeting.tokens import tokens
 _EXTENSIONS = "|".join(suffix[1:] for suffix in SUFFIXES) + "|vtt|srt|txt|json|docx|md|csv|tsv"
 _INNER_EXTENSION = re.compile(
     rf"(?:\.(?:(?i:{_EXTENSIONS}|transcript|cc|seglst|interaction|mix-headset|mix-lapel)"
-    r"|[A-Z]\.words|[a-z]{2}(?:-[A-Za-z]{2,4})?))+$"
+    r"|[A-Z]\.words|(?!ai)[a-z]{2}(?:-[A-Za-z]{2,4})?))+$"
 )
 _CORRECTED = re.compile(r"[-_. (]+(?:corrected|edited|fixed|revised|proofread)\b\)?", re.IGNORECASE)
 _COPY = re.compile(r"(?: ?\(\d\d?\)|(?: -)? copy(?: \d+)?)$|^copy of ", re.IGNORECASE)
-_KIND = re.compile(
-    r"(?:^|[-_. ]+)(?:"
-    r"(?:meeting[ _])?recording(?:_\w+|newchat)?|transcript(?:ion)?|captions?|subtitles?|"
-    r"(?:meeting_saved_)?(?:closed_caption|(?:new_?)?chat)|notes(?: by gemini)?|summary|minutes|"
-    r"agenda|otter[._]ai|audio_only|audio|video|(?:audio|video)\d{6,}|zoom_\d|playback|\d{3,4}x\d{3,4}"
-    r")$",
-    re.IGNORECASE,
+_SERVICE_WORDS = (
+    r"(?:meeting[ _])?recording(?:_\w+|newchat)?|transcript(?:ion)?|captions|subtitles|otter[._]ai"
+    r"|(?:meeting_saved_)?(?:closed_caption|new_?chat)|meeting_saved_chat|notes by gemini"
+    r"|audio_only|(?:audio|video)\d{6,}|zoom_\d|\d{3,4}x\d{3,4}"
 )
+_KIND_WORDS = r"chat|(?:meeting[ _])?(?:notes|minutes)|summary|agenda|audio|video|playback"
+_KIND = re.compile(rf"(?:^|[-_. ]+)(?:{_SERVICE_WORDS}|{_KIND_WORDS})$", re.IGNORECASE)
+# "Executive summary" goes with "Executive notes", but is a title as it stands.
+_NOT_IN_A_TITLE = re.compile(rf"(?:^|[-_. ]+)(?:{_SERVICE_WORDS})$|^(?:{_KIND_WORDS})$", re.IGNORECASE)
 _PLAIN_FOLDERS = frozenset(
     """
     downloads documents desktop zoom teams meet meetings recordings transcripts captions audio
@@ -46,9 +47,10 @@ class Naming:
 def name_file(path: PurePath, depth: int = 0) -> Naming:
     """`depth` counts the folders between the file and the folder that the user named."""
     stem, corrections = _CORRECTED.subn("", _INNER_EXTENSION.sub("", _COPY.sub("", path.stem)))
-    key_date, title = _date_and_title(_COPY.sub("", stem))
-    key = " ".join(tokens(title))
-    folders = [_date_and_title(name, is_folder=True) for name in reversed(path.parent.parts[-3:])]
+    stem = _COPY.sub("", stem)
+    key_date, title = _date_and_title(stem, _NOT_IN_A_TITLE)
+    key = " ".join(tokens(_date_and_title(stem, _KIND)[1]))
+    folders = [_folder(name) for name in reversed(path.parent.parts[-3:])]
     folders += [(None, "")] * 2
     date = key_date or folders[0][0] or folders[1][0]
 
@@ -68,17 +70,20 @@ def name_file(path: PurePath, depth: int = 0) -> Naming:
     return Naming(title, date, series, key, key_date, corrections > 0)
 
 
-def _date_and_title(name: str, *, is_folder: bool = False) -> tuple[str | None, str]:
-    if is_folder and (name.casefold() in _PLAIN_FOLDERS or name in ("/", "\\")):
-        return None, ""
-    while not is_folder and (shorter := _KIND.sub("", name)) != name:
+def _folder(name: str) -> tuple[str | None, str]:
+    is_plain = name.casefold() in _PLAIN_FOLDERS or name in ("/", "\\")
+    return (None, "") if is_plain else _date_and_title(name, None)
+
+
+def _date_and_title(name: str, ending: re.Pattern[str] | None) -> tuple[str | None, str]:
+    while ending and (shorter := ending.sub("", name)) != name:
         name = shorter
     date, rest = find_date(name)
     if date:
         # What is left of the date's brackets and zone, and the meeting id that Zoom appends.
         rest = re.sub(r"\(\s*(?:[A-Z]{3,4})?\)|\s[A-Z]{1,3}T$|\s\d{9,11}$", "", rest)
     rest = " ".join(rest.replace("_", " ").split()).strip(" -–.,")
-    return date, rest if is_folder else _KIND.sub("", rest)
+    return date, ending.sub("", rest) if ending else rest
 
 
 def _has_letters(text: str) -> bool:

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+from meeting.assemble import tidy
 from meeting.tokens import STOP_WORDS, is_unspaced, stem, tokens
 
 MAX_CLAUSES = 200
+_LONGEST_QUERY_WITH_OPERATORS = 25
+"""Anything longer is pasted prose, and its quotation marks demand nothing."""
 _PIECE = re.compile(
     r'(?P<minus>(?<!\S)-(?=\S))?(?:["“„«](?P<quoted>[^"“”»]*)["“”»]|(?P<word>[^\s"“”„«»]+))'
 )
@@ -74,7 +77,7 @@ def parse_query(text: str, languages: Sequence[str], speaker: str = "") -> Query
     clauses: list[Clause] = []
     excluded: list[Clause] = []
     kept = []
-    for piece in _PIECE.finditer(text[:10_000]):
+    for piece in _PIECE.finditer(tidy(text[:10_000])):
         typed = piece["quoted"] or piece["word"] or ""
         if not (words := tokens(typed)):
             continue
@@ -87,6 +90,8 @@ def parse_query(text: str, languages: Sequence[str], speaker: str = "") -> Query
         else:
             clauses += (Clause(unit, forms_of(unit, languages)) for unit in _units(words))
     clauses = _with_content_marked(clauses[:MAX_CLAUSES])
+    if len(clauses) > _LONGEST_QUERY_WITH_OPERATORS:
+        clauses = [replace(clause, is_required=False) for clause in clauses]
     return Query(" ".join(kept), tuple(clauses), tuple(excluded[:MAX_CLAUSES]), speaker)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
@@ -17,6 +18,7 @@ from indexing.ranker import Ranker
 from indexing.request import Request, Results
 from indexing.sounds import Lexicon
 from meeting.language import ENGLISH
+from meeting.tokens import is_unspaced
 
 
 class Search:
@@ -44,6 +46,10 @@ class Search:
         query = parse_query(request.text, self._languages, request.speaker)
         is_default = request.mode is Mode.HYBRID
         unknown = [clause for clause in query.content if not self._index.excerpt_count(clause)]
+        # Pairs of characters that nobody says mostly straddle two words, and are no loss.
+        if len(unknown) < len(query.content):
+            straddling = [c for c in unknown if is_unspaced(c.words[0]) and not c.is_required]
+            query = replace(query, clauses=tuple(c for c in query.clauses if c not in straddling))
         # The paper's method gets help only where it would find nothing.
         if is_default or unknown or any(len(clause.words[0]) == 1 for clause in query.clauses):
             query = expand(query, self._respacings, self._languages)
@@ -67,13 +73,15 @@ class Search:
     def sound_alikes(self, words: Words, *, sure: bool = False) -> list[Words]:
         """What the archive really holds that could be these words, misheard."""
         typed = forms_of(words, self._languages)
+        own = {term for form in typed for term in form}
         alikes = self._lexicon.sound_alikes(words, sure=sure)[:60]
         others = {forms_of(other, self._languages): other for other in reversed(alikes)}
         occurring = (
             other
             for other in alikes
-            if (forms := forms_of(other, self._languages)) != typed
+            if (forms := forms_of(other, self._languages))
             and others[forms] == other
+            and own.isdisjoint(term for form in forms for term in form)
             and any(map(self._index.form_count, forms))
         )
         return list(islice(occurring, 5))

@@ -26,8 +26,9 @@ _VOICELESS = str.maketrans("BDGVZJ0", "PTKFSXT", "HWY ")
 _SPELLINGS = [
     (re.compile(pattern), sound)
     for pattern, sound in (
-        ("ph", "f"), ("ck|ch(?=[lr])|c(?![eihy])|q", "k"), ("c(?=[eiy])|z", "s"), ("x", "ks"), ("oo|ou|ew", "u"),
-        ("ee|ea|ie|y", "i"), ("ai|ei", "a"), ("gh|(?<![cst])h|(?<=..[^aeiou])e$", ""), (r"(.)\1", r"\1"),
+        ("ph", "f"), ("ck|ch(?=[lr])|c(?![eihy])|q", "k"), ("c(?=[eiy])|z", "s"), ("x", "ks"),
+        ("oo|ou|ew", "u"), ("ee|ea|ie|y", "i"), ("ai|ei", "a"),
+        ("gh|(?<![cst])h|(?<=..[^aeiou])e$", ""), (r"(.)\1", r"\1"),
     )
 ]  # fmt: skip
 _POSSIBLE, _SURE = 76, 84
@@ -92,7 +93,9 @@ class Lexicon:
         ):
             yield from zip(self._by_sound[near])
         for cut in range(1, len(spoken) - 1) if len(spoken) >= 5 else ():
-            firsts, seconds = (self._closest(half) for half in (spoken[:cut], spoken[cut:]))
+            # The sound at the join may be heard in both words: Zen-d-esk, send desk.
+            firsts = self._closest(spoken[:cut])
+            seconds = self._closest(spoken[cut:]) + self._closest(spoken[cut - 1 :])
             yield from ((first, second) for first in firsts for second in seconds)
 
     def _closest(self, part: str) -> list[str]:

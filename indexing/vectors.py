@@ -43,7 +43,7 @@ class ExcerptVectors:
 
     @property
     def vectors(self) -> Vectors:
-        return np.multiply(np.frombuffer(self.data, _ROW)["vector"], 1 / _SCALE, dtype=np.float32)
+        return np.frombuffer(self.data, _ROW)["vector"].astype(np.float32) / np.float32(_SCALE)
 
     @property
     def gist(self) -> Vectors:

@@ -53,8 +53,9 @@ def assemble(
     language: str | None = None,
 ) -> Meeting:
     """Build a meeting. Leave out `laughs` and `knows_overlap` unless the format vouches for them."""
+    cues = list(cues)
     spoken = _clean(cues)
-    _check_limits(spoken, duration)
+    _check_limits(spoken, duration, {cue.speaker for cue in cues if cue.speaker})
     _estimate_ends(spoken)
     spoken.sort(key=lambda cue: cue.start)
     spoken, all_laughs = _take_out_laughter(spoken)
@@ -62,8 +63,9 @@ def assemble(
     if not spoken:
         raise BadFileError("it holds no speech")
 
-    heard = [*(cue.speaker for cue in spoken), *(laugh.speaker for laugh in all_laughs)]
-    speakers = tuple(dict.fromkeys(filter(None, heard)))
+    # Someone whose only cue is a laugh, or is empty, was there all the same.
+    heard = dict.fromkeys(item.speaker for items in (spoken, cues, all_laughs) for item in items)
+    speakers = tuple(dict.fromkeys(filter(None, (tidy(name or "") for name in heard))))
     number = {name: index for index, name in enumerate(speakers)}
 
     def spans(items: Iterable[Cue | Laugh]) -> Spans:
@@ -133,7 +135,7 @@ def _clean(cues: Iterable[Cue]) -> list[Cue]:
     return [cue for cue in cleaned if cue.speaker and cue.end is not None]
 
 
-def _check_limits(cues: list[Cue], duration: float) -> None:
+def _check_limits(cues: list[Cue], duration: float, speakers: set[str]) -> None:
     latest = np.max([duration, *(c.start for c in cues), *(c.end or 0 for c in cues)])
     if np.isnan(latest):
         raise BadFileError("one of its times is not a number")
@@ -141,7 +143,7 @@ def _check_limits(cues: list[Cue], duration: float) -> None:
         raise BadFileError(
             f"it has a time at hour {latest / 3600:,.0f}, and the limit is {MAX_HOURS} hours"
         )
-    if (count := len({cue.speaker for cue in cues} - {None})) > MAX_SPEAKERS:
+    if (count := len(speakers)) > MAX_SPEAKERS:
         raise BadFileError(f"it names {count:,} speakers, and the limit is {MAX_SPEAKERS:,}")
     if (count := sum(cue.text.count(" ") + 1 for cue in cues)) > MAX_WORDS:
         raise BadFileError(f"it has {count:,} words, and the limit is {MAX_WORDS:,}")

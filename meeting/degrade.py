@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import groupby
 
-from meeting.assemble import Cue, assemble, cues_of, laughs_of
+from meeting.assemble import Cue, Laugh, assemble, cues_of, laughs_of
 from meeting.fillers import is_disfluent
 from meeting.record import Meeting, Spans, Timing
 
@@ -54,7 +54,7 @@ def as_unattributed(meeting: Meeting) -> Meeting:
 
 def _reassembled(meeting: Meeting, cues: list[Cue], timing: Timing) -> Meeting:
     # A captioner marks a burst of laughter once, and does not say whose it is.
-    marks = []
+    marks: list[Laugh] = []
     for laugh in laughs_of(meeting):
         if not marks or laugh.start > marks[-1].start + 4:
             marks.append(replace(laugh, end=laugh.start + 1, speaker=None))

@@ -1,6 +1,7 @@
 """Audio and video files: what is in one, and a copy that a browser can play and seek."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -95,7 +96,7 @@ def convert_for_browsers(recording: Recording, target: Path) -> None:
                         "libx264", options={"preset": "ultrafast", "crf": "28"}
                     )
                     picture.width, picture.height = video.width // 2 * 2, video.height // 2 * 2
-                    picture.codec_context.time_base = video.time_base or sound.time_base
+                    picture.codec_context.time_base = Fraction(1, 90_000)
             for packet in old.demux(*streams):
                 if packet.stream.type == "video" and copies_picture and picture:
                     if packet.size:

@@ -18,14 +18,17 @@ SHORTEST_PASSWORD = 8
 _COOKIE = "meetscope_session"
 _HEADERS = {
     # The browser itself then refuses any request to another host.
-    "Content-Security-Policy": "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'self'",
+    "Content-Security-Policy": (
+        "default-src 'self' blob: data: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'self'"
+    ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 _SIGN_IN = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Meetscope</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<style>:root {{ color-scheme: light dark; font: 16px system-ui }} input, button {{ font: inherit; padding: 8px }}
+<style>:root {{ color-scheme: light dark; font: 16px system-ui }}
+input, button {{ font: inherit; padding: 8px }}
 form {{ display: grid; gap: 10px; width: 260px; margin: 22vh auto }}</style>
 <form method="post"><h1>Meetscope</h1><label for="password">{prompt}</label>
 <input id="password" name="password" type="password" autofocus required><button>Sign in</button></form>"""

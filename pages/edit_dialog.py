@@ -176,7 +176,8 @@ def _files(entry: Entry) -> None:
 
 def _remove(entry: Entry) -> None:
     st.write(
-        "This takes the meeting, your edits and every trace of its words out of the archive, along with a recording that was uploaded. Your own files stay where they are."
+        "This takes the meeting, your edits and every trace of its words out of the archive, "
+        "along with a recording that was uploaded. Your own files stay where they are."
     )
     if st.button("Remove this meeting", disabled=not st.checkbox("I am sure")) and can_edit():
         with st.spinner("Removing"):

@@ -1,10 +1,9 @@
 """What surrounds every page: navigation, styles, and errors in plain words."""
 
-import sqlite3
-
 import streamlit as st
 
 from assets import WEB
+from indexing.database import StorageError
 from meeting.errors import MeetscopeError
 from pages import importing, meeting, meetings, people, search, state
 from pages.access import can_edit
@@ -37,5 +36,5 @@ def show_app() -> None:
         )
     try:
         page.run()
-    except (MeetscopeError, OSError, sqlite3.OperationalError) as error:
+    except (MeetscopeError, OSError, StorageError) as error:
         notice(str(error), is_problem=True)

@@ -35,7 +35,7 @@ def show() -> None:
 def _uploads() -> None:
     batch = st.session_state.get("batch", 0)
     files = st.file_uploader(
-        "Transcripts, recordings, chat logs, notes or zips, as Zoom, Teams, Meet, Otter or Whisper wrote them",
+        "Transcripts, recordings, chat logs, notes or zips from Zoom, Teams, Meet, Otter or Whisper",
         accept_multiple_files=True,
         key=f"upload {batch}",
     )

@@ -15,9 +15,12 @@ from pages.edit_dialog import edit_dialog
 from pages.parts import component, listed, notice
 from pages.parts import editing as making_a_change
 from pages.share_dialog import share_dialog
+from sharing import View
 from sharing.links import meeting_href
 from sharing.match_view import match_view
-from sharing.view import View, meeting_view
+from sharing.view import meeting_view
+
+_PENALTIES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0, 1.5, 2.0)
 
 
 def show() -> None:
@@ -25,9 +28,10 @@ def show() -> None:
     entry = archive.catalogue.by_id.get(st.query_params.get("id", ""))
     if entry is None:
         notice("That meeting is not in this archive. It may have been removed.")
-        return st.page_link(
+        st.page_link(
             st.session_state["pages"]["meetings"], label="All meetings", icon=":material/list:"
         )
+        return
     st.set_page_config(f"{entry.title} · Meetscope")
     facts = listed(entry)
     previous, following = map(_linked, archive.catalogue.neighbours(entry))
@@ -37,7 +41,7 @@ def show() -> None:
         )
         text = st.text_input(
             "Search this meeting",
-            key="q",
+            key="find",
             bind="query-params",
             placeholder="Search this meeting",
             label_visibility="collapsed",
@@ -73,7 +77,6 @@ def show() -> None:
         share_dialog(entry)
     if wants_to_edit:
         edit_dialog(entry)
-    return None
 
 
 @lru_cache(maxsize=16)
@@ -86,11 +89,15 @@ def _view(id_: str, _state: int, penalty: float | None) -> View:
 
 
 def _linked(entry: Entry | None) -> View | None:
-    return entry and {
-        "title": entry.title,
-        "date": date_text(entry.date),
-        "href": meeting_href(entry),
-    }
+    return (
+        None
+        if entry is None
+        else {
+            "title": entry.title,
+            "date": date_text(entry.date),
+            "href": meeting_href(entry),
+        }
+    )
 
 
 def _about_the_recording(archive: Archive, entry: Entry) -> list[str]:
@@ -104,12 +111,15 @@ def _about_the_recording(archive: Archive, entry: Entry) -> list[str]:
 
 
 def _penalty_slider(entry: Entry, default: float) -> None:
-    options = sorted({default, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0, 1.5, 2.0})
+    options = sorted({default, *_PENALTIES})
     with st.expander("Adjust the dashed lines", width=520):
         st.select_slider(
-            "How clear a change in the pattern of turns must be (λ)", options, default, key=f"penalty {entry.id}",
-            help="The penalty weight of BIC segmentation. Lower finds more boundaries; the paper uses 1.",
-        )  # fmt: skip
+            "How clear a change in the pattern of turns must be (λ)",
+            options,
+            default,
+            key=f"penalty {entry.id}",
+            help="The penalty weight of BIC segmentation. Lower finds more. The paper uses 1.",
+        )
 
 
 def _apply(archive: Archive, entry: Entry, edit: dict[str, Any]) -> None:

@@ -9,6 +9,7 @@ from pages import state
 from pages.parts import component, listed, notice, series_filter, show_empty_archive
 
 _STRIP_CELLS = 40
+_MOST_WORTH_WAITING_FOR = 6
 
 
 def show() -> None:
@@ -54,6 +55,10 @@ def show() -> None:
 def show_table(entries: list[Entry], *, is_sortable: bool) -> None:
     hot_spots = state.archive().all_hot_spots([entry.number for entry in entries])
     rows = []
+    for entry in [entry for entry in entries if entry.number not in hot_spots][
+        :_MOST_WORTH_WAITING_FOR
+    ]:
+        hot_spots[entry.number] = state.archive().hot_spots(entry)
     for order, entry in enumerate(entries):
         found = hot_spots.get(entry.number)
         probabilities = np.array(found.probabilities if found else [])

@@ -22,15 +22,28 @@ def show_mentions(entries: list[Entry], counts: dict[int, int]) -> None:
             entry.number
         ]
     figure = go.Figure(
-        go.Bar(x=list(bars), y=list(bars.values()), width=days * 0.85 * 86_400_000, marker_color="#7c7ff0",
-               hovertemplate="%{y} from %{x|%-d %b %Y}<extra></extra>"),
+        go.Bar(
+            x=list(bars),
+            y=list(bars.values()),
+            width=days * 0.85 * 86_400_000,
+            marker_color="#7c7ff0",
+            hovertemplate="%{y} from %{x|%-d %b %Y}<extra></extra>",
+        ),
         {
             "height": 190,
             "margin": {"l": 0, "r": 0, "t": 4, "b": 0},
-            "xaxis": {"range": [entries[0].day - timedelta(days), entries[-1].day + timedelta(days)], "fixedrange": True, "nticks": 4},
-            "yaxis": {"fixedrange": True, "tickformat": "d", "dtick": max(max(bars.values()) // 3, 1)},
+            "xaxis": {
+                "range": [entries[0].day - timedelta(days), entries[-1].day + timedelta(days)],
+                "fixedrange": True,
+                "nticks": 4,
+            },
+            "yaxis": {
+                "fixedrange": True,
+                "tickformat": "d",
+                "dtick": max(max(bars.values()) // 3, 1),
+            },
         },
-    )  # fmt: skip
+    )
     st.markdown("**When it came up**", help="Half-minutes in which all of your words are said")
     st.plotly_chart(figure, config={"displayModeBar": False})
     st.caption(f"Said in {len(mentioned)} of {len(entries)} meetings.")

@@ -13,9 +13,9 @@ from meeting.errors import MeetscopeError
 from meeting.times import date_text
 from pages import state
 from pages.access import can_edit
-from sharing import bundle
+from sharing import View, bundle
 from sharing.links import meeting_href
-from sharing.view import View, facts
+from sharing.view import facts
 
 
 @cache

@@ -30,7 +30,7 @@ def show() -> None:
     chosen = choosing.multiselect(
         "Meetings",
         labelled,
-        key="in",
+        key="of",
         bind="query-params",
         placeholder="All meetings",
         label_visibility="collapsed",

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import replace
+from datetime import date
+from functools import partial
 from itertools import groupby
 from urllib.parse import urlencode
 
@@ -12,13 +14,14 @@ from indexing.catalogue import Entry, Selection
 from indexing.hits import Hit
 from indexing.mode import Mode
 from indexing.request import Request, Results
+from indexing.search import Search
 from meeting.encoder import installed_encoder
 from meeting.times import clock_text
 from pages import meetings, state
 from pages.mentions import show_mentions
 from pages.parts import component, listed, meeting_label, notice, series_filter, show_empty_archive
+from sharing import View
 from sharing.links import meeting_href, timed_link
-from sharing.view import View
 
 _MEETINGS_A_PAGE = 8
 _EXAMPLES = (
@@ -36,9 +39,14 @@ def show() -> None:
         return show_empty_archive()
     with st.container(horizontal=True, vertical_alignment="center"):
         text = st.text_input(
-            "Search", key="q", bind="query-params", icon=":material/search:", label_visibility="collapsed",
-            placeholder='Which meeting discussed…? Ask a question, or use "a phrase" and -not', autocomplete="off",
-        )  # fmt: skip
+            "Search",
+            key="q",
+            bind="query-params",
+            icon=":material/search:",
+            label_visibility="collapsed",
+            placeholder='Which meeting discussed…? Ask a question, or use "a phrase" and -not',
+            autocomplete="off",
+        )
         series = series_filter()
         request = _filters(archive, text.strip(), series)
     if request.text:
@@ -73,13 +81,13 @@ def _filters(archive: Archive, text: str, series: str) -> Request:
         meeting = st.selectbox(
             "In", entries, index=None, placeholder="Any meeting", key="in", bind="query-params"
         )
-        earliest = min(entry.day for entry in catalogue.entries[:1])
+        earliest = date(catalogue.entries[0].day.year, 1, 1)
         with st.container(horizontal=True):
             since, until = (
                 st.date_input(
                     label,
                     None,
-                    earliest.replace(month=1, day=1),
+                    earliest,
                     key=key,
                     bind="query-params",
                     format="YYYY-MM-DD",
@@ -109,10 +117,9 @@ def _show_results(archive: Archive, request: Request) -> None:
             _say_if_meaning_is_missing(archive)
         if not cards:
             is_filtered = request.selection != Selection() or request.speaker or request.hot_only
-            notice(
-                f"Nothing {'that passes your filters' if is_filtered else 'in the archive'} is about “{request.text}”."
-            )
-        _draw(_offers(archive, request, results), cards)
+            where = "that passes your filters" if is_filtered else "in the archive"
+            notice(f"Nothing {where} is about “{request.text}”.")
+        _draw(archive.searching(lambda search: _offers(search, request, results)), cards)
         if len(cards) >= request.limit:
             more = {request.text: request.limit + 2 * _MEETINGS_A_PAGE}
             st.button("More meetings", on_click=st.session_state.update, kwargs={"shown": more})
@@ -149,7 +156,7 @@ def _say_if_meaning_is_missing(archive: Archive) -> None:
         )
 
 
-def _offers(archive: Archive, request: Request, results: Results) -> list[View]:
+def _offers(search: Search, request: Request, results: Results) -> list[View]:
     """Other spellings and sound-alikes, each a click away."""
     query, offers = results.query, []
 
@@ -159,12 +166,12 @@ def _offers(archive: Archive, request: Request, results: Results) -> list[View]:
         )
         return text if count else new
 
-    for word, correction in archive.searching(lambda search: search.spelling(query)).items():
+    for word, correction in search.spelling(query).items():
         offers.append(_offer("Did you mean", [(swapped(word, correction),) * 2]))
-    for clause in query.content if len(query.content) <= 2 else ():
+    for clause in query.content:
         typed = " ".join(clause.words)
-        alikes = archive.searching(lambda search, words=clause.words: search.sound_alikes(words))  # type: ignore[misc]
-        if alikes and not clause.is_required:
+        is_looked_up = clause.is_guess or (len(query.clauses) <= 2 and not clause.is_required)
+        if is_looked_up and (alikes := search.sound_alikes(clause.words)):
             label = (
                 f"Nobody says “{typed}”. These results may be it, misheard:"
                 if clause.is_guess
@@ -195,10 +202,10 @@ def _cards(archive: Archive, hits: list[Hit], results: Results | None, text: str
         entry = own[0].entry
         card = listed(entry) | {"href": meeting_href(entry, query=text)}
         times = (
-            archive.searching(lambda search, entry=entry: search.match_times(entry, results.query))
+            archive.searching(partial(Search.match_times, entry=entry, query=results.query))
             if results
             else []
-        )  # type: ignore[misc]
+        )
         cards.append(
             card | {"matches": times, "hits": [_hit(archive, hit, text, card) for hit in own]}
         )

@@ -70,7 +70,8 @@ def _clip(archive: Archive, entry: Entry, what: Export) -> bytes:
     whole = archive.meeting(entry).begin, entry.duration
     if what.span and not max(what.span[0], whole[0]) < min(what.span[1], whole[1]):
         raise MeetscopeError(
-            f"A clip must end after it starts, and lie between {clock_text(whole[0])} and {clock_text(whole[1])}."
+            f"A clip must end after it starts, "
+            f"and lie between {clock_text(whole[0])} and {clock_text(whole[1])}."
         )
     spans = (
         archive.hot_spots(entry).highlights(what.highlights)

@@ -8,7 +8,7 @@ from indexing.catalogue import Entry
 
 
 def meeting_href(entry: Entry, time: float | None = None, query: str = "") -> str:
-    parameters = {"id": entry.id, "t": "" if time is None else f"{time:.2f}", "q": query}
+    parameters = {"id": entry.id, "t": "" if time is None else f"{time:.2f}", "find": query}
     return "/meeting?" + urlencode({name: value for name, value in parameters.items() if value})
 
 

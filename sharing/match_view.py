@@ -5,7 +5,7 @@ import numpy as np
 from indexing.archive import Archive
 from indexing.catalogue import Entry, Selection
 from indexing.request import Request
-from sharing.matrix_view import View
+from sharing import View
 
 _SAME_PLACE = 4.0
 """Seconds within which two matches are one stop."""

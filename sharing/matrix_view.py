@@ -2,17 +2,16 @@
 
 import base64
 from collections import Counter, defaultdict
-from typing import Any
 
 import numpy as np
 
 from meeting.record import Floats, Meeting
 from meeting.tokens import content_terms
+from sharing import View
 from structure.topic_matrix import minute_count, topic_similarities
 from structure.turn_matrix import MINUTE, turn_distances
 from structure.turns import Transitions
 
-View = dict[str, Any]
 _TOO_SHORT = {"why": "This meeting is too short to compare its minutes."}
 
 

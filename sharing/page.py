@@ -14,14 +14,15 @@ from indexing.catalogue import Entry
 from meeting.assemble import assemble, cues_of
 from meeting.record import Meeting
 from meeting.times import clock_text
-from sharing import bundle
+from sharing import View, bundle
 from sharing.clips import Span, cut, padded
-from sharing.view import View, facts, meeting_view, moment_view, talk_view
+from sharing.view import facts, meeting_view, moment_view, talk_view
 
 _TEMPLATE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; media-src blob:">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline';
+  style-src 'unsafe-inline'; media-src blob:">
 <style>{styles}</style></head>
 <body><main><div id="heading"></div><div id="player"></div></main>
 <script id="meeting" type="application/json">{data}</script>
@@ -32,7 +33,7 @@ _TEMPLATE = """<!doctype html>
 
 def meeting_page(archive: Archive, entry: Entry) -> str:
     """Bookmarks, chat and notes are the user's own, and stay behind."""
-    view = meeting_view(archive, entry) | {"bookmarks": [], "chat": [], "notes": []}
+    view: View = meeting_view(archive, entry) | {"bookmarks": [], "chat": [], "notes": []}
     meeting = archive.meeting(entry)
     # A trimmed meeting's sound starts later than its clock does.
     view["soundStart"] = meeting.begin
@@ -47,7 +48,10 @@ def highlights_page(archive: Archive, entry: Entry, minutes: float) -> str:
     spans = padded(hot_spots.highlights(minutes), meeting.timing, (meeting.begin, entry.duration))
     offsets = np.cumsum([0, *(end - start for start, end in spans)]).tolist()
     reel = _reel(meeting, spans, offsets)
-    view = talk_view(reel, archive.catalogue.colours(entry)) | {"id": entry.id, "firstTime": 0}
+    view: View = talk_view(reel, archive.catalogue.colours(entry)) | {
+        "id": entry.id,
+        "firstTime": 0,
+    }
     for (start, end), offset in zip(spans, offsets, strict=False):
         moment = next(
             m for m in hot_spots.moments if start <= meeting.utterances.start[m.key_line] <= end

@@ -15,8 +15,9 @@ from meeting.activity import join, spurts
 from meeting.fillers import without_fillers
 from meeting.record import Meeting, Timing
 from meeting.times import date_text
+from sharing import View
 from sharing.links import timed_link
-from sharing.matrix_view import View, topic_view, turn_view
+from sharing.matrix_view import topic_view, turn_view
 from structure.boundaries import default_penalty, turn_boundaries
 from structure.habits import habits_of
 from structure.recap import Recap
@@ -25,7 +26,7 @@ from structure.turns import transitions
 HIGHLIGHT_MINUTES = (2, 5, 10)
 _KEY_LINE_WORDS = 40
 _TIMING_NOTICES = {
-    Timing.STARTS: "This transcript gives only the start of each turn, so ends and talk time are approximate.",
+    Timing.STARTS: "This transcript has only the start of each turn, so talk time is approximate.",
     Timing.APPROXIMATE: "This transcript has only occasional time marks, so all times are approximate.",
 }
 

@@ -55,7 +55,7 @@ def _prefix_likelihoods(cell: Ints, source: Ints) -> Floats:
     """
     counts = np.arange(len(cell) + 1)
     growth = np.diff(counts * np.log(np.maximum(counts, 1)))
-    return np.r_[0.0, np.cumsum(growth[_times_seen(cell)] - growth[_times_seen(source)])]
+    return np.append(0.0, np.cumsum(growth[_times_seen(cell)] - growth[_times_seen(source)]))
 
 
 def _times_seen(values: Ints) -> Ints:

@@ -64,7 +64,7 @@ def pick_boundaries(sentences: Sentences, probabilities: Floats, threshold: floa
     words = np.r_[0, np.cumsum(sentences.lengths)]
 
     cuts = [0, len(start)]
-    is_free = np.ones(len(start), bool)
+    is_free = np.minimum(start - start[0], start[0] + length - start) > 25
     for sentence in np.argsort(-mass * probabilities, kind="stable").tolist():
         if not is_free[sentence] or mass[sentence] < threshold * scale**0.5:
             continue

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from assets import WEIGHTS
-from meeting.linear import Groups, Linear, blur, sigmoid
+from meeting.linear import Columns, Groups, Linear, blur, sigmoid
 from meeting.record import Floats
 from meeting.wording import wording_scores
 from structure.sentences import Sentences
@@ -15,13 +15,16 @@ from structure.sentences import Sentences
 WEIGHTS_FILE = WEIGHTS / "quotes.json"
 KINDS = ("summary", "decisions", "actions")
 _CUES = {
-    "decides": r"\b(?:we(?:'ve| have)? (?:decided|agreed?|chose|choose|settled)|decision|(?:it's|is|that's) (?:decided|agreed|settled)"
+    "decides": r"\b(?:we(?:'ve| have)? (?:decided|agreed? (?:on|to)|chose|choose|settled)"
+    r"|(?:the|our) decision|(?:it's|is|that's) (?:decided|agreed|settled)"
     r"|(?:we(?:'ll| will|'re| are)?|let's) (?:gonna |going to )?(?:go|going|stick|sticking) (?:with|for))\b",
-    "promises": r"\b(?:i|you|he|she)(?:'ll| will|(?:'m|'re| am| are) (?:gonna|going to)) (?!be (?:a|the|able)|say|have to say|tell you|see\b)\w+",
+    "promises": r"\b(?:i|you|he|she)(?:'ll| will|(?:'m|'re| am| are) (?:gonna|going to)) "
+    r"(?!be (?:a|the|able)|say|have to say|tell you|see\b|like)\w+",
     "plans": r"\bwe(?:'ll| will|(?:'re| are) (?:gonna|going to)| need to| should| have to| want)\b",
     "asks": r"\b(?:please|(?:can|could|would) you|i(?:'d| would)? (?:want|like) you to|action item)\b",
-    "dates": r"\b(?:next (?:meeting|week|time|month)|(?:by|on|before) (?:\w+day|the end)|tomorrow|today|tonight|this (?:week|afternoon))\b",
-    "doubts": r"\?|\b(?:maybe|might|if|perhaps|don't know|could|would)\b",
+    "dates": r"\b(?:next (?:meeting|week|time|month)|(?:by|on|before) (?:\w+day|the end)"
+    r"|tomorrow|today|tonight|this (?:week|afternoon))\b",
+    "doubts": r"\?|\b(?:maybe|might|if|perhaps|don't know|could|would|whether|not|haven't)\b",
 }
 _PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _CUES.items()}
 
@@ -52,8 +55,14 @@ class QuoteModel(msgspec.Struct, frozen=True):
     def outcomes(self, sentences: Sentences, probabilities: dict[str, Floats]) -> dict[int, str]:
         """The sentences that are sure enough to be a decision or an action, and which of the two."""
         sureness = np.array([probabilities[kind] / self.thresholds[kind] for kind in KINDS[1:]])
+        # AMI's teams never say "we have decided" or "I will by Friday" enough to teach it, but others do.
+        cues = _cues(sentences)
+        plain = np.array(
+            [cues["decides"], np.maximum(cues["promises"], cues["asks"]) * cues["dates"]]
+        )
+        sureness += plain * (1 - cues["doubts"])
         best = sureness.max(axis=0) * (sentences.lengths >= 5)
-        most = 10 * (1 + int(sentences.meeting.duration // 5400))
+        most = 12 * (1 + int(sentences.meeting.duration // 5400))
         chosen = [n for n in np.argsort(-best, kind="stable")[:most].tolist() if best[n] >= 1]
         return {n: KINDS[1 + sureness[:, n].argmax()] for n in sorted(chosen)}
 
@@ -81,10 +90,14 @@ def sentence_features(sentences: Sentences) -> Groups:
             "place": place,
             "near the end": np.exp((place - 1) / 0.1),
         },
-        "cues": {
-            name: np.array([bool(pattern.search(text)) for text in sentences.texts]) * 1.0
-            for name, pattern in _PATTERNS.items()
-        },
+        "cues": _cues(sentences),
+    }
+
+
+def _cues(sentences: Sentences) -> Columns:
+    return {
+        name: np.array([bool(pattern.search(text)) for text in sentences.texts]) * 1.0
+        for name, pattern in _PATTERNS.items()
     }
 
 

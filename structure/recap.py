@@ -70,7 +70,8 @@ def recap(
         [[sentences.words[n] for n in own] for own in members], meeting.language, gists, encode
     )
 
-    worth, outcomes = np.ones(len(sentences)), []
+    worth: Floats = np.ones(len(sentences))
+    outcomes = []
     if meeting.language == ENGLISH:
         model = quotes.quote_model()
         probabilities = model.probabilities(sentences, quotes.sentence_features(sentences))

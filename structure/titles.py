@@ -57,7 +57,9 @@ def chapter_titles(
             else len(phrase[0]) / 8
         )
         length = (1, 2.2, 2.2)[len(phrase) - 1] if totals[phrase] > 1 else 0.7
-        return math.log1p(count) * (count / totals[phrase]) ** 0.6 * min(nounness, 0.75) * length
+        return float(
+            math.log1p(count) * (count / totals[phrase]) ** 0.6 * min(nounness, 0.75) * length
+        )
 
     titles: list[str] = []
     for number, own in enumerate(counts):

@@ -15,9 +15,10 @@ _REACHES = (4, 10, 24)
 """Slots on either side that are compared: one, two and a half, and six minutes."""
 _TERM_BUCKETS = 1024
 _ANNOUNCEMENT = re.compile(
-    r"\b(?:mov(?:e|ing) on|next (?:item|topic|thing|point|up|one)|(?:other|another|last|first|second|one more) "
-    r"(?:\w+ )?(?:item|topic|thing|point)|agenda|let's (?:talk|turn|go|get|start|move|do)|talk about|anything else|"
-    r"(?:go|come|get) back to|before we (?:go|finish|move)|sum up|wrap up)\b",
+    r"\b(?:mov(?:e|ing) on|next (?:item|topic|thing|point|up|one)|agenda|talk about|anything else"
+    r"|(?:other|another|last|first|second|one more) (?:\w+ )?(?:item|topic|thing|point)"
+    r"|let's (?:talk|turn|go|get|start|move|do)|(?:go|come|get) back to"
+    r"|before we (?:go|finish|move)|sum up|wrap up)\b",
     re.IGNORECASE,
 )
 
@@ -40,7 +41,7 @@ def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
         return np.log1p(np.maximum(end - begin - time_covered(talk, begin, end), 0))
 
     def cohesion(name: str, table: Floats) -> Columns:
-        columns = {}
+        columns: Columns = {}
         for reach in _REACHES:
             similarity = _similarity_across(table, reach)
             columns[f"{name} across {reach}"] = np.interp(
@@ -126,7 +127,7 @@ def _dip(similarity: Floats, reach: int) -> Floats:
     around = np.lib.stride_tricks.sliding_window_view(
         np.pad(similarity, reach, "edge"), 2 * reach + 1
     )
-    return np.sqrt(similarity - around.min(axis=1))
+    return np.asarray(np.sqrt(similarity - around.min(axis=1)))
 
 
 def _turnover(start: Floats, sentence: Ints, term: Ints) -> Columns:

@@ -36,4 +36,4 @@ def turn_distances(turns: Transitions, minutes: int) -> Floats:
 
     silent = np.bincount(minute, minlength=minutes) * FRAME < LEAST_TALK
     distances[silent] = distances[:, silent] = np.nan
-    return distances
+    return np.asarray(distances)

@@ -50,7 +50,8 @@ export const colourOf = (index) => (index == null || index < 0 ? "#8a8f98" : PAL
 export const person = (name, colour) =>
   h("span.person", { title: name }, h("i.dot", { style: { background: colourOf(colour) } }), h("bdi", {}, name));
 
-export function people(speakers, most) {
+export function people(speakers, room) {
+  const most = speakers.length === room + 1 ? room + 1 : room;
   const rest = speakers.slice(most).map(([name]) => name);
   return h(
     "span.people", {},

@@ -40,7 +40,7 @@ def read(source: Source) -> list[Meeting] | None:
     has_word_times = _WORD_STAMP.search(source.text) is not None
     if _is_rolling(blocks):
         _drop_repeats(blocks)
-    blocks = [block for block in blocks if block.lines]
+    blocks = [b for b in blocks if b.lines or _identifier_part(b.identifier, "webex")]
     cues = _join_teams_parts(_cues(blocks, source))
     meeting = assemble(cues, Timing.WORDS if has_word_times else Timing.CUES)
     header = source.text.partition("-->")[0] if "-->" in source.text else ""

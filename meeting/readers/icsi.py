@@ -64,7 +64,8 @@ def _read_mrt(mrt: Source, dadb: Source | None) -> Meeting:
     for words in aligned.values():
         words.sort()
 
-    cues, laughs = [], []
+    cues: list[Cue] = []
+    laughs: list[Laugh] = []
     for segment in transcript.iter("Segment"):
         start, end = float(segment.get("StartTime", "")), float(segment.get("EndTime", ""))
         speaker = segment.get("Participant")

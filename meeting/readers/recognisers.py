@@ -50,7 +50,7 @@ def read(source: Source) -> list[Meeting] | None:
     return None
 
 
-def _parse(text: str) -> object:
+def _parse(text: str) -> Any:
     outside_strings = re.sub(r'"(?:[^"\\]|\\.)*+"?', "", text).encode()
     characters = np.frombuffer(outside_strings, np.uint8)
     steps = np.isin(characters, list(b"[{")).astype(np.int8) - np.isin(characters, list(b"]}"))

@@ -1,0 +1,37 @@
+"""What people do on the pages."""
+
+
+def search(page, text):
+    box = page.get_by_role("textbox", name="Search", exact=True)
+    box.fill(text)
+    box.press("Enter")
+
+
+def open_meeting(page, address, entry, extra=""):
+    page.goto(f"{address}/meeting?id={entry.id}{extra}")
+    page.locator(".timeline canvas").wait_for()
+
+
+def media(page, expression):
+    return page.locator("video").evaluate(f"media => {expression}")
+
+
+def position(page):
+    return int(page.get_by_role("slider", name="Timeline").get_attribute("aria-valuenow"))
+
+
+def click_at(locator, across, down=0.5):
+    box = locator.bounding_box()
+    locator.click(position={"x": across * box["width"], "y": down * box["height"]})
+
+
+def click_track(page, row, across):
+    canvas, label = page.locator(".timeline canvas"), page.locator(f"[data-row={row}]").first
+    box, beside = canvas.bounding_box(), label.bounding_box()
+    click_at(canvas, across, (beside["y"] + beside["height"] / 2 - box["y"]) / box["height"])
+
+
+def type_into(page, label, text):
+    """Into a select box that accepts new options."""
+    page.get_by_role("combobox", name=label).fill(text)
+    page.get_by_role("option", name=text).first.click()

@@ -1,0 +1,128 @@
+import pytest
+from playwright.sync_api import expect
+
+from sharing.export import Export, export
+from sharing.formats import Format
+from tests.browser.actions import click_at, click_track, media, open_meeting, position, search
+from tests.helpers import add, vtt, wait_until, write, write_recording
+
+
+@pytest.fixture
+def launch(sample):
+    return sample.catalogue.find("Launch planning")
+
+
+def test_a_click_on_a_hit_plays_the_words(page, demo, sample, launch):
+    meeting = sample.meeting(launch)
+    spoken = meeting.words.start[meeting.word_texts.index("wheelchairs")]
+    page.goto(demo)
+    search(page, "wheelchair")
+    page.locator(".hit").first.click()
+    expect(page.locator(".transcript mark")).to_have_text("wheelchairs")
+    wait_until(lambda: media(page, "media.played.length && !media.paused"))
+    assert 0 <= spoken - media(page, "media.played.start(0)") <= 1
+    page.go_back()
+    expect(page.locator(".hit mark").first).to_have_text("wheelchairs")
+
+
+def test_clicks_on_the_raster_the_track_and_both_matrices_seek_without_a_rerun(page, demo, launch):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    open_meeting(page, demo, launch)
+    assert media(page, "media.currentTime") == pytest.approx(2, abs=0.1)
+    page.wait_for_timeout(1000)
+    sent.clear()
+    for row, across in (("speaker", 0.5), ("hot", 0.25)):
+        click_track(page, row, across)
+        assert media(page, "media.currentTime") == pytest.approx(across * launch.duration, abs=4)
+    for matrix, minute in enumerate((15, 3)):
+        click_at(page.locator(".matrix canvas").nth(matrix), (minute + 0.5) / 21, 1.5 / 21)
+        assert media(page, "media.currentTime") == pytest.approx(60 * minute, abs=2)
+    expect(page.locator(".matrix .tooltip").last).to_contain_text("Priya Nair")
+    click_at(page.locator(".matrix canvas").first, 12.5 / 21, 1.5 / 21)
+    expect(page.locator(".matrix .tooltip").first).to_contain_text("lock")
+    assert sent == []
+
+
+def test_keys_zoom_and_reload(page, demo, launch):
+    open_meeting(page, demo, launch, "&t=600")
+    for key in ("ArrowRight", "ArrowRight", ">", "+", "+"):
+        page.keyboard.press(key)
+    assert media(page, "[media.currentTime, media.playbackRate, media.paused]") == [610, 1.25, True]
+    click_track(page, "speaker", 0.99)
+    assert 700 < position(page) < 800
+    page.keyboard.press("Space")
+    paused_at = media(page, "media.paused && media.currentTime")
+    page.wait_for_timeout(400)
+    page.reload()
+    wait_until(lambda: media(page, "media.currentTime") == pytest.approx(paused_at, abs=0.2))
+
+
+def test_playback_survives_everything_on_the_page(page, demo, launch):
+    open_meeting(page, demo, launch)
+    page.get_by_role("button", name="Play", exact=True).click()
+    media(page, "media.onpause = media.onemptied = () => (window.wasInterrupted = true)")
+    page.get_by_role("textbox", name="Search this meeting").fill("spreadsheet")
+    page.keyboard.press("Enter")
+    expect(page.locator(".matches")).to_contain_text("of")
+    page.get_by_text("Adjust the dashed lines").click()
+    page.get_by_role("slider", name="How clear").press("Home")
+    page.get_by_role("button", name="Share").click()
+    page.get_by_role("button", name="Download page").wait_for()
+    page.keyboard.press("Escape")
+    before = position(page)
+    page.get_by_role("button", name="Next match").click()
+    assert position(page) > before
+    assert media(page, "[media.paused, window.wasInterrupted ?? false]") == [False, False]
+
+
+def test_without_a_recording_a_click_moves_the_transcript(page, app, archive, icsi):
+    add(archive, icsi / "Bmr005.mrt")
+    [entry] = archive.catalogue
+    open_meeting(page, app, entry)
+    click_track(page, "speaker", 0.6)
+    line = page.locator(".line.current")
+    expect(line).to_be_in_viewport()
+    assert archive.meeting(entry).utterances.start[
+        int(line.get_attribute("data-line"))
+    ] == pytest.approx(0.6 * entry.duration, abs=25)
+
+
+def test_video_and_text_that_looks_like_markup(page, app, archive, tmp_path):
+    trap = "&lt;img src=x onerror=alert(1)&gt; ![a](http://localhost:1/a.png) **bold**"
+    write_recording(tmp_path / "![b](x) **c**.mp4", 6, "aac", "libx264")
+    add(
+        archive,
+        write(
+            tmp_path / "![b](x) **c**.vtt",
+            vtt([(1, 5, "&lt;img src=y&gt;", f"Frost {trap}"), (5, 6, "**K**", "Yes.")]),
+        ),
+    )
+    page.goto(app)
+    search(page, "frost")
+    expect(page.locator(".hit")).to_contain_text(
+        "<img src=x onerror=alert(1)> ![a](http://localhost:1/a.png) **bold**"
+    )
+    page.locator(".hit").click()
+    expect(page.locator("h1")).to_have_text("![b](x) **c**")
+    expect(page.locator("video")).to_be_visible()
+    wait_until(lambda: media(page, "media.videoWidth") == 160)
+    page.get_by_role("button", name="Edit").click()
+    page.get_by_role("tab", name="Speakers").click()
+    page.get_by_role("button", name="Save speaker").wait_for()
+    assert page.locator('img:not([data-testid*="Logo"]), strong').count() == 0
+
+
+@pytest.mark.parametrize("highlights", [None, 2])
+def test_an_exported_page_plays_offline(page, sample, tmp_path, highlights):
+    entry = sample.catalogue.find("Launch planning" if highlights else "Rider privacy")
+    page.goto(
+        write(
+            tmp_path / "page.html", export(sample, entry, Export(Format.PAGE, highlights))
+        ).as_uri()
+    )
+    click_track(page, "speaker", 0.5)
+    duration = wait_until(lambda: media(page, "media.played.length && media.duration"))
+    assert duration == pytest.approx(110 if highlights else entry.duration, abs=15)
+    assert position(page) == pytest.approx(duration / 2, abs=3)
+    expect(page.locator(".line.current")).to_be_in_viewport()

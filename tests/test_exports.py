@@ -1,0 +1,82 @@
+import csv
+import io
+import json
+import re
+
+import numpy as np
+import pytest
+
+from indexing import editing
+from indexing.archive import Archive
+from meeting.audio import sound_blocks
+from meeting.record import Timing
+from meeting.recording import probe
+from sharing.clips import cut, padded
+from sharing.export import Export, export
+from sharing.formats import Format
+from tests.helpers import add, lines_of, pitch_of, vtt, write, write_recording
+
+
+@pytest.mark.parametrize("format_", [Format.JSON, Format.VTT, Format.SRT, Format.CSV, Format.RTTM])
+def test_an_export_imports_again(sample, tmp_path, format_):
+    entry, other = sample.catalogue.find("Rider privacy"), Archive(tmp_path / "other")
+    add(other, write(tmp_path / f"again.{format_}", export(sample, entry, Export(format_))))
+    [copy] = other.catalogue
+    expected = lines_of(sample.meeting(entry))
+    if format_ is Format.RTTM:
+        expected = [(start, end, who.replace(" ", "_"), "") for start, end, who, _ in expected]
+    assert lines_of(other.meeting(copy)) == expected
+    if format_ is Format.JSON:
+        assert (copy.title, copy.date) == (entry.title, entry.date)
+        assert other.meeting(copy).words.rows() == sample.meeting(entry).words.rows()
+        assert other.meeting(copy).laughs.rows() == sample.meeting(entry).laughs.rows()
+
+
+def test_peoples_text_stays_text(archive, tmp_path):
+    said = "=cmd() [x](http://example.org) &lt;/script&gt;&lt;img src=x&gt;"
+    add(archive, write(tmp_path / "a.vtt", vtt([(1, 9, "@Ines", said)])))
+    editing.set_details(archive.store, 1, title="</title><b>x ../..")
+    [entry] = archive.catalogue
+
+    def exported(format_):
+        return export(archive, entry, Export(format_)).decode("utf-8-sig")
+
+    assert [cell[:2] for cell in list(csv.reader(io.StringIO(exported(Format.CSV))))[1][2:]] == [
+        "'@",
+        "'=",
+    ]
+    assert r"\[x\](http" in exported(Format.NOTES)
+    assert not re.search(r"(?<!\\)<(img|b\\?>)", exported(Format.NOTES) + exported(Format.PAGE))
+    assert "/" not in Export(Format.CSV).file_name(entry)
+
+
+def test_a_highlights_page_holds_nothing_else(sample):
+    entry = sample.catalogue.find("Launch planning")
+    page = export(sample, entry, Export(Format.PAGE, highlights=2)).decode()
+    spans = sample.hot_spots(entry).highlights(2)
+    for start, end, _, text in lines_of(sample.meeting(entry)):
+        if len(text) > 25:
+            assert (json.dumps(text)[1:-1] in page) == any(
+                a <= start and end <= b for a, b in spans
+            ), text
+    assert "Northgate" not in page
+    assert len(page) < 1_500_000
+
+
+@pytest.mark.parametrize("with_video", [False, True])
+def test_a_reel_holds_exactly_its_stretches(tmp_path, with_video):
+    recording = write_recording(tmp_path / "call.mkv", 40, video="libx264")
+    cut(recording, [(5, 7), (30, 31)], tmp_path / "reel.mp4", with_video=with_video)
+    reel = probe(tmp_path / "reel.mp4")
+    assert (reel.duration, reel.has_video) == (pytest.approx(3, abs=0.15), with_video)
+    sound = np.concatenate(list(sound_blocks(tmp_path / "reel.mp4", 8000)), axis=1)[0]
+    pitches = [
+        pitch_of(sound[8000 * second + 800 : 8000 * second + 7200], 8000) for second in range(3)
+    ]
+    assert pitches == pytest.approx([350, 360, 600], abs=2)
+
+
+def test_approximate_times_are_padded_within_the_meeting():
+    spans = [(5, 20), (35, 50), (90, 95)]
+    assert padded(spans, Timing.CUES, (0, 100)) == spans
+    assert padded(spans, Timing.APPROXIMATE, (0, 100)) == [(0, 60), (80, 100)]

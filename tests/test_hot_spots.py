@@ -1,0 +1,120 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from assets import SAMPLE
+from hotspot.corpus import is_involved, read_corpus
+from hotspot.features import paper_activity, paper_laughter
+from hotspot.inputs import Sight, Turns
+from hotspot.model import shipped_model
+from hotspot.scoring import unweighted_average_recall
+from hotspot.training import ALL_SIGHTS, examples_of, train
+from hotspot.windows import Windows
+from meeting import degrade
+from meeting.assemble import Laugh
+from meeting.readers import read_meeting
+from tests.helpers import ORCHARD, meeting_of
+
+LAUNCH = read_meeting(SAMPLE / "2026-02-10 Launch planning.vtt")
+
+
+def time_of(words):
+    return next(
+        start
+        for start, text in zip(LAUNCH.utterances.start, LAUNCH.texts, strict=True)
+        if words in text
+    )
+
+
+@pytest.mark.parametrize(
+    ("label", "involved"),
+    [
+        ("b", True),
+        ("c.b+", True),
+        ("b**c", True),
+        ("b-", False),
+        ("10=l=a.a.b.e", True),
+        ("10=l=b.b", False),
+        ("", False),
+    ],
+)
+def test_label_rule(label, involved):
+    assert is_involved(label) == involved
+
+
+def test_the_papers_features_by_hand():
+    lines = [(0, 30, "A", ""), (24, 36, "B", ""), (27, 30, "C", ""), (70, 75, "A", "")]
+    meeting = meeting_of(lines, laughs=[Laugh(10, 11, "B"), Laugh(62, 63, "C")])
+    windows = Windows.over(meeting)
+    columns = paper_activity(meeting, windows) | paper_laughter(meeting, windows)
+    assert windows.start.tolist() == [0, 15]
+    assert np.array(list(columns.values())).T.tolist() == [
+        pytest.approx([36 / 60, 6 / 60, 3 / 60, 0, 0, 0, 3, 3, 1]),
+        pytest.approx([26 / 60, 6 / 60, 3 / 60, 0, 0, 0, 3, 3, 1]),
+    ]
+
+
+@pytest.mark.parametrize("source", [lambda meeting: meeting, degrade.without_laughter])
+def test_the_scripted_argument_and_joke_are_hottest(source):
+    found = shipped_model().hot_spots(source(LAUNCH), None)
+    argument, joke = sorted(found.moments[:2], key=lambda moment: moment.start)
+    assert abs(argument.start - time_of("It's not a contract")) < 45
+    assert abs(joke.start - time_of("A real goat")) < 45
+    assert not found.covers(time_of("about five metres in the open"))
+
+
+def test_reasons_name_only_what_the_source_shows():
+    def reasons(meeting):
+        return " ".join(
+            reason
+            for moment in shipped_model().hot_spots(meeting, None).moments
+            for reason in moment.reasons
+        )
+
+    assert "people laughing" in reasons(LAUNCH)
+    zoom = reasons(degrade.as_captions(degrade.without_laughter(LAUNCH)))
+    assert zoom
+    assert "laugh" not in zoom
+    assert "at once" not in zoom
+
+
+def test_the_model_is_chosen_by_what_the_meeting_can_tell():
+    assert Sight.of(LAUNCH, has_vectors=True) == Sight(Turns.OVERLAPPING, True, True, True)
+    assert Sight.of(replace(meeting_of(ORCHARD), language="de"), has_vectors=True) == Sight(
+        Turns.CAPTIONS, False, False, False
+    )
+    one_mark_in_an_hour = meeting_of(ORCHARD, laughs=[Laugh(1, 2, None)], duration=3600)
+    assert not Sight.of(one_mark_in_an_hour, has_vectors=False).laughter
+    assert set(shipped_model().variants) == {sight.name for sight in ALL_SIGHTS}
+
+
+def test_names_do_not_drive_the_score():
+    renamed = replace(LAUNCH, speakers=("me013", "me011", "fe008", "mn015", "me018"))
+    assert shipped_model().hot_spots(renamed, None) == shipped_model().hot_spots(LAUNCH, None)
+    assert not {"morgan", "pzm", "aurora", "icsi", "smartkom"} & set(
+        shipped_model().wording["verbatim"]
+    )
+
+
+def test_highlights_fit_and_are_cut_at_utterance_edges():
+    spans = shipped_model().hot_spots(LAUNCH, None).highlights(2)
+    assert 90 < sum(end - start for start, end in spans) <= 120
+    assert all(
+        start in LAUNCH.utterances.start and end in LAUNCH.utterances.end for start, end in spans
+    )
+
+
+def test_training_learns_what_holds_in_other_meetings(icsi):
+    corpus = [
+        examples_of(labelled, lambda texts: np.zeros((len(texts), 384)))
+        for labelled in read_corpus(icsi)
+    ]
+    sight = Sight(Turns.OVERLAPPING, True, True, False)
+    model = train(corpus[::2], [sight])
+    truth, called = [], []
+    for example in (meeting[sight.turns] for meeting in corpus[1::2]):
+        found, scored = model.score(example.inputs, sight), example.labelled.is_scored
+        truth += list(example.labelled.is_hot[scored])
+        called += list(np.array(found.probabilities)[scored] >= found.threshold)
+    assert unweighted_average_recall(np.array(truth), np.array(called)) > 70

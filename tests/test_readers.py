@@ -1,0 +1,277 @@
+"""Each layout, in invented samples whose right answers were worked out by hand."""
+
+import io
+import json
+
+import docx
+import pytest
+
+from meeting.errors import BadFileError, UnrelatedFileError
+from meeting.readers import Notes, read_meeting
+from meeting.readers.glossary import read_glossary
+from meeting.readers.source import Source
+from meeting.record import Message, Timing
+from tests.helpers import lines_of, read_text, vtt, write
+
+FROST, HEAT = "The frost came early.", "We need heaters."
+WORDS = [
+    ("The", 1.5, 2),
+    ("frost", 2, 2.5),
+    ("came", 2.5, 3),
+    ("early.", 3, 4),
+    ("We", 65, 66),
+    ("need", 66, 67),
+    ("heaters.", 67, 68),
+]
+WHO = ["Ines"] * 4 + ["Karl"] * 3
+TIMED = {
+    "zoom": f"WEBVTT\n\n1\n00:00:01.500 --> 00:00:04.000\nInes: {FROST}\n\n2\n00:01:05.000 --> 00:01:08.000\nKarl: {HEAT}\n",
+    "teams": f"WEBVTT\n\nNOTE a: b\nmore\n\n00:01.500 --> 00:04.000\n<v Ines>{FROST}</v>\n\n01:05.000 --> 01:08.000\n<v.x Karl>We <b>need</b>\nheaters.</v>",
+    "old teams": f"0:1:5.0 --> 0:1:8.0\n<v Karl>{HEAT}</v>\n\n0:0:1.500 --> 0:0:4.0\n<v Ines>{FROST}</v>",
+    "old teams pasted": f"0:0:1.500 --> 0:0:4.0\nInes\n{FROST}\n0:1:5.0 --> 0:1:8.0\nKarl\n{HEAT}",
+    "webex": f'WEBVTT\n\n1 "Ines" (77)\n00:00:01.500 --> 00:00:04.000\n{FROST}\n\n2 "Karl" (78)\n00:01:05.000 --> 00:01:08.000\n{HEAT}',
+    "srt": f"1\n00:00:01,500 --> 00:00:04,000\nInes: {FROST}\n\n2\n00:00:09,000 --> 00:00:10,000\n\n3\n00:01:05,000 --> 00:01:08,000\n>> Karl: {HEAT}",
+    "whisperx srt": f"1\n00:00:01,500 --> 00:00:04,000\n[Ines]: {FROST}\n2\n00:01:05,000 --> 00:01:08,000\n[Karl]: {HEAT}",
+    "sbv": f"0:00:01.500,0:00:04.000\nInes: {FROST}\n\n0:01:05.000,0:01:08.000\nKarl: {HEAT}",
+    "stm": f";; comment\ncall 1 Ines 1.5 4 <o,f0,female> {FROST}\ncall 1 Karl 65 68 {HEAT}",
+    "csv": f'Text,End Time,Speaker Name,Start (s)\n"{FROST}",4,Ines,1.5\n,,,\n{HEAT},68,Karl,65',
+    "csv from a spreadsheet": f"Orchard;;;\n\nWHO;FROM;TO;TEXT\nInes;1,5;4;{FROST}\nKarl;65;68;{HEAT}",
+    "csv with clocks": f"start,duration,speaker,text\n0:00:01.5,2.5,Ines,{FROST}\n1:05,3,Karl,{HEAT}",
+    "tsv in milliseconds": f"start\tend\tspeaker\ttext\n1500\t4000\tInes\t{FROST}\n65000\t68000\tKarl\t{HEAT}",
+    "seglst": json.dumps([
+        {"session_id": "a", "speaker": "Ines", "start_time": "1.5", "end_time": "4", "words": FROST},
+        {"session_id": "a", "speaker": "Karl", "start_time": 65, "end_time": 68, "words": HEAT},
+    ]),
+    "whisperx": json.dumps({"segments": [{"start": 1.5, "end": 68, "text": "", "speaker": "Ines", "words": [
+        {"word": w} if w == "frost" else {"word": w, "start": a, "end": b, "speaker": who}
+        for (w, a, b), who in zip(WORDS, WHO, strict=True)
+    ]}]}),
+    "aws": json.dumps({"results": {"items": [
+        {"start_time": str(a), "end_time": str(b), "speaker_label": who, "alternatives": [{"content": w}]}
+        for (w, a, b), who in zip(WORDS, WHO, strict=True)
+    ]}}),
+    "deepgram": json.dumps({"results": {"channels": [{"alternatives": [{"words": [
+        {"word": "x", "punctuated_word": w, "start": a, "end": b, "speaker": who}
+        for (w, a, b), who in zip(WORDS, WHO, strict=True)
+    ]}]}]}}),
+    "assemblyai": json.dumps({"words": [
+        {"text": w, "start": a * 1000, "end": b * 1000, "confidence": 1, "speaker": who}
+        for (w, a, b), who in zip(WORDS, WHO, strict=True)
+    ]}),
+}  # fmt: skip
+STARTS = {
+    "otter": f"Ines  0:00\n{FROST}\n\nKarl  1:05\n{HEAT}\n\nTranscribed by https://otter.ai",
+    "teams pasted": f"Ines started transcription\n\nInes   0:00\n{FROST}\n\nKarl joined the meeting\n\nKarl 1 minute 5 seconds\n{HEAT}",
+    "zoom captions at midnight": f"[Ines] 23:59:30\n{FROST}\n\n[Karl] 00:00:35\n{HEAT}",
+    "zoom's older captions": f"14:10:00 Ines: {FROST}\n14:11:05 Karl: {HEAT}",
+    "stamped": f"[00:00] Ines: {FROST}\n[01:05] Karl: {HEAT}",
+    "meet": f"Notes: none\nOrchard - Transcript\n### 00:00:00\n**Ines:** {FROST}\n### 00:01:05\nKarl: {HEAT}\nTranscription ended after 00:02:00",
+}
+SAVED_AS = {
+    "plain": lambda text: (text, "utf-8"),
+    "on Windows": lambda text: (text.replace("\n", "\r\n"), "utf-8-sig"),
+    "as UTF-16": lambda text: (text, "utf-16"),
+    "padded": lambda text: ("\n\n" + text.replace("\n", "  \n") + "\n\n\n", "utf-8"),
+}
+
+
+@pytest.mark.parametrize("saving", SAVED_AS)
+@pytest.mark.parametrize("layout", TIMED)
+def test_timed_layouts(layout, saving):
+    text, encoding = SAVED_AS[saving](TIMED[layout])
+    meeting = read_text(text, encoding=encoding)
+    assert lines_of(meeting) == [(1.5, 4, "Ines", FROST), (65, 68, "Karl", HEAT)]
+    assert meeting.timing.has_ends
+
+
+@pytest.mark.parametrize("saving", SAVED_AS)
+@pytest.mark.parametrize("layout", STARTS)
+def test_layouts_without_ends_get_short_estimates(layout, saving):
+    text, encoding = SAVED_AS[saving](STARTS[layout])
+    meeting = read_text(text, encoding=encoding)
+    assert [(a, who, said) for a, _, who, said in lines_of(meeting)] == [
+        (0, "Ines", FROST),
+        (65, "Karl", HEAT),
+    ]
+    assert 1 < meeting.utterances.end[0] < 4
+    assert not meeting.timing.has_ends
+    assert not meeting.knows_overlap
+
+
+def test_word_document(tmp_path):
+    document, file = docx.Document(), io.BytesIO()
+    for paragraph in (
+        "Orchard-20260302_090000-Meeting Recording",
+        f"\nInes   0:10\n{FROST}\nSee you at 10:30",
+        f"Karl   1:05\n{HEAT}",
+    ):
+        document.add_paragraph(paragraph)
+    document.save(file)
+    meeting = read_meeting(write(tmp_path / "a.docx", file.getvalue()))
+    assert (meeting.title, meeting.date) == ("Orchard", "2026-03-02T09:00:00")
+    assert meeting.texts == (f"{FROST} See you at 10:30", HEAT)
+
+
+def test_turns_under_one_mark_share_its_time_by_their_length():
+    words = "word " * 150
+    meeting = read_text(f"00:00:00\nInes: {words}\nKarl: {words * 2}\n00:03:00\nInes: Yes.")
+    assert meeting.timing is Timing.APPROXIMATE
+    assert meeting.utterances.start.tolist() == pytest.approx([0, 60, 180], abs=0.5)
+
+
+def srt(*lines):
+    return "".join(
+        f"{n + 1}\n00:00:{n:02},000 --> 00:00:{n:02},900\n{line}\n\n"
+        for n, line in enumerate(lines)
+    )
+
+
+@pytest.mark.parametrize(
+    ("lines", "speakers"),
+    [
+        (["Ines: One.", "Two.", "Karl: Three.", "Four."], ["Ines", "Ines", "Karl", "Karl"]),
+        (
+            ["ines 🍑: One.", "ines 🍑: Two.", "Hm.", "Karl (he) | Farm: In short: no."],
+            ["ines 🍑", "ines 🍑", None, "Karl (he) | Farm"],
+        ),
+        (["Hello.", "Here is the thing: frost.", "Note: it is cold.", "Yes."], [None] * 4),
+        (
+            ["Ines: One.", "Ines: Two.", "So the point is: frost.", "Karl: Yes."],
+            ["Ines", "Ines", None, "Karl"],
+        ),
+        (["王芳：你好", "李明：早上好"], ["王芳", "李明"]),
+    ],
+)
+def test_a_colon_does_not_always_follow_a_name(lines, speakers):
+    assert [who for _, _, who, _ in lines_of(read_text(srt(*lines)))] == speakers
+
+
+def test_teams_parts_join_across_an_interjection():
+    guid = "0" * 8 + "-0000" * 3 + "-" + "0" * 12
+    cues = [
+        ("4-0", 1, 3, "Ines", "The frost"),
+        ("5-0", 2, 3, "Karl", "Mhm."),
+        ("4-1", 3, 5, "Ines", "came early."),
+    ]
+    text = "WEBVTT\n\n" + "".join(
+        f"{guid}/{n}\n00:0{a}.000 --> 00:0{b}.000\n<v {who}>{said}</v>\n\n"
+        for n, a, b, who, said in cues
+    )
+    meeting = read_text(text)
+    assert lines_of(meeting) == [(1, 5, "Ines", FROST), (2, 3, "Karl", "Mhm.")]
+    assert meeting.words.start[2] == 3
+    assert meeting.knows_overlap
+
+
+def test_youtube_says_each_word_once():
+    meeting = read_text(
+        "WEBVTT\n\n00:01.000 --> 00:03.000\n \nfrost<00:01.800><c> came</c>\n\n00:03.000 --> 00:03.010\nfrost came\n \n\n"
+        "00:03.010 --> 00:05.000\nfrost came\nso<00:04.000><c> early</c>\n"
+    )
+    assert list(zip(meeting.word_texts, meeting.words.start, strict=True)) == [
+        ("frost", 1),
+        ("came", 1.8),
+        ("so", 3.01),
+        ("early", 4),
+    ]
+
+
+def test_laughter_marks_become_events():
+    meeting = read_text(srt("Ines: Well (laughs) no.", "Karl: [Laughter]", "Ines: I laughed."))
+    assert meeting.texts == ("Well no.", "I laughed.")
+    assert [meeting.name(who) for who in meeting.laughs.speaker] == ["Ines", "Karl"]
+    assert not read_text(vtt()).knows_laughter
+
+
+def test_a_cue_stretched_over_silence_is_not_all_talk():
+    meeting = read_text(vtt([(0, 600, "Ines", "Yes.")]))
+    assert meeting.words.end.max() < 5
+
+
+def test_markup_that_was_said_stays_text():
+    assert read_text(srt("if a < b then <script>x</script> &amp; <i>done</i>")).texts == (
+        "if a < b then <script>x</script> & done",
+    )
+
+
+def test_rttm_has_speakers_but_no_words():
+    meeting = read_text(
+        "SPEAKER a 1 1.5 2.5 <NA> <NA> Ines <NA> <NA>\nSPEAKER a 1 3 2 <NA> <NA> Karl <NA> <NA>"
+    )
+    assert lines_of(meeting) == [(1.5, 4, "Ines", ""), (3, 5, "Karl", "")]
+    assert not meeting.has_words
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "00:02:30\tInes:\tSee https://example.org\nand this"),
+        ("a.txt", "00:02:30 From Ines to Everyone:\n\tSee https://example.org\n\tand this"),
+        ("a.txt", "00:02:30\t From  Ines : See https://example.org\nand this"),
+        (
+            "Orchard - Chat.sbv",
+            "00:02:30.000,00:02:33.000\nInes: See https://example.org\nand this",
+        ),
+    ],
+)
+def test_chat_is_never_speech(name, text):
+    assert read_text(text, name).messages == (
+        Message(150, "Ines", "See https://example.org\nand this"),
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Agenda\n10:00 Welcome\n10:15 Budget\n11:00 Close",
+        "Decision: buy heaters.\nOwner: Karl\nWe meet again on Monday at 10:30",
+        "Coffee  10:30\nLunch  12:30\nThe room is on the second floor.",
+    ],
+)
+def test_prose_is_not_taken_for_a_transcript(text):
+    assert read_text(text) == Notes(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.vtt", "", "empty"),
+        ("a.vtt", "WEBVTT\n", "no timed cues"),
+        ("a.vtt", vtt() + "\n00:09:00.000 --> 00:0x\nCut", "line 15"),
+        ("a.vtt", vtt([(9999 * 3600, 9999 * 3600 + 1, "Ines", "Late.")]), "limit is 24 hours"),
+        ("a.vtt", vtt([(n, n + 1, f"P{n}", "Hi.") for n in range(1001)]), "1,001 speakers"),
+        ("a.json", '{"segments": [{"start": 1, "te', "JSON is broken"),
+        ("a.json", "[" * 100_000, "nests deeper"),
+        ("a.json", '{"segments": [{"start": NaN, "end": 1, "text": "x"}]}', "not a number"),
+        ("a.csv", "start,text\nsoon,Hello", "line 2"),
+        ("a.csv", "file,date\na.vtt,01/02/2026", "day first or month first"),
+        ("a.docx", "not a zip", "Word"),
+        ("a.mrt", "<Meeting><Transcript>", "XML is broken"),
+        (
+            "a.mrt",
+            '<!DOCTYPE m [<!ENTITY a "aaaa">]><Meeting><Transcript>&a;</Transcript></Meeting>',
+            "entities",
+        ),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_file_names_its_cause(name, text, cause):
+    with pytest.raises(BadFileError, match=cause):
+        read_text(text, name)
+
+
+def test_other_json_is_unrelated():
+    with pytest.raises(UnrelatedFileError):
+        read_text('{"name": "package", "segments": 3}', "package.json")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SQL,sequel\nTern,turn",
+        "Term;Heard as\n\nSQL ; sequel\nTern;turn\n",
+        "SQL\tsequel\r\nTern\tturn",
+    ],
+)
+def test_glossary(text, tmp_path):
+    assert read_glossary(Source(tmp_path, text.encode())) == [("SQL", "sequel"), ("Tern", "turn")]

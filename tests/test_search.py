@@ -1,0 +1,265 @@
+import math
+from datetime import date
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from nltk.stem import PorterStemmer
+from rank_bm25 import BM25Okapi
+
+from indexing.catalogue import Selection
+from indexing.concordance import SLOTS_PER_MEETING
+from indexing.hits import Stretch, merge_excerpts
+from indexing.mode import Mode
+from indexing.query import parse_query
+from indexing.request import Request
+from meeting.tokens import stem, terms_of, tokens
+from tests.helpers import add, find, vtt, write
+
+MODES = pytest.mark.parametrize("mode", Mode)
+
+
+def archive_of(archive, tmp_path, *texts, name="call"):
+    """One text a minute."""
+    lines = [(60 * n + 1, 60 * n + 5, "Ines", text) for n, text in enumerate(texts)]
+    add(archive, write(tmp_path / f"{name}.vtt", vtt(lines)))
+    return archive
+
+
+def test_stems_are_porters(sample):
+    oracle = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM)
+    words = {
+        token
+        for entry in sample.catalogue
+        for word in sample.meeting(entry).word_texts
+        for token in tokens(word)
+    }
+    assert len(words) > 1000
+    assert {word: stem(word) for word in words} == {
+        word: oracle.stem(word) or word for word in words
+    }
+    assert stem("s") == "s"
+
+
+def test_ranking_agrees_with_rank_bm25(sample):
+    keys, documents = [], []
+    for entry in sample.catalogue:
+        meeting = sample.meeting(entry)
+        for excerpt in range(int(meeting.duration // 15) + 1):
+            within = (meeting.words.start >= 15 * excerpt) & (
+                meeting.words.start < 15 * excerpt + 30
+            )
+            if within.any():
+                keys.append(entry.number * SLOTS_PER_MEETING + excerpt)
+                documents.append(terms_of(np.array(meeting.word_texts)[within].tolist()))
+    oracle = BM25Okapi(documents, k1=1.2)
+    counts = {term: sum(term in document for document in documents) for term in oracle.idf}
+    oracle.idf = {
+        term: math.log(1 + (len(keys) - n + 0.5) / (n + 0.5)) for term, n in counts.items()
+    }
+    shared = []
+    for text in (
+        "the lock and the battery",
+        "parking permit from the city",
+        "euros a month",
+        "who repairs the brakes",
+        "children in the box",
+    ):
+        theirs = [keys[n] for n in np.argsort(-oracle.get_scores(terms_of(text.split())))[:10]]
+        ours = sample.searching(
+            lambda search, text=text: search._index.excerpts(parse_query(text, ["en"]), None, 10)
+        )
+        shared.append(len(set(theirs) & set(ours)))
+        assert theirs[0] in list(ours)[:2]
+    assert np.mean(shared) >= 9
+
+
+def test_adjacent_relevant_excerpts_merge():
+    scores = {5: 10, 6: 8, 4: 7, 9: 6, 7: 2, 3: 1, 8: 1}
+    assert list(merge_excerpts(scores)) == [Stretch(4, 6, 10), Stretch(9, 9, 6)]
+
+
+@MODES
+def test_a_hit_starts_where_the_matching_talk_starts(archive, orchard, mode):
+    hits = find(archive, "heaters", mode)
+    assert sorted(hit.start for hit in hits) == [7, 70]
+    line = next(hit for hit in hits if hit.start == 70).lines[0]
+    assert [line.text[a:b] for a, b in line.marks] == ["heaters"]
+    assert len(find(archive, "heaters", mode, by_meeting=True)) == 1
+
+
+@MODES
+def test_with_word_times_a_hit_starts_within_a_second_of_the_word(sample, mode):
+    hit = find(sample, "herring", mode)[0]
+    meeting = sample.meeting(hit.entry)
+    assert 0 <= meeting.words.start[meeting.word_texts.index("herring,")] - hit.start < 1
+
+
+@MODES
+def test_phrases_and_exclusions(archive, tmp_path, mode):
+    archive_of(
+        archive, tmp_path, "The water pump broke.", "We pump water uphill.", "A diesel pump."
+    )
+    assert [hit.start for hit in find(archive, '"water pump"', mode)] == [1]
+    assert [hit.start for hit in find(archive, "pump -water", mode)] == [121]
+    assert sorted(hit.start for hit in find(archive, "pump -“water pump”", mode)) == [61, 121]
+
+
+@MODES
+@pytest.mark.parametrize(
+    ("said", "typed"),
+    [
+        ("SpeechDat-Car", "speechdat car"), ("SpeechDat-Car", "Speech-Dat"), ("Speech Dat", "speechdat"), ("O_K", "ok"),
+        ("P.Z.M.", "pzm"), ("PZM", "p z m"), ("PZM", "P_Z_M"), ("Café Ørsted", "cafe orsted"), ("resume", "résumé"), ("C++", "c++"),
+    ],
+)  # fmt: skip
+def test_words_are_found_however_they_are_typed(archive, tmp_path, mode, said, typed):
+    archive_of(
+        archive, tmp_path, "Nothing here but plan c and the weather.", f"We talked of {said} today."
+    )
+    assert find(archive, typed, mode)[0].start == 61
+
+
+@MODES
+@pytest.mark.parametrize(
+    ("texts", "typed"),
+    [
+        (
+            [
+                "Wir beginnen heute mit dem Wetter und der Ernte.",
+                "Die Häuser müssen vor dem Winter gestrichen werden.",
+            ],
+            "Haus",
+        ),
+        (["今天先说天气。", "我们下周讨论预算问题。"], "预算"),
+        (["今日は天気の話から始めます。", "来週の会議で予算を決めましょう。"], "予算はいつ決める"),
+        (["Сначала поговорим о погоде.", "Мы обсуждали новые контракты вчера."], "контракт"),
+    ],
+)
+def test_other_languages(archive, tmp_path, mode, texts, typed):
+    assert find(archive_of(archive, tmp_path, *texts), typed, mode)[0].start == 61
+
+
+@MODES
+def test_filters(sample, mode):
+    hits = find(sample, "goat", mode, speaker="Maya Okafor")
+    assert {line.speaker for hit in hits for line in hit.lines if line.marks} == {"Maya Okafor"}
+    hits = find(sample, "goat", mode, selection=Selection(since=date(2026, 4, 1)))
+    assert {hit.entry.title for hit in hits} == {"First ten days"}
+    hits = find(sample, "spreadsheet", mode, hot_only=True)
+    assert hits
+    assert all(sample.hot_spots(hit.entry).covers(hit.start) for hit in hits)
+    assert len(hits) < len(find(sample, "spreadsheet", mode))
+
+
+@MODES
+@given(
+    text=st.lists(
+        st.sampled_from(
+            [
+                '"',
+                "-",
+                "lock",
+                "AND",
+                "(",
+                "*",
+                ":",
+                "\\",
+                " ",
+                "~",
+                "the",
+                "霜",
+                "\0",
+                "“",
+                "\ud800",
+            ]
+        ),
+        max_size=7,
+    ).map("".join)
+)
+def test_no_query_is_an_error(sample, mode, text):
+    assert all(hit.start <= hit.end for hit in find(sample, text, mode))
+
+
+def test_meaning_finds_what_the_words_do_not(sample):
+    assert not find(sample, "surveillance")
+    hit = find(sample, "surveillance of people's whereabouts by GPS", Mode.HYBRID)[0]
+    assert hit.entry.title in ("Rider privacy", "Launch planning")
+    hits = find(sample, "freezing climate", Mode.HYBRID)
+    assert ("Battery test results", 0) in [(hit.entry.title, hit.coverage) for hit in hits[:3]]
+
+
+@pytest.mark.parametrize("text", ["medieval poetry", "xqzvk", "quantum chromodynamics lecture"])
+def test_a_query_about_nothing_finds_nothing(sample, text):
+    assert find(sample, text, Mode.HYBRID) == []
+
+
+def test_a_rare_word_beats_the_common_one_with_its_stem(archive, tmp_path):
+    archive_of(
+        archive,
+        tmp_path,
+        "In general, generally, the general case.",
+        "Somebody has to start the generator before the rest of us arrive.",
+    )
+    assert find(archive, "generator", Mode.HYBRID)[0].start == 61
+
+
+@pytest.mark.parametrize(
+    ("name", "heard"),
+    [
+        ("Kubernetes", "cooper netties"),
+        ("Grafana", "graph Anna"),
+        ("Zendesk", "send desk"),
+        ("Xero", "zero"),
+        ("Kafka", "Cafca"),
+        ("SQL", "sequel"),
+    ],
+)
+def test_misheard_names_are_found(archive, tmp_path, name, heard):
+    archive_of(
+        archive,
+        tmp_path,
+        "Copper is a great metal for the desk.",
+        f"We moved everything to {heard} last week.",
+    )
+    results = archive.search(Request(name))
+    assert results.hits[0].start == 61
+    assert results.query.content[0].is_guess
+
+
+def test_sound_alikes_are_offered_beside_exact_hits_and_the_glossary_uses_them(archive, tmp_path):
+    archive_of(
+        archive,
+        tmp_path,
+        "The SIG meets on Monday.",
+        "The cig has a new chair.",
+        "Our budget is spent.",
+    )
+    assert [hit.start for hit in find(archive, "SIG")] == [1]
+    assert ("cig",) in archive.searching(lambda search: search.sound_alikes(("sig",)))
+    assert archive.searching(lambda search: search.spelling(parse_query("budgte", ["en"]))) == {
+        "budgte": "budget"
+    }
+    archive.glossary = [("SIG", "cig"), ("money pot", "budget")]
+    assert sorted(hit.start for hit in find(archive, "SIG")) == [1, 61]
+    assert [hit.start for hit in find(archive, "money pot")] == [121]
+
+
+@MODES
+def test_a_title_is_found_but_never_hides_the_talk(archive, tmp_path, mode):
+    archive_of(
+        archive, tmp_path, "Good morning.", "The harvest is late.", name="Harvest retrospective"
+    )
+    assert [(hit.kind, hit.start) for hit in find(archive, "retrospective", mode)] == [("title", 0)]
+    assert [(hit.kind, hit.start) for hit in find(archive, "harvest", mode)] == [("talk", 61)]
+
+
+def test_similar_moments_and_related_meetings(sample):
+    hit = find(sample, "one in seven failed")[0]
+    similar = sample.searching(lambda search: search.like_moment(hit.entry, hit.start, Request("")))
+    assert any(
+        other.entry.title == "Permit and suppliers" and other.start > 110 for other in similar
+    )
+    assert all(other.entry != hit.entry or abs(other.start - hit.start) > 30 for other in similar)
+    assert hit.entry not in sample.related(hit.entry)
