@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from commands import changing, importing, reading, serving
+from commands import changing, importing, reading, serving, training
 from commands.common import tell
 from indexing.database import StorageError
 from meeting.errors import MeetscopeError
@@ -28,6 +28,7 @@ for command in (
     changing.rename,
     changing.remove,
     changing.glossary,
+    training.train,
 ):
     cli.command(command.__name__.rstrip("_"))(command)
 # A query may start with an exclusion, which looks like an option.

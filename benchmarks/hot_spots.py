@@ -1,12 +1,19 @@
-"""The default hot-spot model under cross-validation by meeting, for each kind of source."""
+"""The default hot-spot model under cross-validation by meeting, for each kind of source.
 
+`--save` writes the shipped weights.
+"""
+
+import sys
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.corpora import encode, print_table, unpacked
+from assets import WEIGHTS
+from benchmarks.corpora import CORPORA, encode, print_table, unpacked
 from hotspot.corpus import read_corpus
+from hotspot.detectors import DEFAULT_WEIGHTS
 from hotspot.inputs import Sight, Turns
 from hotspot.scoring import folds, unweighted_average_recall
 from hotspot.training import examples_of, train
@@ -16,6 +23,8 @@ SOURCES = {
     "Overlap and laughter (ICSI)": Sight(Turns.OVERLAPPING, True, True, True),
     "Overlap, no laughter (Teams)": Sight(Turns.OVERLAPPING, False, True, True),
     "Cue times only (Zoom)": Sight(Turns.CAPTIONS, False, True, True),
+    "Overlap, no laughter, with the voice": Sight(Turns.OVERLAPPING, False, True, True, voice=True),
+    "Cue times, with the voice": Sight(Turns.CAPTIONS, False, True, True, voice=True),
     "Cue times and `[laughter]` marks": Sight(Turns.CAPTIONS, True, True, True),
     "Starts of turns (Otter)": Sight(Turns.STARTS, False, True, True),
     "No speakers (Whisper)": Sight(Turns.UNATTRIBUTED, False, True, True),
@@ -25,13 +34,21 @@ SOURCES = {
 
 
 def main() -> None:
-    corpus = [examples_of(labelled, encode) for labelled in read_corpus(unpacked("icsi"))]
+    corpus = [
+        examples_of(labelled, encode)
+        for labelled in read_corpus(unpacked("icsi"), CORPORA / "icsi-prosody.tsv.xz")
+    ]
+    if "--save" in sys.argv:
+        (WEIGHTS / DEFAULT_WEIGHTS).write_bytes(train(corpus).to_bytes())
+        return
     windows, top_three = defaultdict(list), defaultdict(list)
     for training, test in folds(corpus):
         model = train(training, SOURCES.values())
         for name, sight in SOURCES.items():
             for example in (meeting[sight.turns] for meeting in test):
-                found, truth = model.score(example.inputs, sight), example.labelled
+                # As in the product, a meeting with no sound is scored without it.
+                seen = replace(sight, voice=sight.voice and example.inputs.prosody is not None)
+                found, truth = model.score(example.inputs, seen), example.labelled
                 probability = np.array(found.probabilities)
                 rows = np.column_stack([truth.is_hot, probability, probability >= found.threshold])
                 windows[name].append(rows[truth.is_scored])

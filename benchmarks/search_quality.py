@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from benchmarks.baselines import PaperSearch, excerpts_of, stems
 from benchmarks.corpora import CORPORA, icsi_archive, print_table
 from indexing.concordance import SLOTS_PER_MEETING
-from indexing.evidence import WEIGHTS_FILE, Evidence
+from indexing.evidence import WEIGHTS_FILE, Evidence, kind_of
 from indexing.mode import Mode
 from indexing.request import Request
 from indexing.search import Search
@@ -80,7 +80,16 @@ def load_questions() -> list[Question]:
     ]
 
 
-def fit(cases: list[tuple[Evidence, Flags]]) -> dict[str, float]:
+def fit(cases: list[tuple[str, Evidence, Flags]]) -> dict[str, dict[str, float]]:
+    """Weights for each kind of query."""
+    kinds = sorted({kind for kind, _, _ in cases})
+    return {
+        kind: _fit([(found, relevant) for k, found, relevant in cases if k == kind])
+        for kind in kinds
+    }
+
+
+def _fit(cases: list[tuple[Evidence, Flags]]) -> dict[str, float]:
     """Maximise the probability, under a softmax over excerpts, of landing on a relevant one."""
     names = list(cases[0][0].features)
     cases = [(found, relevant) for found, relevant in cases if relevant.any()]
@@ -154,14 +163,19 @@ def run(search: Search) -> None:
     entries = archive.catalogue.entries
     cases = []
     for question in questions:
-        found = search.ranker.gather(search.understand(Request(question.text)), None)
+        query = search.understand(Request(question.text))
+        found = search.ranker.gather(query, None)
         numbers, slots = np.divmod(found.keys, SLOTS_PER_MEETING)
         starts = slots * SLOT + SLOT / 2
         in_span = np.any(
             [(first - 15 <= starts) & (starts <= last) for first, last in question.spans], axis=0
         )
         cases.append(
-            (found, in_span & (numbers == archive.catalogue.find(question.meeting).number))
+            (
+                kind_of(query),
+                found,
+                in_span & (numbers == archive.catalogue.find(question.meeting).number),
+            )
         )
     if "--save" in sys.argv:
         WEIGHTS_FILE.write_text(

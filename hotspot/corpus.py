@@ -1,13 +1,14 @@
 """ICSI's involvement labels (Wrede et al. 2005), and which windows are scored."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from hotspot.windows import Windows
 from meeting.errors import MeetscopeError
+from meeting.prosody import Prosody
 from meeting.readers import read_meeting
 from meeting.readers.icsi import dadb_rows
 from meeting.readers.source import Source
@@ -22,6 +23,7 @@ class Labelled:
     """Utterances with any hot-spot label, such as those that trigger or close one."""
     proper: Spans
     """The meeting proper: all speech but digit reading and chatter before and after."""
+    prosody: Prosody | None = None
 
     @property
     def windows(self) -> Windows:
@@ -45,11 +47,27 @@ def is_involved(label: str) -> bool:
     return any(mark in ("b", "b+") for part in rest for mark in part.split("*"))
 
 
-def read_corpus(folder: Path) -> list[Labelled]:
+def read_corpus(folder: Path, prosody: Path | None = None) -> list[Labelled]:
     """Every meeting under the folder that has a `.dadb` file with hot-spot labels."""
     corpus = [read_labelled(path) for path in sorted(folder.rglob("*.dadb"))]
     if sum(len(labelled.involved) > 0 for labelled in corpus) < 10:
         raise MeetscopeError(f"{folder} needs at least ten ICSI .dadb files with hot-spot labels.")
+    return _with_prosody(corpus, prosody) if prosody else corpus
+
+
+def _with_prosody(corpus: list[Labelled], table: Path) -> list[Labelled]:
+    """Gabriel Murray's measurements of ICSI's words, a tab-separated row each."""
+    import pandas as pd
+
+    rows = dict(iter(pd.read_csv(table, sep="\t").groupby("meeting")))
+    for n, labelled in enumerate(corpus):
+        if (own := rows.get(labelled.meeting.title)) is not None:
+            number = {name: index for index, name in enumerate(labelled.meeting.speakers)}
+            speaker = np.array([number.get(name, UNKNOWN) for name in own["speaker"]])
+            start, end, *measures = (
+                own[["start", "end", "f0_mean", "f0_std", "energy"]].to_numpy(float).T
+            )
+            corpus[n] = replace(labelled, prosody=Prosody(Spans(start, end, speaker), *measures))
     return corpus
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from hotspot.windows import LENGTH, Windows
 from meeting.activity import count_touching, join, spurts, time_covered
-from meeting.linear import Columns, Groups
+from meeting.linear import Columns, Groups, blur
+from meeting.prosody import Prosody
 from meeting.record import Floats, Ints, Meeting, Spans
 
 
@@ -88,6 +89,34 @@ def utterance_features(meeting: Meeting) -> Groups:
             ),
         },
     }
+
+
+def voice_features(meeting: Meeting, prosody: Prosody) -> Columns:
+    """Each utterance's mean and peak pitch, pitch movement and energy, against its speaker's norm."""
+    said, words = meeting.utterances, prosody.words
+    middle = (words.start + words.end) / 2
+    lanes = said.speaker * 1e6 + said.start
+    order = np.argsort(lanes)
+    line = order[np.maximum(np.searchsorted(lanes[order], words.speaker * 1e6 + middle) - 1, 0)]
+    is_placed = (said.speaker[line] == words.speaker) & (middle <= said.end[line])
+    measures = {
+        "pitch": prosody.pitch,
+        "pitch movement": np.log1p(prosody.pitch_range),
+        "energy": np.log(prosody.energy + 1e-5),
+    }
+    columns: Columns = {}
+    for name, values in measures.items():
+        known = is_placed & np.isfinite(values)
+        scores = (
+            against_own_norm(values[known], words.speaker[known]) if known.any() else values[known]
+        )
+        peaks = np.zeros(len(said))
+        np.maximum.at(peaks, line[known], scores)
+        means = np.bincount(line[known], scores, len(said)) / (
+            np.bincount(line[known], minlength=len(said)) + 1
+        )
+        columns |= {name: means, f"peak {name}": peaks, f"{name} nearby": blur(means, 2)}
+    return columns
 
 
 def window_features(meeting: Meeting, windows: Windows) -> Groups:

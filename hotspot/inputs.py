@@ -7,11 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from hotspot.features import utterance_features, window_features
+from hotspot.features import utterance_features, voice_features, window_features
 from hotspot.windows import STEP, Windows
 from meeting.encoder import Vectors
 from meeting.language import ENGLISH
 from meeting.linear import Groups, blur, sigmoid
+from meeting.prosody import Prosody
 from meeting.record import Floats, Meeting
 from meeting.wording import grams_of
 
@@ -28,15 +29,19 @@ class Turns(StrEnum):
     UNATTRIBUTED = "unattributed"
 
 
+VOICED = (Turns.OVERLAPPING, Turns.CAPTIONS)
+
+
 @dataclass(frozen=True)
 class Sight:
     turns: Turns
     laughter: bool
     wording: bool
     topic: bool
+    voice: bool = False
 
     @classmethod
-    def of(cls, meeting: Meeting, *, has_vectors: bool) -> Self:
+    def of(cls, meeting: Meeting, *, has_vectors: bool, has_sound: bool = False) -> Self:
         if len(meeting.speakers) < 2:
             turns = Turns.UNATTRIBUTED
         elif not meeting.timing.has_ends:
@@ -47,7 +52,9 @@ class Sight:
             len(meeting.laughs) * _LONGEST_TIME_BETWEEN_LAUGHS >= meeting.duration - meeting.begin
         )
         is_english = meeting.has_words and meeting.language == ENGLISH
-        return cls(turns, laughter, is_english, is_english and has_vectors)
+        # Laughter says all that the voice would, and pitch needs a speaker and good times.
+        voice = has_sound and meeting.has_words and not laughter and turns in VOICED
+        return cls(turns, laughter, is_english, is_english and has_vectors, voice)
 
     @property
     def groups(self) -> list[str]:
@@ -59,6 +66,7 @@ class Sight:
             "laughter": self.laughter,
             "wording": self.wording,
             "topic": self.topic,
+            "voice": self.voice,
         }
         return [group for group, is_shown in shown.items() if is_shown]
 
@@ -70,7 +78,10 @@ class Sight:
     @property
     def name(self) -> str:
         return "+".join(
-            [self.turns, *(g for g in ("laughter", "wording", "topic") if g in self.groups)]
+            [
+                self.turns,
+                *(g for g in ("laughter", "wording", "topic", "voice") if g in self.groups),
+            ]
         )
 
 
@@ -81,6 +92,7 @@ class Inputs:
     meeting: Meeting
     windows: Windows
     vectors: Vectors | None
+    prosody: Prosody | None = None
 
     @cached_property
     def grams(self) -> list[set[str]]:
@@ -114,7 +126,8 @@ class Inputs:
 
     @cached_property
     def _utterances(self) -> Groups:
-        return utterance_features(self.meeting)
+        voice = {"voice": voice_features(self.meeting, self.prosody)} if self.prosody else {}
+        return utterance_features(self.meeting) | voice
 
     @cached_property
     def _windows(self) -> Groups:

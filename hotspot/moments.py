@@ -11,12 +11,14 @@ from meeting.record import Floats, Meeting, Spans
 
 _LEAD, _TAIL, _LONGEST = 12.0, 10.0, 75.0
 _MOST_MOMENTS_AN_HOUR = 30
+_SURE = 0.45
 _NUMBERS = "no one two three four five six seven eight nine".split()
 _REASONS = {
     "overlap": "people talking at once",
     "exchanges": "rapid exchanges",
     "wording": "lively wording",
     "topic": "an engaging subject",
+    "voice": "raised voices",
     "pace": "quick, unbroken talk",
 }
 
@@ -41,7 +43,8 @@ class HotSpots(msgspec.Struct, frozen=True):
         return [moment for moment in self.moments if moment.probability >= self.threshold]
 
     def covers(self, time: float) -> bool:
-        return any(moment.start <= time <= moment.end for moment in self.hot_moments)
+        """Whether this is in a moment that is surely hot. The threshold lets in a third of a meeting."""
+        return any(m.start <= time <= m.end for m in self.moments if m.probability >= _SURE)
 
     def highlights(self, minutes: float) -> list[tuple[float, float]]:
         """The best moments that fit into this time, in the order in which they happened."""

@@ -4,7 +4,7 @@ Each stage learns from scores that the stage below gave to meetings it had not s
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
@@ -13,14 +13,15 @@ from sklearn.linear_model import Ridge
 
 from hotspot.corpus import Labelled
 from hotspot.features import has_own
-from hotspot.inputs import Inputs, Sight, Turns
+from hotspot.inputs import VOICED, Inputs, Sight, Turns
 from hotspot.model import Model, Variant
 from meeting import degrade
 from meeting.activity import count_touching
 from meeting.encoder import Vectors
 from meeting.excerpts import excerpt_texts
 from meeting.linear import Linear
-from meeting.record import Flags, Floats, Meeting, Spans
+from meeting.prosody import Prosody
+from meeting.record import UNKNOWN, Flags, Floats, Ints, Meeting, Spans
 from meeting.wording import everyday_grams, fit_wording, wording_scores
 
 CREDIT = (
@@ -34,11 +35,13 @@ _DEGRADED: dict[Turns, Callable[[Meeting], Meeting]] = {
     Turns.STARTS: degrade.as_turns,
     Turns.UNATTRIBUTED: degrade.as_unattributed,
 }
+_TEXTS = [(True, True), (True, False), (False, False)]
 ALL_SIGHTS = [
-    Sight(turns, laughter, *text)
-    for turns, laughter, text in product(
-        Turns, (True, False), [(True, True), (True, False), (False, False)]
-    )
+    *(
+        Sight(turns, laughter, *text)
+        for turns, laughter, text in product(Turns, (True, False), _TEXTS)
+    ),
+    *(Sight(turns, False, *text, voice=True) for turns, text in product(VOICED, _TEXTS)),
 ]
 
 
@@ -73,9 +76,8 @@ class Example:
 
     def _holds(self, spans: Spans) -> Flags:
         """Whether the middle of one of these spans falls in each line, and is its speaker's."""
-        meeting, names = self.inputs.meeting, self.labelled.meeting.speakers
-        number = {name: index for index, name in enumerate(meeting.speakers)}
-        speaker = np.array([number.get(names[who], -1) for who in spans.speaker], np.int64)
+        meeting = self.inputs.meeting
+        speaker = _renumbered(spans.speaker, self.labelled.meeting, meeting)
         middle = (spans.start + spans.end) / 2
         return has_own(Spans(middle, middle + 0.01, speaker), meeting.utterances, 0) > 0
 
@@ -91,10 +93,30 @@ def examples_of(labelled: Labelled, encode: Callable[[list[str]], Vectors]) -> E
     return {
         turns: Example(
             labelled,
-            Inputs(meeting, labelled.windows, verbatim if turns is Turns.OVERLAPPING else tidied),
+            Inputs(
+                meeting,
+                labelled.windows,
+                verbatim if turns is Turns.OVERLAPPING else tidied,
+                _prosody_for(meeting, labelled),
+            ),
         )
         for turns, meeting in meetings.items()
     }
+
+
+def _prosody_for(meeting: Meeting, labelled: Labelled) -> Prosody | None:
+    """A degraded meeting numbers its speakers afresh."""
+    if (prosody := labelled.prosody) is None:
+        return None
+    numbers = _renumbered(prosody.words.speaker, labelled.meeting, meeting)
+    return replace(prosody, words=replace(prosody.words, speaker=numbers))
+
+
+def _renumbered(speakers: Ints, old: Meeting, new: Meeting) -> Ints:
+    numbers = [
+        new.speakers.index(name) if name in new.speakers else UNKNOWN for name in old.speakers
+    ]
+    return np.array([*numbers, UNKNOWN], np.int64)[speakers]
 
 
 def train(corpus: Sequence[Examples], sights: Iterable[Sight] = ALL_SIGHTS) -> Model:
@@ -113,12 +135,18 @@ def train(corpus: Sequence[Examples], sights: Iterable[Sight] = ALL_SIGHTS) -> M
     fold_words, fold_topics = list(map(fit_words, folds)), list(map(_fit_topic, folds))
     variants = {}
     for sight in sights:
-        examples = [meeting[sight.turns] for meeting in corpus]
-        wording = [
-            wording_scores(example.inputs.grams, fold_words[n % _INNER_FOLDS][sight.style])
-            for n, example in enumerate(examples)
+        usable = [
+            (meeting[sight.turns], n % _INNER_FOLDS)
+            for n, meeting in enumerate(corpus)
+            if not sight.voice or meeting[sight.turns].inputs.prosody
         ]
-        topic = [e.inputs.topics @ fold_topics[n % _INNER_FOLDS] for n, e in enumerate(examples)]
+        if not usable:
+            continue
+        examples = [example for example, _ in usable]
+        wording = [
+            wording_scores(e.inputs.grams, fold_words[fold][sight.style]) for e, fold in usable
+        ]
+        topic = [example.inputs.topics @ fold_topics[fold] for example, fold in usable]
         variants[sight.name] = _fit_variant(sight, examples, wording, topic)
     return Model(CREDIT, fit_words(corpus), _fit_topic(corpus), variants)
 

@@ -87,7 +87,7 @@ class Archive:
 
     def state_of(self, entry: Entry) -> int:
         """Changes with anything that a meeting's page shows, so that the page can be cached by it."""
-        stamp = self._repairing(lambda derived: derived.cache.stamp(entry.number, "vectors"))
+        stamp = self._repairing(lambda derived: derived.cache.stamp(entry.number, "hot spots"))
         return hash((repr(entry), repr(self.store.edits(entry.number)), stamp, len(self.catalogue)))
 
     def is_analysed(self, entry: Entry) -> bool:
@@ -155,6 +155,13 @@ class Archive:
         cleaned = ((term.strip(), other.strip()) for term, other in pairs)
         self.store.set_setting(_GLOSSARY, list(dict.fromkeys(pair for pair in cleaned if pair[0])))
 
+    def use_hot_spot_model(self, name: str, weights: bytes) -> None:
+        """Deleting the archive's `models` folder brings the shipped model back."""
+        shutil.rmtree(self.folder / "models", ignore_errors=True)
+        (self.folder / "models").mkdir()
+        (self.folder / "models" / name).write_bytes(weights)
+        self._derived = None
+
     def remove(self, entry: Entry) -> None:
         """Remove a meeting and every trace of its words. The user's own files are left alone."""
         with self._locked(), self.store.transaction():
@@ -191,7 +198,7 @@ class Archive:
             def finish(derived: Derived, entry: Entry) -> None:
                 if encoder and entry.id in unencoded:
                     derived.encode(entry, encoder)
-                derived.hot_spots(entry)
+                derived.hot_spots(entry, listen=True)
                 derived.recap(entry)
 
             due = unencoded | {entry.id for entry in self._unanalysed()}
@@ -259,7 +266,9 @@ class Archive:
         derived = self._derived
         if derived is None or self._files != _identity(derived.folder):
             with self._threads, FileLock(self.folder / "opening.lock"):
-                derived = self._derived = Derived(self.folder / "derived", self.store)
+                derived = self._derived = Derived(
+                    self.folder / "derived", self.store, self.folder / "models"
+                )
                 self._files = _identity(derived.folder)
         return derived
 

@@ -5,13 +5,14 @@ import sqlite3
 import uuid
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 import numpy as np
 
-from hotspot.model import shipped_model
+from hotspot.detectors import Detector
 from hotspot.moments import HotSpots
 from indexing.asides import asides_of
 from indexing.cache import Cache
@@ -29,14 +30,10 @@ from structure.recap import Recap, recap, recap_stamp
 LAYOUT = 1
 """Raise this when tokens, the index or the cache change. All is then made afresh."""
 T = TypeVar("T")
-_MAKERS: dict[str, Callable[[], str]] = {
-    "hot spots": lambda: shipped_model().stamp,
-    "recap": recap_stamp,
-}
 
 
 class Derived:
-    def __init__(self, root: Path, store: Store) -> None:
+    def __init__(self, root: Path, store: Store, own_models: Path) -> None:
         self.folder = root / str(LAYOUT)
         for other in root.glob("*"):
             if other != self.folder:
@@ -45,6 +42,7 @@ class Derived:
         self._store = store
         self.cache = Cache(self.folder / "cache.sqlite")
         self.index = KeywordIndex(self.folder / "index")
+        self._detector = Detector(own_models)
         self.encodings = 0
         self._signs: tuple[dict[int, str], SignIndex] | None = None
 
@@ -130,18 +128,26 @@ class Derived:
 
     def unanalysed(self, entries: Iterable[Entry]) -> list[Entry]:
         encoded = self.cache.stamps("vectors")
-        made = [(self.cache.stamps(name), maker()) for name, maker in _MAKERS.items()]
+        made = {name: self.cache.stamps(name) for name in ("hot spots", "recap")}
         return [
             entry
             for entry in entries
             if any(
-                stamps.get(entry.number) != _stamp(entry, maker, encoded.get(entry.number))
-                for stamps, maker in made
+                made[name].get(entry.number) != self._stamp(entry, name, encoded.get(entry.number))
+                for name in made
             )
         ]
 
-    def hot_spots(self, entry: Entry) -> HotSpots:
-        return self._analysis(entry, "hot spots", HotSpots, shipped_model().hot_spots)
+    def hot_spots(self, entry: Entry, *, listen: bool = False) -> HotSpots:
+        """Only with `listen` is the recording heard, which takes seconds that a page does not have."""
+        recording = Path(entry.recording.path) if entry.recording else None
+        if recording and not listen and not self._cached(entry, "hot spots"):
+            quick = partial(self._detector.hot_spots, recording=None)
+            return self._analysis(entry, "hot spots unheard", HotSpots, quick)
+        heard = recording if recording and recording.is_file() else None
+        return self._analysis(
+            entry, "hot spots", HotSpots, partial(self._detector.hot_spots, recording=heard)
+        )
 
     def all_hot_spots(self, numbers: list[int]) -> dict[int, HotSpots]:
         """Those that have been found, even if they are about to be found again."""
@@ -179,12 +185,21 @@ class Derived:
         self, entry: Entry, name: str, kind: type[T], make: Callable[[Meeting, Vectors | None], T]
     ) -> T:
         """From the cache, unless the meeting, its vectors or the analysis itself have changed."""
-        stamp = _stamp(entry, _MAKERS[name](), self.cache.stamp(entry.number, "vectors"))
-        if data := self.cache.result(entry.number, name, stamp):
+        if data := self._cached(entry, name):
             return msgspec.msgpack.decode(data, type=kind)
+        stamp = self._stamp(entry, name, self.cache.stamp(entry.number, "vectors"))
         result = make(self._store.meeting(entry.number), self.vectors(entry))
         self.cache.put_results(entry.number, {name: (stamp, msgspec.msgpack.encode(result))})
         return result
+
+    def _cached(self, entry: Entry, name: str) -> bytes | None:
+        stamp = self._stamp(entry, name, self.cache.stamp(entry.number, "vectors"))
+        return self.cache.result(entry.number, name, stamp)
+
+    def _stamp(self, entry: Entry, name: str, vector_stamp: str | None) -> str:
+        sound = entry.recording and entry.recording.duration
+        maker = recap_stamp() if name == "recap" else f"{self._detector.stamp} {sound}"
+        return f"{entry.talk_revision} {maker} {vector_stamp == _vector_stamp(entry)}"
 
 
 def damaged_part(root: Path, error: Exception) -> Path | None:
@@ -200,7 +215,3 @@ def damaged_part(root: Path, error: Exception) -> Path | None:
 
 def _vector_stamp(entry: Entry) -> str:
     return f"{entry.talk_revision} {REPOSITORY}"
-
-
-def _stamp(entry: Entry, maker: str, vector_stamp: str | None) -> str:
-    return f"{entry.talk_revision} {maker} {vector_stamp == _vector_stamp(entry)}"

@@ -49,8 +49,13 @@ class Evidence:
         return np.asarray(sum(weight * self.features[name] for name, weight in weights.items()))
 
 
+def kind_of(query: Query) -> str:
+    return "description" if len(query.content) > 10 else "question"
+
+
 @cache
-def shipped_weights() -> dict[str, float]:
+def shipped_weights() -> dict[str, dict[str, float]]:
+    """For each kind of query."""
     return dict(json.loads(WEIGHTS_FILE.read_text())["weights"])
 
 
@@ -106,13 +111,14 @@ def gather(query: Query, candidates: Sequence[Candidate], statistics: Statistics
             cosine[offset : offset + len(candidate.cosines)] = candidate.cosines
     features |= _meaning(cosine, offsets, meeting)
     features["amount of talk"] = np.log1p(_window(length, 0, 2)) / 5
+    slot = np.arange(len(meeting)) - offsets[meeting]
+    features["all words close by"] = (idf @ (_window(counts, 1, 3) > 0) / idf.sum()) ** 2
 
     present = _window(counts, 0, 2) > 0
     allowed = _window(per_slot(np.flatnonzero(is_speakers)) if query.speaker else length, 0, 2) > 0
     allowed &= present[[clause.is_required for clause in content]].all(axis=0)
     for rows in found[len(content) :]:
         allowed &= _window(per_slot(rows), 0, 2) == 0
-    slot = np.arange(len(meeting)) - offsets[meeting]
     allowed &= slot < (sizes - _GAP)[meeting]
     keys = (
         np.array([candidate.number for candidate in candidates])[meeting] * SLOTS_PER_MEETING + slot
@@ -140,6 +146,7 @@ def _meaning(cosine: Floats, offsets: Ints, meeting: Ints) -> dict[str, Floats]:
     return {
         "meaning of the excerpt": filled,
         "meaning around it": around,
+        "best meaning in the meeting": np.maximum.reduceat(filled, offsets)[meeting],
         "meaning of the meeting": whole[meeting],
     }
 

@@ -9,6 +9,7 @@ from indexing.catalogue import Entry
 from indexing.concordance import OPENS_UTTERANCE, SLOT_MS, Concordance, code_of
 from indexing.query import Clause, Query
 from meeting.record import Timing
+from meeting.tokens import tokens
 
 RELEVANT_SHARE = 0.6
 """A neighbouring excerpt joins a hit if it scores this much of the hit's best."""
@@ -81,6 +82,7 @@ class Matcher:
 
     def __init__(self, query: Query, weights: Mapping[Clause, float]) -> None:
         self.query = query
+        self.verbatim: tuple[str, ...] = ()
         self._weights = [weights.get(clause, 0.0) for clause in query.clauses]
         self._total = sum(weights.values()) or 1.0
         self._distinct = [query.clauses.index(clause) for clause in query.clauses]
@@ -141,6 +143,8 @@ class Matcher:
         content = [m for m in inside if self._weights[m.clause]]
         if content:
             anchor, coverage = self._anchor(found, content, starts)
+            exact = self._as_typed(inside, concordance, first)
+            anchor = anchor if exact is None else exact
         elif (meant := self._first_sentence(concordance, low, high, slots)) is not None:
             anchor, coverage = meant - first, 0.0
         else:
@@ -170,6 +174,16 @@ class Matcher:
         lines = _lines(concordance, first + begin, first + end, [first + row for row in marked])
         finish = int(rows["end"][anchor : last + 1].max())
         return Hit(entry, starts[opening] / 1000, finish / 1000, score, lines, coverage=coverage)
+
+    def _as_typed(self, found: list[Match], concordance: Concordance, offset: int) -> int | None:
+        """Where the query stands letter for letter, if that is what the hit was ranked for."""
+        typed, rows = self.verbatim, concordance.rows
+        for match in found if typed else ():
+            first, last = offset + match.row, offset + match.row + len(typed)
+            after = rows["at"][last] if last < len(rows) else None
+            if tokens(concordance.text[rows["at"][first] : after]) == typed:
+                return match.row
+        return None
 
     def _anchor(
         self, found: list[Match], content: list[Match], starts: list[int]

@@ -23,7 +23,9 @@ _SERVICE_WORDS = (
 _KIND_WORDS = r"chat|(?:meeting[ _])?(?:notes|minutes)|summary|agenda|audio|video|playback"
 _KIND = re.compile(rf"(?:^|[-_. ]+)(?:{_SERVICE_WORDS}|{_KIND_WORDS})$", re.IGNORECASE)
 # "Executive summary" goes with "Executive notes", but is a title as it stands.
-_NOT_IN_A_TITLE = re.compile(rf"(?:^|[-_. ]+)(?:{_SERVICE_WORDS})$|^(?:{_KIND_WORDS})$", re.IGNORECASE)
+_NOT_IN_A_TITLE = re.compile(
+    rf"(?:^|[-_. ]+)(?:{_SERVICE_WORDS})$|^(?:{_KIND_WORDS})$", re.IGNORECASE
+)
 _PLAIN_FOLDERS = frozenset(
     """
     downloads documents desktop zoom teams meet meetings recordings transcripts captions audio

@@ -21,6 +21,13 @@ _ASKING = frozenset(
     """.split()
 )
 """Words that frame a question ("which meeting discussed…") and do not say what it is about."""
+_FRAME = re.compile(
+    r"(?:what|how|why|when|where) (?:did|does|do|has|have) (?P<who>(?:\S+ ){1,4}?)"
+    r"(?:say|said|think|thought|feel|suggest|propose|recommend|decide|mention|report|contribute)\w* "
+    r"(?:\S+ ){0,3}?(?:about|on|of|regarding) (?=\S)",
+    re.IGNORECASE,
+)
+"""`What did Ana say about` names a speaker, and no subject."""
 
 Form = tuple[str, ...]
 """Terms that must follow each other."""
@@ -48,6 +55,8 @@ class Query:
     clauses: tuple[Clause, ...]
     excluded: tuple[Clause, ...] = ()
     speaker: str = ""
+    asked_of: str = ""
+    """Whom a question asks about, as typed."""
 
     @property
     def content(self) -> list[Clause]:
@@ -77,7 +86,9 @@ def parse_query(text: str, languages: Sequence[str], speaker: str = "") -> Query
     clauses: list[Clause] = []
     excluded: list[Clause] = []
     kept = []
-    for piece in _PIECE.finditer(tidy(text[:10_000])):
+    text = tidy(text[:10_000])
+    frame = _FRAME.match(text)
+    for piece in _PIECE.finditer(text, frame.end() if frame else 0):
         typed = piece["quoted"] or piece["word"] or ""
         if not (words := tokens(typed)):
             continue
@@ -92,7 +103,13 @@ def parse_query(text: str, languages: Sequence[str], speaker: str = "") -> Query
     clauses = _with_content_marked(clauses[:MAX_CLAUSES])
     if len(clauses) > _LONGEST_QUERY_WITH_OPERATORS:
         clauses = [replace(clause, is_required=False) for clause in clauses]
-    return Query(" ".join(kept), tuple(clauses), tuple(excluded[:MAX_CLAUSES]), speaker)
+    return Query(
+        " ".join(kept),
+        tuple(clauses),
+        tuple(excluded[:MAX_CLAUSES]),
+        speaker,
+        frame["who"] if frame else "",
+    )
 
 
 def _units(words: Sequence[str]) -> Iterator[tuple[str, ...]]:

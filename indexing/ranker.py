@@ -24,8 +24,9 @@ _CANDIDATES_BY_WORDS, _CANDIDATES_BY_MEANING = 20, 20
 _RARE = 40
 """Excerpts. Words that are said verbatim in no more than this always come first."""
 _VERBATIM_BONUS = 30.0
-_LEAST_EVIDENCE, _WORTH_OF_ALL_WORDS = 0.40, 0.45
-"""A hit is shown if its cosine, plus this worth times the share of the words it has, is enough."""
+_WORTH_OF_ALL_WORDS = 0.45
+"""A hit is shown if its cosine, plus this times the squared share of the words it has, is enough."""
+_LEAST_LIKENESS_OF_MOMENTS = 0.4
 
 
 class Ranker:
@@ -34,35 +35,38 @@ class Ranker:
         self.weights = evidence.shipped_weights()
 
     def stretches(
-        self, request: Request, query: Query, meetings: Collection[int] | None
+        self, request: Request, query: Query, meetings: Collection[int] | None, verbatim: list[int]
     ) -> Iterator[Stretch]:
-        verbatim = self._verbatim(query, meetings)
         width = 1 + (request.limit - 1) // _CANDIDATES_BY_WORDS + 2 * request.hot_only
         found = self.gather(query, meetings, [key // SLOTS_PER_MEETING for key in verbatim], width)
         if found is None:
             return iter(())
         is_verbatim = np.isin(found.keys, verbatim)
-        scores = found.scores(self.weights) + _VERBATIM_BONUS * is_verbatim
+        scores = found.scores(self.weights[evidence.kind_of(query)]) + _VERBATIM_BONUS * is_verbatim
         if len(query.content) == 1:
             scores += _VERBATIM_BONUS / 3 * (found.coverage > 0)
+        # The larger the archive, the closer its nearest excerpt comes to any query by chance.
+        enough = float(np.clip(0.17 + 0.024 * math.log(self._totals.slots + 1), 0.28, 0.43))
         # Where meaning cannot be judged, a third of the words must do.
-        cosine = np.where(np.isnan(found.cosine), 0.25, np.maximum(found.cosine, 0))
-        is_enough = cosine + _WORTH_OF_ALL_WORDS * found.coverage >= _LEAST_EVIDENCE
+        cosine = np.where(np.isnan(found.cosine), enough - 0.05, np.maximum(found.cosine, 0))
+        is_enough = cosine + _WORTH_OF_ALL_WORDS * found.coverage**2 >= enough
         order = np.flatnonzero(is_enough | is_verbatim)
         order = order[np.argsort(-scores[order], kind="stable")]
         # Scores are log odds, so that a share of them has a meaning only as odds.
         odds = dict(zip(found.keys[order].tolist(), np.exp(scores[order]).tolist(), strict=True))
         return (stretch._replace(score=math.log(stretch.score)) for stretch in merge_excerpts(odds))
 
-    def _verbatim(self, query: Query, meetings: Collection[int] | None) -> list[int]:
-        """The excerpts that say the whole query word for word, or failing that its core."""
+    def verbatim(
+        self, query: Query, meetings: Collection[int] | None
+    ) -> tuple[tuple[str, ...], list[int]]:
+        """The whole query, or failing that its core, and the few excerpts that say just that."""
         for clauses in dict.fromkeys([query.clauses, query.core]):
             words = tuple(word for clause in clauses for word in clause.words)
             if len(words) <= 30 and not any(map(is_unspaced, words)):
                 phrase = Clause(words, forms_of(words, self._catalogue.languages))
                 if keys := self._index.verbatim(phrase, query, meetings, _RARE):
-                    return keys
-        return []
+                    return words, keys
+        return (), []
 
     def stretches_like(
         self, entry: Entry, time: float, meetings: Collection[int] | None
@@ -80,7 +84,7 @@ class Ranker:
                 [] if candidate.cosines is None else candidate.cosines.tolist()
             ):
                 is_itself = candidate.number == entry.number and abs(slot - excerpt) <= 4
-                if cosine >= _LEAST_EVIDENCE and not is_itself:
+                if cosine >= _LEAST_LIKENESS_OF_MOMENTS and not is_itself:
                     scores[candidate.number * SLOTS_PER_MEETING + slot] = cosine
         ranked = dict(sorted(scores.items(), key=lambda pair: -pair[1]))
         return merge_excerpts(ranked, share=0.97)

@@ -18,7 +18,7 @@ from indexing.ranker import Ranker
 from indexing.request import Request, Results
 from indexing.sounds import Lexicon
 from meeting.language import ENGLISH
-from meeting.tokens import is_unspaced
+from meeting.tokens import is_unspaced, tokens
 
 
 class Search:
@@ -39,12 +39,17 @@ class Search:
         if request.mode is Mode.KEYWORD:
             hits = self._keyword_hits(request, matcher, meetings)
         else:
-            hits = self._collect(request, matcher, self.ranker.stretches(request, query, meetings))
+            matcher.verbatim, keys = self.ranker.verbatim(query, meetings)
+            stretches = self.ranker.stretches(request, query, meetings, keys)
+            hits = self._collect(request, matcher, stretches)
         return Results(query, self._with_asides(request, query, meetings, hits))
 
     def understand(self, request: Request) -> Query:
         query = parse_query(request.text, self._languages, request.speaker)
         is_default = request.mode is Mode.HYBRID
+        if (who := set(tokens(query.asked_of))) and not query.speaker:
+            named = [name for name in self._catalogue.people if who <= set(tokens(name))]
+            query = replace(query, speaker=named[0]) if len(named) == 1 else query
         unknown = [clause for clause in query.content if not self._index.excerpt_count(clause)]
         # Pairs of characters that nobody says mostly straddle two words, and are no loss.
         if len(unknown) < len(query.content):

@@ -40,10 +40,7 @@ def sound_of(word: str) -> str:
     """A word's consonant sounds: `cooper` and `kuber` both give KPR. Empty outside a to z."""
     if not (word.isascii() and word.isalpha()):
         return ""
-    return (
-        re.sub(r"(.)\1", r"\1", jellyfish.metaphone(word).translate(_VOICELESS)).lstrip("AEIOU")
-        or "_"
-    )
+    return re.sub("^[AEIOU]", "A", jellyfish.metaphone(word)).translate(_VOICELESS) or "_"
 
 
 def likeness(one: str, other: str) -> float:
@@ -80,7 +77,12 @@ class Lexicon:
             for candidate in self._candidates(spoken):
                 score = likeness(spoken, "".join(candidate))
                 score += 8 * (sound_of(spoken) == sound_of("".join(candidate)))
-                if score >= (_SURE if sure else _POSSIBLE) and not STOP_WORDS.issuperset(candidate):
+                is_inflection = len(candidate) == 1 and candidate[0].startswith(word)
+                if (
+                    score >= (_SURE if sure else _POSSIBLE)
+                    and not is_inflection
+                    and not STOP_WORDS.issuperset(candidate)
+                ):
                     scores[candidate] = max(score, scores.get(candidate, 0))
         scores.pop(tuple(typed), None)
         return sorted(scores, key=lambda candidate: (-scores[candidate], candidate))

@@ -1,6 +1,7 @@
 """From a reader's cues to a Meeting. Every source is validated and completed here, once."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
@@ -21,7 +22,7 @@ _LAUGHTER = re.compile(
     r"gelächter|смех|笑[い声]?)(?: \w+){0,2}\s*[\])>*）]",
     re.IGNORECASE,
 )
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufeff]")
+_CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufeff]")
 
 
 @dataclass(slots=True)
@@ -109,7 +110,7 @@ def laughs_of(meeting: Meeting) -> list[Laugh]:
 
 
 def tidy(text: str) -> str:
-    return " ".join(_CONTROL.sub("", text).split())
+    return " ".join(unicodedata.normalize("NFC", _CONTROL.sub("", text)).split())
 
 
 def speaking_time(text: str) -> float:

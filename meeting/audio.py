@@ -15,12 +15,18 @@ Samples = NDArray[np.float32]
 
 
 def sound_blocks(
-    path: Path, rate: int, start: float = 0.0, end: float = math.inf, *, layout: str = "mono"
+    path: Path,
+    rate: int,
+    start: float = 0.0,
+    end: float = math.inf,
+    *,
+    layout: str = "mono",
+    block: int = 10,
 ) -> Iterator[Samples]:
-    """Blocks of about ten seconds, with a row for each channel of `layout`."""
+    """Blocks of `block` seconds (the first and last may be shorter), with a row for each channel of `layout`."""
     import av
 
-    resampler = av.AudioResampler("fltp", layout, rate, frame_size=10 * rate)
+    resampler = av.AudioResampler("fltp", layout, rate, frame_size=block * rate)
     try:
         with open_recording(path) as container:
             zero = container.start_time or 0
@@ -34,8 +40,8 @@ def sound_blocks(
                         if (late := position - round(start * rate)) > 0:
                             yield np.zeros((av.AudioLayout(layout).nb_channels, late), np.float32)
                     frame.pts = None
-                for block in resampler.resample(frame):
-                    samples, position = block.to_ndarray(), position or 0
+                for piece in resampler.resample(frame):
+                    samples, position = piece.to_ndarray(), position or 0
                     first = max(round(start * rate) - position, 0)
                     last = None if end == math.inf else max(round(end * rate) - position, 0)
                     if (wanted := samples[:, first:last]).size:

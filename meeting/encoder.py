@@ -25,13 +25,14 @@ class Encoder:
 
         model, vocabulary = (model_file(REPOSITORY, name) for name in _FILES)
         self._session = onnx_session(model, threads=1)
-        self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
+        self._tokenizer = Tokenizer.from_file(str(vocabulary))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """Unit vectors, and zeros for empty texts. A text that occurs twice is encoded once."""
         distinct = list(dict.fromkeys(filter(None, texts)))
-        encodings = self._tokenizer.encode_batch(list(distinct), padding=None, truncation=None)
-        ids = [[*e.ids[:-1][: _MAX_TOKENS - 1], e.ids[-1]] for e in encodings]
+        ids = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(distinct)]
         # Texts of one length need no padding, and small batches stay in the processor's cache.
         by_length: dict[int, list[int]] = {}
         for row, tokens in enumerate(ids):

@@ -1,5 +1,8 @@
 """Errors meant for people, and the limits on input."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 # Each limit is well above real use, such as a 12-hour meeting of 300 people.
 MAX_HOURS = 24
 MAX_SPEAKERS = 1000
@@ -24,3 +27,18 @@ class UnrelatedFileError(MeetscopeError):
 
 class UnknownLayoutError(UnrelatedFileError):
     """A file that nothing recognises: skipped in a folder, but a failure if it was named."""
+
+
+class MissingExtraError(MeetscopeError):
+    pass
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"This needs the {extra} extra ({error.name} is missing). In Meetscope's folder and "
+            f"environment, run: pip install '.[{extra}]'"
+        ) from error

@@ -20,9 +20,18 @@ class Linear(msgspec.Struct, frozen=True):
 
     @classmethod
     def fit(
-        cls, meetings: Sequence[tuple[Groups, Flags, Flags]], groups: Sequence[str], freedom: float
+        cls,
+        meetings: Sequence[tuple[Groups, Flags, Flags]],
+        groups: Sequence[str],
+        freedom: float,
+        *,
+        is_balanced: bool = False,
+        trusted: Sequence[str] = (),
     ) -> Self:
-        """Each item holds one meeting's features, its labels, and which of its rows count."""
+        """Each item holds one meeting's features, its labels, and which of its rows count.
+
+        `freedom` is the inverse of the penalty on weights. Trusted groups are penalised far less.
+        """
         from sklearn.linear_model import LogisticRegression
 
         names = [(group, name) for group in groups for name in meetings[0][0].get(group, ())]
@@ -30,15 +39,16 @@ class Linear(msgspec.Struct, frozen=True):
             [np.column_stack([f[g][n] for g, n in names])[counts] for f, _, counts in meetings]
         )
         mean, spread = rows.mean(axis=0), np.maximum(rows.std(axis=0), 0.01)
+        spread = spread / [10 if group in trusted else 1 for group, _ in names]
         labels = np.concatenate([labels[counts] for _, labels, counts in meetings])
-        fitted = LogisticRegression(C=freedom, solver="newton-cholesky").fit(
-            (rows - mean) / spread, labels
-        )
+        fitted = LogisticRegression(
+            C=freedom, solver="newton-cholesky", class_weight="balanced" if is_balanced else None
+        ).fit((rows - mean) / spread, labels)
         terms: dict[str, dict[str, tuple[float, float]]] = {}
         for (group, name), centre, weight in zip(
             names, mean, fitted.coef_[0] / spread, strict=True
         ):
-            terms.setdefault(group, {})[name] = round(float(centre), 4), round(float(weight), 4)
+            terms.setdefault(group, {})[name] = round(float(centre), 4), round(float(weight), 5)
         return cls(round(float(fitted.intercept_[0]), 4), terms)
 
     def by_group(self, groups: Groups) -> dict[str, Floats]:

@@ -20,6 +20,7 @@ from structure.titles import chapter_titles
 from structure.topic_matrix import Rarity, term_weights, topic_similarities
 
 _RETURN_SIMILARITY = 0.22
+_NUMBERS = frozenset("zero three four five six seven eight nine ten".split())
 _LONG_CHAPTER = 300.0
 _OUTCOME_NAMES = {"decisions": "Decision", "actions": "Action"}
 
@@ -129,7 +130,7 @@ def _key_lines(
     weights = dict(weights)
 
     def appeal(number: int) -> float:
-        typical = sum(weights[term] for term in set(sentences.terms[number]))
+        typical = sum(weights[term] for term in set(sentences.terms[number]) - _NUMBERS)
         return float(worth[number] * typical / max(sentences.lengths[number], 18) ** 1.2)
 
     for _ in range(count):

@@ -5,17 +5,19 @@ import pytest
 
 from assets import SAMPLE
 from hotspot.corpus import is_involved, read_corpus
+from hotspot.detectors import Detector
 from hotspot.features import paper_activity, paper_laughter
 from hotspot.inputs import Sight, Turns
-from hotspot.model import shipped_model
 from hotspot.scoring import unweighted_average_recall
 from hotspot.training import ALL_SIGHTS, examples_of, train
 from hotspot.windows import Windows
 from meeting import degrade
 from meeting.assemble import Laugh
+from meeting.prosody import pitch_and_energy
 from meeting.readers import read_meeting
-from tests.helpers import ORCHARD, meeting_of
+from tests.helpers import ORCHARD, meeting_of, write_recording
 
+DETECTOR = Detector()
 LAUNCH = read_meeting(SAMPLE / "2026-02-10 Launch planning.vtt")
 
 
@@ -57,7 +59,7 @@ def test_the_papers_features_by_hand():
 
 @pytest.mark.parametrize("source", [lambda meeting: meeting, degrade.without_laughter])
 def test_the_scripted_argument_and_joke_are_hottest(source):
-    found = shipped_model().hot_spots(source(LAUNCH), None)
+    found = DETECTOR.hot_spots(source(LAUNCH))
     argument, joke = sorted(found.moments[:2], key=lambda moment: moment.start)
     assert abs(argument.start - time_of("It's not a contract")) < 45
     assert abs(joke.start - time_of("A real goat")) < 45
@@ -67,9 +69,7 @@ def test_the_scripted_argument_and_joke_are_hottest(source):
 def test_reasons_name_only_what_the_source_shows():
     def reasons(meeting):
         return " ".join(
-            reason
-            for moment in shipped_model().hot_spots(meeting, None).moments
-            for reason in moment.reasons
+            reason for moment in DETECTOR.hot_spots(meeting).moments for reason in moment.reasons
         )
 
     assert "people laughing" in reasons(LAUNCH)
@@ -79,6 +79,21 @@ def test_reasons_name_only_what_the_source_shows():
     assert "at once" not in zoom
 
 
+def test_a_recording_adds_the_voice():
+    zoom = degrade.as_captions(degrade.without_laughter(LAUNCH))
+    heard = DETECTOR.hot_spots(zoom, recording=SAMPLE / "2026-02-10 Launch planning.opus")
+    assert any("raised voices" in moment.reasons for moment in heard.moments)
+    assert heard.probabilities != DETECTOR.hot_spots(zoom).probabilities
+
+
+def test_pitch_and_energy_of_a_known_tone(tmp_path):
+    pitch, energy = pitch_and_energy(write_recording(tmp_path / "tone.wav", 3, "pcm_s16le"))
+    assert [
+        np.median(pitch[50 * second : 50 * second + 50]) for second in range(3)
+    ] == pytest.approx([300, 310, 320], abs=2)
+    assert np.median(energy) == pytest.approx(0.3 / 2**0.5, abs=0.01)
+
+
 def test_the_model_is_chosen_by_what_the_meeting_can_tell():
     assert Sight.of(LAUNCH, has_vectors=True) == Sight(Turns.OVERLAPPING, True, True, True)
     assert Sight.of(replace(meeting_of(ORCHARD), language="de"), has_vectors=True) == Sight(
@@ -86,19 +101,19 @@ def test_the_model_is_chosen_by_what_the_meeting_can_tell():
     )
     one_mark_in_an_hour = meeting_of(ORCHARD, laughs=[Laugh(1, 2, None)], duration=3600)
     assert not Sight.of(one_mark_in_an_hour, has_vectors=False).laughter
-    assert set(shipped_model().variants) == {sight.name for sight in ALL_SIGHTS}
+    assert set(DETECTOR.model.variants) == {sight.name for sight in ALL_SIGHTS}
 
 
 def test_names_do_not_drive_the_score():
     renamed = replace(LAUNCH, speakers=("me013", "me011", "fe008", "mn015", "me018"))
-    assert shipped_model().hot_spots(renamed, None) == shipped_model().hot_spots(LAUNCH, None)
+    assert DETECTOR.hot_spots(renamed) == DETECTOR.hot_spots(LAUNCH)
     assert not {"morgan", "pzm", "aurora", "icsi", "smartkom"} & set(
-        shipped_model().wording["verbatim"]
+        DETECTOR.model.wording["verbatim"]
     )
 
 
 def test_highlights_fit_and_are_cut_at_utterance_edges():
-    spans = shipped_model().hot_spots(LAUNCH, None).highlights(2)
+    spans = DETECTOR.hot_spots(LAUNCH).highlights(2)
     assert 90 < sum(end - start for start, end in spans) <= 120
     assert all(
         start in LAUNCH.utterances.start and end in LAUNCH.utterances.end for start, end in spans

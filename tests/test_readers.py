@@ -37,6 +37,7 @@ TIMED = {
     "csv": f'Text,End Time,Speaker Name,Start (s)\n"{FROST}",4,Ines,1.5\n,,,\n{HEAT},68,Karl,65',
     "csv from a spreadsheet": f"Orchard;;;\n\nWHO;FROM;TO;TEXT\nInes;1,5;4;{FROST}\nKarl;65;68;{HEAT}",
     "csv with clocks": f"start,duration,speaker,text\n0:00:01.5,2.5,Ines,{FROST}\n1:05,3,Karl,{HEAT}",
+    "tsv with grouped milliseconds": f"start\tend\tspeaker\ttext\n1,500\t4,000\tInes\t{FROST}\n65,000\t68,000\tKarl\t{HEAT}",
     "tsv in milliseconds": f"start\tend\tspeaker\ttext\n1500\t4000\tInes\t{FROST}\n65000\t68000\tKarl\t{HEAT}",
     "seglst": json.dumps([
         {"session_id": "a", "speaker": "Ines", "start_time": "1.5", "end_time": "4", "words": FROST},
@@ -96,6 +97,14 @@ def test_layouts_without_ends_get_short_estimates(layout, saving):
     assert 1 < meeting.utterances.end[0] < 4
     assert not meeting.timing.has_ends
     assert not meeting.knows_overlap
+
+
+@pytest.mark.parametrize(
+    "cells", [("1.5", "1,234.5", "1,240"), ("1,5", "1.234,5", "1.240"), ("1,5", "1 234,5", "1240")]
+)
+def test_thousands_separators(cells):
+    meeting = read_text("start;text\n" + "".join(f"{cell};{FROST * 9}\n" for cell in cells))
+    assert meeting.utterances.start.tolist() == [1.5, 1234.5, 1240]
 
 
 def test_word_document(tmp_path):

@@ -5,7 +5,8 @@ import { h } from "./dom.js";
 export function startAhead(source, time) {
   const media = h("video", { src: source, playsinline: true });
   media.currentTime = time;
-  media.play().catch(() => {});
+  media.addEventListener("seeked", () => media.play().catch(() => {}), { once: true });
+  if (!time) media.play().catch(() => {});
   globalThis.meetscopeAhead?.pause();
   globalThis.meetscopeAhead = media;
   setTimeout(() => media.isConnected || media.pause(), 10_000);

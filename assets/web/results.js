@@ -6,8 +6,8 @@ const KINDS = { chat: "Chat", notes: "Notes", bookmark: "Bookmark", title: "Titl
 
 export default function results({ parentElement, data }) {
   const offers = data.offers.map(({ label, links }) =>
-    h("p.offer", {}, h("span", {}, label), links.map(({ text, href }) => link(".chip", href, text))));
-  mount(parentElement, [offers, data.meetings.map(card)]);
+    h("span.offer", {}, h("span", {}, label), links.map(({ text, href }) => link(".chip", href, text))));
+  mount(parentElement, [offers.length > 0 && h("p.offers", {}, offers), data.meetings.map(card)]);
 }
 
 function card(meeting) {

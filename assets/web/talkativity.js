@@ -47,7 +47,7 @@ export default function talkativity({ parentElement, data }) {
       "Share of the talk",
       ["Blank means absent. Talkativity is how much someone talks once the company is allowed for; 1 is average.", ...data.remarks].join(" "),
       ["Talkativity", bar],
-      (who, column) => [`rgb(99 102 241 / ${6 + Math.min(who.actual[column], 60) * 1.1}%)`, percent(who.actual[column])],
+      (who, column) => [`rgb(99 102 241 / ${12 + Math.min(who.actual[column], 45) * 1.5}%)`, percent(who.actual[column])],
     ),
     grid(
       "More or less vocal than usual",
@@ -55,7 +55,7 @@ export default function talkativity({ parentElement, data }) {
       ["Meetings", (who) => String(who.actual.filter((share) => share !== null).length)],
       (who, column) => {
         const doublings = Math.log2(ratio(who, column));
-        return [`rgb(${doublings > 0 ? "230 130 0" : "40 140 220"} / ${6 + Math.min(Math.abs(doublings), 1.5) * 42}%)`, `${ratio(who, column).toFixed(1)}×`];
+        return [`rgb(${doublings > 0 ? "230 130 0" : "40 140 220"} / ${10 + Math.min(Math.abs(doublings), 1.5) * 42}%)`, `${ratio(who, column).toFixed(1)}×`];
       },
     ),
   ]);

@@ -114,9 +114,11 @@ export class Transcript {
     const { start, end, wordStarts } = this.data.lines;
     const time = this.playback.time + 0.02;
     const latest = Math.max(lastAtOrBefore(start, time), 0);
-    // Once an interjection is over, the floor goes back to whoever is still talking.
-    const candidates = [this.chosen, latest, latest - 1, latest - 2, latest - 3];
-    const index = candidates.find((n) => start[n] <= time && time < end[n]) ?? latest;
+    // Of people talking at once, follow the line that was clicked, else the longest: not an "mm-hm".
+    const isSounding = (n) => start[n] <= time && time < end[n];
+    const sounding = Array.from({ length: 20 }, (_, back) => latest - back).filter(isSounding);
+    const [longest] = sounding.sort((a, b) => end[b] - start[b] - (end[a] - start[a]));
+    const index = isSounding(this.chosen) ? this.chosen : (sounding.find((n) => this.data.marks[n]) ?? longest ?? latest);
     if (index !== this.current) {
       this.lines[this.current]?.classList.remove("current");
       this.lines[index].classList.add("current");

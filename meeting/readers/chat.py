@@ -2,6 +2,7 @@
 
 import re
 
+from meeting.assemble import tidy
 from meeting.readers.labels import split_label
 from meeting.readers.source import Source
 from meeting.record import Chat, Message
@@ -34,7 +35,7 @@ def read(source: Source) -> Chat | None:
             entries[-1][2].append(line)
     messages = []
     for time, author, lines in entries:
-        text = "\n".join(line.strip() for line in lines if line.strip())
+        text = "\n".join(filter(None, map(tidy, lines)))
         label, text = (author, text) if author else split_label(text)
-        messages.append(Message(time, (label or "").strip(), text))
+        messages.append(Message(time, tidy(label or ""), text))
     return Chat(tuple(messages), by_wall_clock=layout is _LOCAL)

@@ -38,7 +38,8 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        return [line.strip() for line in self.text.split("\n")]
+        """Stripped. A Markdown fence around pasted text counts as an empty line."""
+        return ["" if line.startswith("```") else line.strip() for line in self.text.split("\n")]
 
     def xml(self) -> Element:
         """The root element. Nothing is fetched, and no entity is expanded."""

@@ -1,6 +1,7 @@
 """Transcripts as CSV or TSV, with the columns in any order and spelling."""
 
 import re
+import unicodedata
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median
@@ -22,7 +23,6 @@ _COLUMNS = {
     "text": "text transcript transcription content utterance sentence speech dialogue caption "
     "words word line said message texte texto",
 }
-_GROUPED = re.compile(r"\d{1,3}(?:[,. '\u202f]\d{3})*")
 _TIME_OF_DAY = re.compile(r"(?:[\d/.-]{8,10}[T ])?(\d{1,2}):([\d:.,]+) ?([AP]M)?Z?", re.IGNORECASE)
 
 
@@ -33,11 +33,12 @@ def read(source: Source) -> list[Meeting] | None:
     # A row of totals or a footer has neither a time nor anything said.
     rows = {n: row for n, row in table.rows.items() if row["text"] or row["start"][:1].isdigit()}
     table = replace(table, rows=rows)
-    cues = _cues(table, grouped=False)
     cells = [row[c] for row in rows.values() for c in ("start", "end") if row.get(c)]
-    # `3,200` is 3.2 or 3200: whichever puts the rows in order.
-    if all(_GROUPED.fullmatch(cell) for cell in cells):
-        cues = min(cues, _cues(table, grouped=True), key=_disorder)
+    # `3,200` is 3.2 or 3200: whichever the other cells allow, and puts the rows in order.
+    groupings = [
+        g for g in ",." if any(g in c for c in cells) and all(_may_group(g, c) for c in cells)
+    ]
+    cues = min((_cues(table, grouping) for grouping in ["", *groupings]), key=_disorder)
     if cues and not any(":" in cell for cell in cells) and _in_milliseconds(table, cues):
         cues = [replace(c, start=c.start / 1000, end=c.end and c.end / 1000) for c in cues]
 
@@ -52,11 +53,11 @@ def read(source: Source) -> list[Meeting] | None:
     return [replace(assemble(rebased, timing), clock=cues[0].start)]
 
 
-def _cues(table: Table, *, grouped: bool) -> list[Cue]:
+def _cues(table: Table, grouping: str) -> list[Cue]:
     cues: list[Cue] = []
     for line, row in table.rows.items():
         start, end, length = (
-            _time(row.get(c, ""), line, grouped) for c in ("start", "end", "length")
+            _time(row.get(c, ""), line, grouping) for c in ("start", "end", "length")
         )
         if start is None and not cues:
             raise BadFileError(f"line {line} has no start time")
@@ -73,15 +74,21 @@ def _unguarded(cell: str) -> str:
     return re.sub(r"^'(?='*[=+@-])", "", cell)
 
 
-def _time(cell: str, line: int, grouped: bool) -> float | None:
-    cell = cell.strip("'[]=\"").removesuffix("ms").removesuffix("s").strip()
+def _time(cell: str, line: int, grouping: str) -> float | None:
+    cell = (
+        unicodedata.normalize("NFKC", cell)
+        .strip("'[]=\"")
+        .removesuffix("ms")
+        .removesuffix("s")
+        .strip()
+    )
     if not cell or cell.lower() in ("na", "n/a", "nan", "null", "none", "-"):
         return None
     if (match := _TIME_OF_DAY.fullmatch(cell)) and match[2].count(":") < 2:
         hours = int(match[1]) % 12 + 12 * (match[3].upper() == "PM") if match[3] else match[1]
         cell = f"{hours}:{match[2]}" + (":00" if match[3] and ":" not in match[2] else "")
     # Spaces group digits, and so does any mark before the last: `1.234,5`.
-    number = re.sub(r"[,. '\u202f]" if grouped else r"[ '\u202f]|[,.](?=.*[,.])", "", cell)
+    number = re.sub(rf"[ '\u202f{grouping}]|[,.](?=.*[,.])", "", cell)
     try:
         if number.count(":") > 2:
             raise ValueError(number)
@@ -90,6 +97,12 @@ def _time(cell: str, line: int, grouped: bool) -> float | None:
         raise BadFileError(
             f"line {line} has {cell[:40]!r} for a time; write seconds (75.5) or a clock (0:01:15.5)"
         ) from None
+
+
+def _may_group(mark: str, cell: str) -> bool:
+    return mark not in cell or bool(
+        re.fullmatch(rf"[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+(?:[^\d{mark}]\d+)?", cell)
+    )
 
 
 def _disorder(cues: list[Cue]) -> int:

@@ -25,11 +25,13 @@ def test_a_click_on_a_hit_plays_the_words(page, demo, sample, launch):
     expect(page.locator(".hit mark").first).to_have_text("wheelchairs")
 
 
-def test_clicks_on_the_raster_the_track_and_both_matrices_seek_without_a_rerun(page, demo, launch):
+def test_clicks_on_the_raster_the_track_and_both_matrices_seek_without_a_rerun(
+    page, demo, sample, launch
+):
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     open_meeting(page, demo, launch)
-    assert media(page, "media.currentTime") == pytest.approx(2, abs=0.1)
+    assert media(page, "media.currentTime") == sample.meeting(launch).first_speech
     page.wait_for_timeout(1000)
     sent.clear()
     for row, across in (("speaker", 0.5), ("hot", 0.25)):
