@@ -35,13 +35,24 @@ def import_(
     watch: Annotated[
         bool, typer.Option("--watch", help="Keep importing whatever appears there.")
     ] = False,
+    model: Annotated[
+        str | None, typer.Option(help="For recordings: a Whisper hub name or folder.")
+    ] = None,
+    language: Annotated[
+        str | None, typer.Option(help="Of the recordings, as en or de. Else detected.")
+    ] = None,
+    speakers: Annotated[
+        int | None, typer.Option(min=1, help="In each recording. Else counted.")
+    ] = None,
     uploaded: Annotated[bool, typer.Option("--uploaded", hidden=True)] = False,
     as_json: EventsOption = False,
 ) -> None:
-    """Add transcripts, with the recordings, chat logs and notes beside them."""
+    """Add transcripts and recordings, with the chat logs and notes beside them."""
     from indexing.importer import Options
+    from indexing.transcribing import SpeechOptions
 
-    opened, options = open_archive(archive), Options(are_uploads=uploaded)
+    opened = open_archive(archive)
+    options = Options(are_uploads=uploaded, speech=SpeechOptions(model, language, speakers))
     if watch:
         _watch(opened, paths, options, as_json)
     raise typer.Exit(0 if _import(opened, paths, options, as_json) else 1)

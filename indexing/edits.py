@@ -100,4 +100,6 @@ def apply_edits(source: Meeting, edits: Edits) -> Meeting:
     except BadFileError as error:
         raise MeetscopeError(f"The meeting cannot be changed like that: then {error}.") from error
     begin = max(begin + edits.shift, 0) if edits.trim else 0.0
-    return replace(edited, notes=source.notes, clock=source.clock, begin=begin, bots=bots)
+    return replace(
+        edited, notes=source.notes, remark=source.remark, clock=source.clock, begin=begin, bots=bots
+    )

@@ -1,40 +1,32 @@
-"""The import pipeline: transcripts first, then whatever belongs beside them."""
+"""The import pipeline: transcripts first, then what belongs beside them, then what takes long."""
 
 import hashlib
-import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
 from functools import partial
 from pathlib import Path, PurePath
-from typing import Literal
 
 from indexing import editing, pairing
 from indexing.archive import Archive
-from indexing.discovery import Found, bystanders, files_under, printable, unpack
-from indexing.edits import Edits
+from indexing.discovery import Found, bystanders, files_under, unpack
+from indexing.filing import already_filed, file_meetings
+from indexing.outcomes import Outcome, Step, guarded, outcome
+from indexing.recordings import Recordings
 from indexing.scratch import scratch_folder
-from indexing.store import Attachment, Place, Version
-from indexing.versions import richness, runs_of, same_cue_times, same_day, same_talk
+from indexing.store import Attachment
+from indexing.tracks import as_track
+from indexing.transcribing import Report, SpeechOptions, Transcribing, can_transcribe
 from meeting import readers
-from meeting.errors import BadFileError, UnknownLayoutError, UnrelatedFileError
+from meeting.errors import UnknownLayoutError, UnrelatedFileError
 from meeting.readers.details import DetailsSheet
 from meeting.readers.source import Source
-from meeting.record import Chat, Meeting
-from meeting.recording import Recording, is_recording, probe
+from meeting.record import Chat
+from meeting.recording import is_recording, probe
 
-Status = Literal["added", "updated", "unchanged", "skipped", "failed"]
 _SECONDS_BETWEEN_INDEX_UPDATES = 3.0
-
-
-@dataclass(frozen=True)
-class Outcome:
-    file: str
-    status: Status
-    detail: str
-    meeting: str | None = None
 
 
 @dataclass(frozen=True)
@@ -44,13 +36,24 @@ class Options:
     only: frozenset[Path] | None = None
     """Of the files under the paths, just these and what belongs beside them."""
     is_ready: Callable[[Path], bool] = lambda _: True
+    speech: SpeechOptions = field(default_factory=SpeechOptions)
+
+
+class _Stage(IntEnum):
+    """What is put off until every transcript is in, in the order in which it is done."""
+
+    PAIRING = auto()
+    TRACKS = auto()
+    TRANSCRIBING = auto()
+    LEFT_OVER = auto()
+    IMPROVING = auto()
 
 
 def import_paths(
     archive: Archive,
     paths: Sequence[Path],
     options: Options | None = None,
-    report: Callable[[str, int, int], None] = lambda *_: None,
+    report: Report = lambda *_: None,
 ) -> Iterator[Outcome]:
     """Store each file and make it searchable by keyword. `Archive.analyse` does the rest."""
     options = options or Options()
@@ -65,43 +68,59 @@ def import_paths(
     beside = bystanders(files, [found for found in files if found.was_named or options.only])
     files += (found for found in beside if options.is_ready(found.path))
     with scratch_folder(archive.folder) as scratch:
-        yield from _Import(archive, scratch, report).all(files)
+        recordings = Recordings(archive, scratch, Transcribing(archive, options.speech, report))
+        yield from _Import(archive, scratch, recordings).all(files, report)
 
 
 class _Import:
-    def __init__(
-        self, archive: Archive, scratch: Path, report: Callable[[str, int, int], None]
-    ) -> None:
-        self._report = report
+    def __init__(self, archive: Archive, scratch: Path, recordings: Recordings) -> None:
         self._archive, self._store, self._scratch = archive, archive.store, scratch
+        self._recordings = recordings
         self._read: set[Path] = set()
-        self._later: list[tuple[Found, Callable[[], Iterable[Outcome]]]] = []
-        self._last: list[tuple[Found, Callable[[], Iterable[Outcome]]]] = []
+        self._meetings: set[str | None] = set()
+        self._tracks: dict[PurePath, list[tuple[Path, str | None]]] = {}
+        self._put_off: dict[_Stage, list[tuple[Found, Step]]] = {stage: [] for stage in _Stage}
+        self._indexed = time.monotonic()
 
-    def all(self, files: list[Found]) -> Iterator[Outcome]:
-        indexed = time.monotonic()
+    def all(self, files: list[Found], report: Report) -> Iterator[Outcome]:
         for done, found in enumerate(files, 1):
-            yield from _guarded(found, partial(self._file, found))
-            self._report("Reading files", done, len(files))
-            if time.monotonic() - indexed > _SECONDS_BETWEEN_INDEX_UPDATES:
+            yield from self._run(found, partial(self._file, found))
+            report("Reading files", done, len(files))
+        for steps in self._put_off.values():
+            for found, step in steps:
+                yield from self._run(found, step)
+            if steps or steps is self._put_off[_Stage.PAIRING]:
                 self._archive.update_index()
-                indexed = time.monotonic()
-        for found, step in [*self._later, *self._last]:
-            yield from _guarded(found, step)
-        self._archive.update_index()
+
+    def _run(self, found: Found, step: Step) -> Iterator[Outcome]:
+        for result in guarded(found, step):
+            self._meetings.add(result.meeting)
+            yield result
+        if time.monotonic() - self._indexed > _SECONDS_BETWEEN_INDEX_UPDATES:
+            self._archive.update_index()
+            self._indexed = time.monotonic()
+
+    def _later(
+        self, stage: _Stage, step: Callable[..., Iterator[Outcome]], found: Found, *details: object
+    ) -> None:
+        self._put_off[stage].append((found, partial(step, found, *details)))
 
     def _file(self, found: Found) -> Iterator[Outcome]:
         found.path.stat()
-        if is_recording(found.path):
-            self._later.append((found, partial(self._recording, found)))
+        if is_recording(found.path) and (track := as_track(found)):
+            whole, speaker = track
+            if whole.shown not in self._tracks:
+                self._later(_Stage.TRACKS, self._separate_tracks, whole)
+            self._tracks.setdefault(whole.shown, []).append((found.path, speaker))
+        elif is_recording(found.path):
+            self._later(_Stage.PAIRING, self._recording, found, False)
         elif found.path.suffix.lower() == ".zip" and not found.is_bystander:
-            if (
-                any(folder.lower().endswith(".zip") for folder in found.shown.parent.parts)
-                and found.is_temporary
+            if found.is_temporary and any(
+                name.lower().endswith(".zip") for name in found.shown.parent.parts
             ):
                 raise UnrelatedFileError("a zip inside a zip; unpack it first")
             for member in unpack(found, Path(tempfile.mkdtemp(dir=self._scratch))):
-                yield from _guarded(member, partial(self._file, member))
+                yield from self._run(member, partial(self._file, member))
         elif not readers.may_be_transcript(found.path):
             raise UnknownLayoutError("not a transcript or a recording")
         elif (parts := readers.parts_of(found.path))[0] not in self._read:
@@ -112,184 +131,83 @@ class _Import:
 
     def _text(self, found: Found, sources: list[Source]) -> Iterator[Outcome]:
         digest = hashlib.sha256(b"".join(source.data for source in sources)).hexdigest()
-        if not found.is_bystander and (known := self._store.meetings_from(digest)):
-            for number in known:
-                self._add_place(number, found)
-                yield self._outcome(found, "unchanged", number, "already in")
+        # A recording that is named on its own should find the transcript beside it.
+        is_wanted = not found.is_bystander or self._awaits_transcript(found)
+        if is_wanted and (known := already_filed(self._store, found, digest)):
+            yield from known
             return
-        if not found.was_named and self._store.was_removed(digest):
-            raise UnrelatedFileError(
-                "removed earlier; import this file on its own to bring it back"
-            )
         match readers.read(sources):
             case Chat() | readers.Notes() as aside:
-                self._later.append((found, partial(self._aside, found, aside, sources[0].data)))
+                self._later(_Stage.PAIRING, self._aside, found, aside, sources[0].data, False)
             case DetailsSheet() as sheet if not found.is_bystander:
-                self._last.append((found, partial(self._details, found, sheet)))
-            case [*meetings] if not found.is_bystander:
-                # One transaction, so that a file of several meetings is never half imported.
-                with self._store.transaction():
-                    outcomes = [
-                        self._meeting(
-                            found,
-                            meeting,
-                            f"{digest}:{n:05}",
-                            sources if n == 0 else [],
-                            alone=len(meetings) == 1,
-                        )
-                        for n, meeting in enumerate(meetings)
-                    ]
-                yield from outcomes
+                self._later(_Stage.LEFT_OVER, self._details, found, sheet)
+            case [*meetings] if is_wanted:
+                files = [
+                    (replace(found, shown=source.path).name, source.data) for source in sources
+                ]
+                yield from file_meetings(self._store, found, digest, meetings, files)
 
-    def _meeting(
-        self, found: Found, meeting: Meeting, digest: str, sources: list[Source], *, alone: bool
-    ) -> Outcome:
-        # Another import may have stored it since this one looked.
-        if known := self._store.meetings_from(digest):
-            return self._outcome(found, "unchanged", known[0], "already in")
-        naming = found.naming
-        date = _more_precise(meeting.date, naming.date)
-        modified = datetime.fromtimestamp(found.path.stat().st_mtime).date().isoformat()
-        version = Version(
-            digest=digest,
-            file=printable(found.shown),
-            title=meeting.title or printable(naming.title),
-            date=date or modified,
-            date_is_guess=date is None,
-            folder_series=printable(naming.folder_series),
-            richness=richness(meeting, is_corrected=naming.is_corrected),
+    def _awaits_transcript(self, found: Found) -> bool:
+        return any(
+            not other.is_bystander
+            and is_recording(other.path)
+            and (other.folder, other.naming.key, other.naming.key_date)
+            == (found.folder, found.naming.key, found.naming.key_date)
+            for other, _ in self._put_off[_Stage.PAIRING]
         )
-        prints = runs_of(meeting).prints
-        earlier = self._earlier_version(found, meeting, date, prints) if alone else None
-        edits = Edits(names=editing.usual_names(self._store, meeting.speakers))
-        number = earlier or self._store.add_meeting(digest, edits)
-        self._store.add_version(number, version, meeting, prints)
-        self._store.add_files(
-            number, [(printable(source.path.name), source.data) for source in sources]
-        )
-        self._add_place(number, found, key=None if alone else meeting.title.casefold())
-        if earlier:
-            return self._outcome(found, "updated", number, "another version of")
-        return self._outcome(found, "added", number, "")
 
-    def _earlier_version(
-        self, found: Found, meeting: Meeting, date: str | None, prints: list[int]
-    ) -> int | None:
-        naming = found.naming
-        places = self._store.places(folder=found.folder, key=naming.key)
-        namesakes = {place.meeting for place in places if same_day(place.date, naming.key_date)}
-        for number in dict.fromkeys(
-            [*sorted(namesakes, reverse=True)[:10], *self._store.meetings_with_prints(prints)]
-        ):
-            versions = self._store.versions(number)
-            if not all(v.date_is_guess or same_day(v.date, date) for v in versions):
-                continue
-            for version in versions:
-                other = self._store.record(version.digest)
-                is_correction = naming.is_corrected or version.richness >= richness(
-                    other, is_corrected=True
-                )
-                if number in namesakes and is_correction and same_cue_times(meeting, other):
-                    return number
-                if same_talk(meeting, other, named_alike=number in namesakes):
-                    return number
-        return None
-
-    def _recording(self, found: Found) -> Iterator[Outcome]:
-        number = self._owner(found)
+    def _recording(self, found: Found, is_last_chance: bool) -> Iterator[Outcome]:
         recording = probe(found.path)
-        if number is None:
-            raise UnrelatedFileError("a recording with no transcript of the same name beside it")
-        if found.is_temporary:
-            recording = replace(
-                recording,
-                path=str(self._archive.home_for_recording(self._store.entry(number), found.path)),
-            )
-        current = self._store.entry(number).recording
-        if (
-            current
-            and Path(current.path).is_file()
-            and _preference(current) >= _preference(recording)
-        ):
-            is_same = Path(current.path).name == Path(recording.path).name
-            yield self._outcome(
-                found, "unchanged", number, "recording of" if is_same else "a second recording of"
-            )
-            return
-        if found.is_temporary:
-            partial_copy = shutil.copyfile(found.path, self._scratch / "recording")
-            Path(recording.path).parent.mkdir(parents=True, exist_ok=True)
-            Path(partial_copy).replace(recording.path)
-        self._store.set_recording(number, recording)
-        yield self._outcome(found, "updated", number, "recording of")
+        number = self._owner(found, recording.duration)
+        if number is not None and not self._recordings.is_another_meetings(number, recording):
+            yield self._recordings.attach(found, number, recording)
+            if can_transcribe():
+                self._later(_Stage.IMPROVING, self._recordings.improve, found, number)
+        elif is_last_chance:
+            yield from self._recordings.transcribe(found, [(found.path, None)])
+        elif not found.is_bystander:
+            self._later(_Stage.TRANSCRIBING, self._recording, found, True)
 
-    def _aside(self, found: Found, aside: Chat | readers.Notes, data: bytes) -> Iterator[Outcome]:
-        is_chat = isinstance(aside, Chat)
-        number = self._owner(found)
-        if number is None and is_chat:
+    def _separate_tracks(self, whole: Found) -> Iterator[Outcome]:
+        tracks = self._tracks[whole.shown]
+        tracks = [track for track in tracks if track[1]] or tracks[:1]
+        if (number := self._owner(whole)) is not None:
+            yield self._recordings.attach_tracks(whole, number, [path for path, _ in tracks])
+        elif not whole.is_bystander:
+            yield from self._recordings.transcribe(whole, tracks)
+
+    def _aside(
+        self, found: Found, aside: Chat | readers.Notes, data: bytes, is_last_chance: bool
+    ) -> Iterator[Outcome]:
+        kind, content = ("chat", aside) if isinstance(aside, Chat) else ("notes", aside.text)
+        if (number := self._owner(found)) is not None:
+            is_new = self._store.attach(number, Attachment(found.name, content), data)
+            yield outcome(
+                found, "updated" if is_new else "unchanged", f"{kind} of", self._store.entry(number)
+            )
+        elif not is_last_chance:
+            self._later(_Stage.LEFT_OVER, self._aside, found, aside, data, True)
+        elif kind == "chat":
             raise UnrelatedFileError("a chat log with no meeting beside it")
-        if number is None:
+        else:
             raise UnknownLayoutError(
                 "text with no times or speakers, and no meeting of its name beside it"
             )
-        content = aside if isinstance(aside, Chat) else aside.text
-        is_new = self._store.attach(number, Attachment(found.name, content), data)
-        yield self._outcome(
-            found,
-            "updated" if is_new else "unchanged",
-            number,
-            "chat of" if is_chat else "notes of",
-        )
 
     def _details(self, found: Found, sheet: DetailsSheet) -> Iterator[Outcome]:
         changed, unmatched = editing.apply_details(self._store, sheet)
         detail = f"details of {len(sheet.rows) - len(unmatched)} meetings"
         if unmatched:
             detail += f"; not exactly one meeting for {', '.join(unmatched[:5])}"
-        yield _outcome(found, "updated" if changed else "unchanged", detail)
+        yield outcome(found, "updated" if changed else "unchanged", detail)
 
-    def _owner(self, found: Found) -> int | None:
+    def _owner(self, found: Found, duration: float = 0.0) -> int | None:
         number = pairing.meeting_beside(self._store, found)
-        if number is None and not found.is_bystander:
-            return pairing.meeting_elsewhere(self._store, found)
-        return number
-
-    def _add_place(self, number: int, found: Found, key: str | None = None) -> None:
-        naming = found.naming
-        self._store.add_place(
-            Place(number, found.folder, found.name, key or naming.key, naming.key_date)
-        )
-
-    def _outcome(self, found: Found, status: Status, number: int, relation: str) -> Outcome:
+        if number is not None or found.is_bystander:
+            return number
+        if (number := pairing.meeting_elsewhere(self._store, found)) is None:
+            return None
+        # A name alone is thin evidence across folders, unless the two came together or fit in length.
         entry = self._store.entry(number)
-        return replace(
-            _outcome(found, status, f"{relation} “{entry.title}”".strip()), meeting=entry.id
-        )
-
-
-def _outcome(found: Found, status: Status, detail: str) -> Outcome:
-    return Outcome(printable(found.shown), status, detail)
-
-
-def _guarded(found: Found, step: Callable[[], Iterable[Outcome]]) -> Iterator[Outcome]:
-    """One file's trouble is reported, and stops no other."""
-    try:
-        yield from step()
-    except (UnrelatedFileError, BadFileError, FileNotFoundError, PermissionError) as error:
-        is_skipped = isinstance(error, UnrelatedFileError) and not (
-            found.was_named and isinstance(error, UnknownLayoutError)
-        )
-        cause = error.strerror if isinstance(error, OSError) else str(error)
-        if not found.is_bystander:
-            yield _outcome(found, "skipped" if is_skipped else "failed", cause or "")
-
-
-def _more_precise(from_content: str | None, from_name: str | None) -> str | None:
-    if from_content and from_name and from_name.startswith(from_content):
-        return from_name
-    return from_content or from_name
-
-
-def _preference(recording: Recording) -> tuple[bool, bool, int]:
-    """Of one meeting's recordings: one that plays as it is, then video, then the longer."""
-    return bool(recording.media_type), recording.has_video, round(recording.duration / 10)
+        fits = 0.9 * entry.duration <= duration <= 1.2 * entry.duration + 120
+        return number if fits or entry.id in self._meetings else None

@@ -50,7 +50,7 @@ T = TypeVar("T")
 SourceFiles = Sequence[tuple[str, bytes]]
 
 
-class Version(msgspec.Struct, frozen=True):
+class Version(msgspec.Struct, frozen=True, omit_defaults=True):
     """One transcript of a meeting, and what its name and content say about the meeting."""
 
     digest: str
@@ -60,6 +60,8 @@ class Version(msgspec.Struct, frozen=True):
     date_is_guess: bool
     folder_series: str
     richness: int
+    voices: dict[str, list[float]] = {}
+    """A voice print for each speaker who was found by ear."""
 
 
 class Attachment(msgspec.Struct, frozen=True):
@@ -134,6 +136,18 @@ class Store:
             "SELECT about FROM versions WHERE meeting = ? ORDER BY rowid", number
         )
         return [msgspec.json.decode(row, type=Version) for row in rows]
+
+    def voice_prints(self) -> list[tuple[int, dict[str, list[float]]]]:
+        rows = self._db.run("SELECT meeting, about FROM versions WHERE instr(about, '\"voices\":')")
+        return [(number, msgspec.json.decode(about, type=Version).voices) for number, about in rows]
+
+    def drop_voice_prints(self, number: int, labels: set[str]) -> None:
+        for version in self.versions(number):
+            kept = {
+                label: vector for label, vector in version.voices.items() if label not in labels
+            }
+            about = _json(msgspec.structs.replace(version, voices=kept))
+            self._db.run("UPDATE versions SET about = ? WHERE digest = ?", about, version.digest)
 
     def attachments(self, number: int) -> list[Attachment]:
         rows = self._db.column("SELECT content FROM attachments WHERE meeting = ?", number)

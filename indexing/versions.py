@@ -10,6 +10,8 @@ from meeting.record import Floats, Ints, Meeting, Timing
 from meeting.times import local_time
 from meeting.tokens import tokens
 
+RECOGNISED = 1
+"""The richness of our own transcript of a recording: any other is preferred."""
 _PRINTS = 48
 _LONG = 150
 """Three-word runs. With this many in common, and in step, the talk is the same."""

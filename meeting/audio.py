@@ -23,7 +23,7 @@ def sound_blocks(
     layout: str = "mono",
     block: int = 10,
 ) -> Iterator[Samples]:
-    """Blocks of `block` seconds (the first and last may be shorter), with a row for each channel of `layout`."""
+    """Blocks of `block` seconds or less, with a row for each channel of `layout`."""
     import av
 
     resampler = av.AudioResampler("fltp", layout, rate, frame_size=block * rate)

@@ -33,12 +33,15 @@ class MissingExtraError(MeetscopeError):
     pass
 
 
+def how_to_install(extra: str) -> str:
+    return f"run this in Meetscope's folder and environment: pip install '.[{extra}]'"
+
+
 @contextmanager
 def needing_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
         raise MissingExtraError(
-            f"This needs the {extra} extra ({error.name} is missing). In Meetscope's folder and "
-            f"environment, run: pip install '.[{extra}]'"
+            f"This needs {error.name}. To get it, {how_to_install(extra)}"
         ) from error

@@ -7,6 +7,7 @@ from typing import Any
 from meeting.errors import MeetscopeError
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 
 
 class ModelUnavailableError(MeetscopeError):

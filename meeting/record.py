@@ -77,6 +77,8 @@ class Meeting:
     """ISO 8601, as precise as the source: a day, a local time, or a time with its zone."""
     url: str = ""
     notes: str = ""
+    remark: str = ""
+    """What a reader should know about how far to trust it."""
     clock: float | None = None
     """The time of day at second zero, for sources that count by the wall clock."""
     begin: float = 0.0

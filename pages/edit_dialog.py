@@ -4,13 +4,13 @@ from pathlib import Path, PurePath
 
 import streamlit as st
 
-from indexing import editing
+from indexing import editing, voices
 from indexing.catalogue import Entry, is_anonymous
 from indexing.edits import Role
 from meeting.times import clock_text, local_time, parse_time
 from pages import state
 from pages.access import can_edit, is_shared
-from pages.parts import editing as making_a_change
+from pages.parts import making_a_change, notice
 
 _ROLES: dict[str, Role | None] = {
     "A person": None,
@@ -83,6 +83,9 @@ def _speakers(entry: Entry) -> None:
         return
     archive = state.archive()
     old = st.selectbox("Speaker", entry.speakers)
+    suggested = voices.suggested_names(archive.store, entry.number).get(old)
+    if suggested:
+        notice(f"This sounds like {suggested}.")
     with st.form(f"speaker {old}", border=False):
         others = [
             name
@@ -92,7 +95,7 @@ def _speakers(entry: Entry) -> None:
         new = st.selectbox(
             "New name",
             others,
-            None,
+            others.index(suggested) if suggested in others else None,
             placeholder="Type a name, or choose someone to merge with",
             accept_new_options=True,
         )
@@ -111,6 +114,9 @@ def _speakers(entry: Entry) -> None:
                     editing.rename_everywhere(archive.store, old, new)
                 elif new:
                     editing.rename_speaker(archive.store, entry.number, old, new)
+    if voices.has_voice_print(archive.store, old) and st.button("Erase this person's voice prints"):
+        with making_a_change():
+            voices.forget_voice(archive.store, old)
 
 
 def _timing(entry: Entry) -> None:

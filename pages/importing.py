@@ -10,21 +10,23 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from indexing.scratch import safe_parts, scratch_folder
+from indexing.transcribing import can_transcribe
 from meeting.readers.glossary import read_glossary
 from meeting.readers.source import Source
 from pages import state
 from pages.access import is_shared
 from pages.jobs import Job
-from pages.parts import component, editing, notice
+from pages.parts import component, making_a_change, notice
 
 
 def show() -> None:
     adding, glossary = st.columns([1.8, 1], gap="large")
     with adding:
         st.subheader("Add meetings", anchor=False)
-        _uploads()
+        options = _speech_options()
+        _uploads(options)
         if not is_shared():
-            _folder()
+            _folder(options)
         st.fragment(_progress, run_every=1 if state.jobs().running else None)(
             was_running=bool(state.jobs().running)
         )
@@ -32,7 +34,21 @@ def show() -> None:
         _glossary()
 
 
-def _uploads() -> None:
+def _speech_options() -> list[str]:
+    if not can_transcribe():
+        return []
+    with (
+        st.expander("A recording without a transcript is transcribed here"),
+        st.container(horizontal=True),
+    ):
+        language = st.text_input("Language, as en or de", max_chars=3, placeholder="Detected")
+        speakers = st.number_input("Speakers", 1, 50, None, placeholder="Counted")
+    return [f"--language={language.lower()}"] * bool(language) + [f"--speakers={speakers}"] * bool(
+        speakers
+    )
+
+
+def _uploads(options: list[str]) -> None:
     batch = st.session_state.get("batch", 0)
     files = st.file_uploader(
         "Transcripts, recordings, chat logs, notes or zips from Zoom, Teams, Meet, Otter or Whisper",
@@ -42,12 +58,12 @@ def _uploads() -> None:
     if files and st.button(
         f"Import {len(files)} {'file' if len(files) == 1 else 'files'}", type="primary"
     ):
-        _import_uploads(files)
+        _import_uploads(files, options)
         st.session_state["batch"] = batch + 1
         st.rerun()
 
 
-def _import_uploads(files: list[UploadedFile]) -> None:
+def _import_uploads(files: list[UploadedFile], options: list[str]) -> None:
     keeping = ExitStack()
     folder = keeping.enter_context(scratch_folder(state.archive().folder))
     repeats: Counter[str] = Counter()
@@ -59,10 +75,10 @@ def _import_uploads(files: list[UploadedFile]) -> None:
         repeats[file.name] += 1
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(file.getbuffer())
-    state.jobs().start_import(folder, "--uploaded", when_done=keeping.close)
+    state.jobs().start_import(folder, "--uploaded", *options, when_done=keeping.close)
 
 
-def _folder() -> None:
+def _folder(options: list[str]) -> None:
     with (
         st.form("folder", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -73,7 +89,7 @@ def _folder() -> None:
         )
         is_submitted = st.form_submit_button("Import folder")
     if is_submitted and typed.strip():
-        state.jobs().start_import(Path(typed.strip("\"' ")).expanduser())
+        state.jobs().start_import(Path(typed.strip("\"' ")).expanduser(), *options)
 
 
 def _progress(was_running: bool) -> None:
@@ -129,7 +145,7 @@ def _glossary() -> None:
         )
         file = st.file_uploader("Or add a file with two columns")
         if st.form_submit_button("Save glossary"):
-            with editing():
+            with making_a_change():
                 sources = [typed.encode()] * bool(typed.strip()) + (
                     [file.getvalue()] if file else []
                 )

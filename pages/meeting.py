@@ -12,8 +12,7 @@ from meeting.times import date_text
 from pages import state
 from pages.access import can_edit
 from pages.edit_dialog import edit_dialog
-from pages.parts import component, listed, notice
-from pages.parts import editing as making_a_change
+from pages.parts import component, listed, making_a_change, notice
 from pages.share_dialog import share_dialog
 from sharing import View
 from sharing.links import meeting_href

@@ -30,7 +30,7 @@ def notice(text: str, *, is_problem: bool = False) -> None:
 
 
 @contextmanager
-def editing() -> Iterator[None]:
+def making_a_change() -> Iterator[None]:
     """Make a change and show the page afresh, or say why it cannot be made."""
     try:
         if not can_edit():

@@ -10,8 +10,14 @@ from meeting.record import Floats
 from meeting.times import date_text
 from pages import state
 from pages.access import can_edit
-from pages.parts import component, meeting_label, notice, series_filter, show_empty_archive
-from pages.parts import editing as making_a_change
+from pages.parts import (
+    component,
+    making_a_change,
+    meeting_label,
+    notice,
+    series_filter,
+    show_empty_archive,
+)
 from sharing.links import meeting_href
 
 _MOST_PEOPLE, _MOST_MEETINGS = 30, 100

@@ -83,7 +83,7 @@ def talk_view(meeting: Meeting, colours: Mapping[str, int]) -> View:
         "firstTime": meeting.first_speech,
         "isApproximate": not meeting.timing.has_ends,
         "hasWordTimes": meeting.timing is Timing.WORDS,
-        "notices": [notice] if (notice := _TIMING_NOTICES.get(meeting.timing)) else [],
+        "notices": list(filter(None, [_TIMING_NOTICES.get(meeting.timing), meeting.remark])),
         "speakers": [(name, colours[name]) for name in meeting.speakers],
         "talkOrder": [who for who in np.argsort(-seconds, kind="stable").tolist() if seconds[who]],
         "talk": talk.rows(),

@@ -184,4 +184,5 @@ def report(experiments: Experiments) -> Iterator[str]:
         yield f"\n| {title} | UAR | Paper | Above chance |\n| --- | --- | --- | --- |"
         for result in results:
             measured = "not measured" if result.measured is None else f"{result.measured:.1f}"
-            yield f"| {result.name} | {measured} | {result.published or ''} | {'█' * round(max((result.measured or 0) - 50, 0) / 2)} |"
+            bar = "█" * round(max((result.measured or 0) - 50, 0) / 2)
+            yield f"| {result.name} | {measured} | {result.published or ''} | {bar} |"

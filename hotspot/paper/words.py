@@ -65,10 +65,8 @@ def bert_vectors(model: str, texts: list[str]) -> Vectors:
 
 @cache
 def _load(model: str) -> tuple[Any, Any]:
-    from transformers import AutoModel, AutoTokenizer, logging
+    from transformers import AutoModel, AutoTokenizer
 
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
     is_here = all(cached_file(model, name) for name in ("model.safetensors", "vocab.txt"))
     network = AutoModel.from_pretrained(model, local_files_only=is_here).eval()
     return AutoTokenizer.from_pretrained(model, local_files_only=is_here), network

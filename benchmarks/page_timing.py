@@ -1,0 +1,120 @@
+"""How long the pages take as a user sees them, measured inside Chromium."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.large_archive import write_meeting
+from indexing.archive import Archive
+from indexing.importer import import_paths
+from indexing.location import sample_folder
+from tests.browser.actions import click_track, open_meeting
+from tests.helpers import COMMAND, serving
+
+QUERIES = (
+    "overlap detection",
+    "remote control battery",
+    "belief net",
+    "digits",
+    "disk space",
+    "wiener filter",
+)
+# From the next click or Enter until a new element matches, or until the sound is playing.
+_STOPWATCH = """selector => {
+  const find = () => [...document.querySelectorAll("*")].map((e) => e.shadowRoot?.querySelector(selector)).find((e) => e);
+  const old = selector && find();
+  const hasSound = () => {
+    const media = globalThis.meetscopeAhead ?? [...document.querySelectorAll("*")].map((e) => e.shadowRoot?.querySelector("video")).find((e) => e);
+    return media && !media.paused && !media.seeking && media.readyState > 2;
+  };
+  window.elapsed = new Promise((resolve) => {
+    const watch = (event) => {
+      const look = () => (selector ? find() && find() !== old : hasSound()) ? requestAnimationFrame(() => resolve(performance.now() - event.timeStamp)) : setTimeout(look, 4);
+      setTimeout(look);
+    };
+    for (const name of ["click", "keydown"]) addEventListener(name, watch, { once: true, capture: true });
+  });
+}"""
+
+
+def _until(page: Page, selector: str, action: Callable[[], object]) -> float:
+    page.wait_for_timeout(700)
+    page.evaluate(_STOPWATCH, selector)
+    action()
+    return page.evaluate("window.elapsed")
+
+
+def _search(page: Page, text: str) -> float:
+    box = page.get_by_role("textbox", name="Search", exact=True)
+    box.fill(text)
+    return _until(page, ".card", lambda: box.press("Enter"))
+
+
+def _browse(page: Page, address: str) -> dict[str, list[float]]:
+    page.goto(address)
+    times = {
+        "Enter to results": [_search(page, text) for text in QUERIES][1:],
+        "Meetings page": [],
+        "People page": [],
+        "A meeting drawn": [],
+    }
+    for row in range(3):
+        times["People page"].append(
+            _until(page, ".grid", page.get_by_role("link", name="People").click)
+        )
+        times["Meetings page"].append(
+            _until(page, ".overview", page.get_by_role("link", name="Meetings").click)
+        )
+        meetings = page.locator("td.title a")
+        times["A meeting drawn"].append(
+            _until(page, ".timeline", meetings.nth(row % meetings.count()).click)
+        )
+    return times
+
+
+def time_pages(icsi: Archive, large: Archive) -> list[list[object]]:
+    rows: list[list[object]] = []
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        long = Archive(Path(scratch, "archive"))
+        list(import_paths(long, [write_meeting(0, Path(scratch), hours=8)]))
+        for name, archive in (
+            ("ICSI", icsi),
+            (f"{len(large.catalogue):,} hours", large),
+            ("an 8-hour meeting", long),
+        ):
+            list(archive.analyse())
+            with serving([*COMMAND, "serve"], {"MEETSCOPE_ARCHIVE": archive.folder}) as address:
+                # A meeting that was seen before is cached, so the long one counts only the first time.
+                rows += [
+                    [f"{what}, {name}", f"{times[0] if archive is long else median(times):.0f} ms"]
+                    for what, times in _browse(page, address).items()
+                ]
+
+        start = time.perf_counter()
+        with serving([*COMMAND, "demo"], {}) as address:
+            page.goto(address)
+            page.locator(".overview").wait_for()
+            rows.append(
+                ["`meetscope demo` to its first page", f"{time.perf_counter() - start:.1f} s"]
+            )
+            hits = []
+            for text in ("goat", "permit", "coin cell"):
+                page.goto(address)
+                _search(page, text)
+                hits.append(_until(page, "", page.locator(".hit").first.click))
+            open_meeting(page, address, Archive(sample_folder()).catalogue.find("Launch planning"))
+            seeks = [
+                _until(page, "", lambda at=at: click_track(page, "speaker", at))
+                for at in (0.9, 0.2, 0.6, 0.4, 0.75)
+            ]
+        return [
+            *rows,
+            ["Click on a hit to sound", f"{median(hits):.0f} ms"],
+            ["Click on the timeline to sound", f"{median(seeks):.0f} ms"],
+        ]

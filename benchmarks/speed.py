@@ -1,0 +1,178 @@
+"""Every command, page and analysis, timed beside a plain implementation where there is one.
+
+python -m benchmarks.speed [importing] [analyses] [searching] [commands] [pages] [--hours 1000]
+"""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import baselines
+from benchmarks.corpora import BUILD, ROOT, icsi_archive, print_table, unpacked
+from benchmarks.large_archive import large_archive, write_meeting
+from benchmarks.page_timing import time_pages
+from benchmarks.search_quality import load_questions
+from indexing.archive import Archive
+from indexing.importer import import_paths
+from indexing.mode import Mode
+from indexing.request import Request
+from structure.boundaries import default_penalty, turn_boundaries
+from structure.topic_matrix import minute_count
+from structure.turn_matrix import turn_distances
+from structure.turns import transitions
+
+
+def timed(action: Callable[[], object]) -> float:
+    """In milliseconds."""
+    start = time.perf_counter()
+    action()
+    return 1000 * (time.perf_counter() - start)
+
+
+def each_timed(action: Callable[[str], object], texts: Iterable[str]) -> list[float]:
+    return [timed(lambda text=text: action(text)) for text in texts]
+
+
+def command(archive: Path, *arguments: object) -> float:
+    line = [sys.executable, ROOT / "cli.py", *arguments, "--archive", archive]
+    return timed(lambda: subprocess.run(line, capture_output=True, check=True))
+
+
+def importing(hours: int) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, icsi = Path(scratch), unpacked("icsi")
+        line = [sys.executable, ROOT / "cli.py", "import", icsi, "--archive", folder / "icsi"]
+        start = time.perf_counter()
+        with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
+            next(message for message in process.stderr if "searchable" in message)
+            rows = [["ICSI searchable by keyword", f"{time.perf_counter() - start:.1f} s"]]
+            process.kill()
+        for size in (10, hours):
+            archive = large_archive(size)
+            copy = Archive(shutil.copytree(archive.folder, BUILD / "copy", dirs_exist_ok=False))
+            adding, analysing = [], []
+            for number in range(20_000, 20_005):
+                path = write_meeting(number, folder)
+                adding.append(timed(lambda copy=copy, path=path: list(import_paths(copy, [path]))))
+                analysing.append(timed(lambda copy=copy: next(copy.analyse())))
+            shutil.rmtree(copy.folder)
+            rows.append(
+                [
+                    f"One more hour at {size:,} hours",
+                    f"{np.median(adding):.0f} ms to searchable, {np.median(analysing) / 1000:.1f} s for every analysis",
+                ]
+            )
+    print_table(["Import", "Time"], rows)
+
+
+def analyses(_: int) -> None:
+    archive = icsi_archive()
+    entry = archive.catalogue.find("Bmr005")
+    meeting = archive.meeting(entry)
+    turns, size, minutes = transitions(meeting), len(meeting.speakers), minute_count(meeting)
+    floor, penalty = np.r_[turns.source[:1], turns.target], default_penalty(meeting)
+
+    def plain_distances() -> np.ndarray:
+        edges = np.searchsorted(turns.time, 60 * np.arange(minutes + 1))
+        counts = [
+            baselines.transition_counts(floor[edges[m] : edges[m + 1] + 1], size)
+            for m in range(minutes)
+        ]
+        return np.array(
+            [[baselines.symmetric_kl(one, other) for other in counts] for one in counts]
+        )
+
+    pairs = {
+        "KL matrix": (lambda: turn_distances(turns, minutes), plain_distances),
+        "BIC boundaries": (
+            lambda: turn_boundaries(turns, penalty),
+            lambda: turns.time[baselines.bic_splits(floor, size, penalty, 120)],
+        ),
+    }
+    rows = []
+    for name, (ours, plain) in pairs.items():
+        answer = np.array(ours())
+        assert np.allclose(answer[~np.isnan(answer)], plain()[~np.isnan(answer)])
+        quick, slow = min(timed(ours) for _ in range(5)), timed(plain)
+        rows.append([name, f"{quick:.1f} ms", f"{slow:.0f} ms", f"{slow / quick:.0f}×"])
+    derived = archive._opened()
+    scoring = timed(lambda: derived._detector.hot_spots(meeting, derived.vectors(entry)))
+    rows.append(["Hot spots, given the vectors", f"{scoring:.0f} ms", "", ""])
+    print_table(["Bmr005, 71 minutes", "Meetscope", "Direct loops, same result", "Gain"], rows)
+
+
+def searching(hours: int) -> None:
+    texts = [question.text for question in load_questions() if not question.is_long]
+    rows = []
+    for name, archive in (("ICSI", icsi_archive()), (f"{hours:,} hours", large_archive(hours))):
+        times = {}
+        for mode in Mode:
+            each_timed(
+                lambda text, mode=mode, archive=archive: archive.search(Request(text, mode)),
+                texts[::6],
+            )
+            fresh = [text for n, text in enumerate(texts) if n % 6]
+            times[f"Meetscope, {mode}"] = each_timed(
+                lambda text, mode=mode, archive=archive: archive.search(Request(text, mode)), fresh
+            )
+        places, excerpts = baselines.excerpts_of(
+            [archive.meeting(entry) for entry in archive.catalogue]
+        )
+        for rival, make in (
+            ("rank-bm25", lambda p=places, e=excerpts: baselines.PaperSearch(p, e)),
+            ("SQLite FTS5", lambda e=excerpts: baselines.FtsSearch(e)),
+        ):
+            times[rival] = each_timed(make().hits, fresh if name == "ICSI" else fresh[::8])
+        ours = np.mean(times["Meetscope, keyword"])
+        rows += [
+            [
+                name,
+                method,
+                f"{np.mean(t):.1f}",
+                f"{np.percentile(t, 95):.1f}",
+                f"{np.mean(t) / ours:.0f}×" * ("Meet" not in method),
+            ]
+            for method, t in times.items()
+        ]
+    print_table(["Archive", "Search", "Mean ms", "p95 ms", "Keyword's gain"], rows)
+
+
+def commands(hours: int) -> None:
+    archives, rows = (icsi_archive(), large_archive(hours)), []
+    for arguments in (
+        ["list", "--help"],
+        ["list", "--json"],
+        ["search", "overlap", "--mode", "keyword"],
+        ["search", "overlap"],
+    ):
+        rows.append(
+            [
+                f"`{' '.join(arguments)}`",
+                *(
+                    f"{min(command(a.folder, *arguments) for _ in range(3)):.0f} ms"
+                    for a in archives
+                ),
+            ]
+        )
+    print_table(["Command, whole process", "ICSI", f"{hours:,} hours"], rows)
+
+
+def pages(hours: int) -> None:
+    print_table(["In Chromium", "Median"], time_pages(icsi_archive(), large_archive(hours)))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (importing, analyses, searching, commands, pages)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--hours", type=int, default=1000)
+    arguments = parser.parse_args()
+    for name in arguments.parts:
+        parts[name](arguments.hours)

@@ -1,0 +1,253 @@
+"""Recordings, through the real path with the smallest model, on stretches of the sample archive."""
+
+import json
+import subprocess
+from importlib.util import find_spec
+
+import av
+import numpy as np
+import pytest
+
+from assets import SAMPLE
+from benchmarks.speech_scoring import speaker_errors, word_errors
+from indexing import editing, voices
+from indexing.discovery import Found
+from indexing.filing import file_meetings
+from meeting.audio import sound_blocks
+from meeting.readers import read_meeting
+from meeting.readers.words import Word
+from meeting.record import Spans, Timing
+from speech import clustering, listening
+from speech.pipeline import Transcriber
+from speech.recognition import without_loops
+from speech.tracks import Track
+from tests.helpers import (
+    COMMAND,
+    add,
+    find,
+    lines_of,
+    meeting_of,
+    require,
+    talk_about,
+    vtt,
+    write,
+    write_recording,
+)
+
+RATE, SECONDS = 16_000, 42
+KICKOFF = SAMPLE / "2026-01-13 Pilot kickoff"
+SCRIPT = [line for line in lines_of(read_meeting(KICKOFF.with_suffix(".vtt"))) if line[1] < SECONDS]
+SOUND = np.concatenate(
+    list(sound_blocks(KICKOFF.with_suffix(".opus"), RATE, 0, SCRIPT[-1][1] + 0.2)), axis=1
+)[0]
+
+
+@pytest.fixture
+def models(monkeypatch):
+    require(find_spec("faster_whisper"), "needs the speech extra")
+    monkeypatch.setenv("MEETSCOPE_SPEECH_MODEL", "openai/whisper-tiny")
+    monkeypatch.setenv("MEETSCOPE_SPEAKER_MODEL", "none")
+
+
+def write_sound(path, *channels):
+    layout = "mono" if len(channels) == 1 else "stereo"
+    frame = av.AudioFrame.from_ndarray(np.array(channels, np.float32), "fltp", layout)
+    frame.sample_rate = RATE
+    with av.open(write(path, ""), "w") as container:
+        stream = container.add_stream("flac", rate=RATE, layout=layout)
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
+
+
+def track_of(name):
+    """One person's microphone, which hears the others 20 dB down."""
+    gain = np.full(len(SOUND), 0.1)
+    for start, end, who, _ in SCRIPT:
+        gain[int(start * RATE) : int(end * RATE)] = 1 if who == name else 0.1
+    return SOUND * gain
+
+
+def assert_follows_the_script(meeting):
+    errors, words = word_errors(" ".join(line[3] for line in SCRIPT), " ".join(meeting.texts))
+    wrong, seconds = speaker_errors(meeting_of(SCRIPT).utterances, meeting.utterances)
+    assert errors / words < 0.2
+    assert wrong / seconds < 0.15
+
+
+def test_a_bare_recording_becomes_a_meeting_and_a_transcript_replaces_ours(
+    models, archive, tmp_path
+):
+    recording = write_sound(tmp_path / "call.flac", SOUND)
+    assert [outcome.status for outcome in add(archive, recording) + add(archive, recording)] == [
+        "added",
+        "unchanged",
+    ]
+    [entry] = archive.catalogue
+    assert (entry.timing, entry.language, archive.playable(entry)[0]) == (
+        Timing.WORDS,
+        "en",
+        recording,
+    )
+    assert_follows_the_script(archive.meeting(entry))
+    assert "rough" in archive.meeting(entry).remark
+    script = read_meeting(KICKOFF.with_suffix(".vtt"))
+    spoken = script.words.start[script.word_texts.index("clipboard,")]
+    assert find(archive, "clipboard")[0].start == pytest.approx(spoken - 0.5, abs=1)
+    add(archive, write(tmp_path / "call.vtt", vtt(SCRIPT)))
+    assert [lines_of(archive.meeting(entry)) for entry in archive.catalogue] == [SCRIPT]
+
+
+@pytest.mark.parametrize("layout", ["zoom", "stereo"])
+def test_each_track_is_a_speaker(models, archive, tmp_path, layout):
+    maya, tom = track_of("Maya Okafor"), track_of("Tom Lindqvist")
+    folder = tmp_path / "2026-01-13 09.00.00 Kickoff"
+    if layout == "zoom":
+        write_sound(folder / "Audio Record/audioMayaOkafor11234567890.flac", maya)
+        write_sound(folder / "Audio Record/audioTomLindqvist21234567890.flac", tom)
+    else:
+        write_sound(folder / "audio.flac", maya, tom)
+    add(archive, folder)
+    [entry] = archive.catalogue
+    assert (entry.title, sorted(entry.speakers)) == (
+        "Kickoff",
+        ["Maya Okafor", "Tom Lindqvist"] if layout == "zoom" else ["Speaker 1", "Speaker 2"],
+    )
+    assert_follows_the_script(archive.meeting(entry))
+    assert entry.recording.duration == pytest.approx(len(SOUND) / RATE, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    "transcript",
+    [
+        vtt([(a, b, None, text) for a, b, _, text in SCRIPT]),
+        "00:00:00\n" + "".join(f"{who}: {text}\n" for _, _, who, text in SCRIPT),
+    ],
+    ids=["no speakers", "no times"],
+)
+def test_a_transcript_gains_what_it_lacks_and_keeps_its_words(
+    models, archive, tmp_path, transcript
+):
+    write_sound(tmp_path / "in/call.flac", SOUND)
+    add(archive, write(tmp_path / "in/call.txt", transcript))
+    meeting = archive.meeting(archive.catalogue.entries[0])
+    assert list(meeting.texts) == [line[3] for line in SCRIPT]
+    assert meeting.utterances.start.tolist() == pytest.approx([line[0] for line in SCRIPT], abs=0.7)
+    assert_follows_the_script(meeting)
+    assert {outcome.status for outcome in add(archive, tmp_path / "in")} == {"unchanged"}
+
+
+def test_silence_music_and_damage_yield_no_text(models, archive, tmp_path):
+    time = np.arange(20 * RATE) / RATE
+    melody = sum(
+        0.1 * np.sin(2 * np.pi * 220 * ratio * 2 ** (time // 0.5 % 5 / 6) * time)
+        for ratio in (1, 1.25, 1.5)
+    )
+    write_sound(tmp_path / "in/silence.flac", 0 * time)
+    write_sound(tmp_path / "in/music.flac", melody)
+    write(
+        tmp_path / "in/cut.mp4",
+        write_recording(tmp_path / "whole.mp4", 9, "aac").read_bytes()[:9000],
+    )
+    with av.open(tmp_path / "in/mute.mp4", "w") as container:
+        stream = container.add_stream("libx264", rate=5)
+        container.mux([*stream.encode(av.VideoFrame(64, 64, "yuv420p")), *stream.encode(None)])
+    causes = [outcome.detail for outcome in add(archive, tmp_path / "in")]
+    assert [cause[:14] for cause in causes] == [
+        "it is damaged,",
+        "it has no soun",
+        "no speech was ",
+        "no speech was ",
+    ]
+    assert not len(archive.catalogue)
+
+
+def test_finished_parts_are_not_heard_again(models, tmp_path, monkeypatch):
+    monkeypatch.setattr(listening, "PART_SECONDS", 20)
+    track, heard = Track(write_sound(tmp_path / "call.flac", SOUND)), []
+    original = listening.local_activity
+    monkeypatch.setattr(
+        listening, "local_activity", lambda samples: heard.append(len(samples)) or original(samples)
+    )
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Transcriber().transcribe([track], tmp_path / "saved", interrupt)
+    assert len(heard) == 1
+    assert_follows_the_script(
+        Transcriber().transcribe([track], tmp_path / "saved", lambda _: None).meeting
+    )
+    assert len(heard) > 1
+    assert sum(heard) == len(SOUND)
+
+
+def test_without_the_extra_the_recording_is_reported_and_the_rest_imports(tmp_path):
+    write_recording(tmp_path / "in/bare.ogg")
+    write(tmp_path / "in/call.vtt", vtt())
+    hide = "import sys; sys.modules['faster_whisper'] = None; import cli; cli.main()"
+    command = [
+        COMMAND[0],
+        "-c",
+        hide,
+        "import",
+        tmp_path / "in",
+        "--json",
+        "--archive",
+        tmp_path / "archive",
+    ]
+    events = map(
+        json.loads, subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
+    )
+    added, skipped = (event for event in events if "file" in event)
+    assert (added["status"], skipped["status"]) == ("added", "skipped")
+    assert "pip install '.[speech]'" in skipped["detail"]
+
+
+def test_repetition_loops_are_cut():
+    words = [Word(text, 0, 0) for text in ("no no no so " + "thank you all. " * 9 + "bye").split()]
+    assert (
+        " ".join(word.text for word in without_loops(words))
+        == "no no no so thank you all. thank you all. bye"
+    )
+
+
+@pytest.mark.parametrize("count", [None, 3])
+def test_planted_voices_are_clustered(count):
+    random = np.random.default_rng(0)
+    truth = random.integers(0, 3, 60)
+    prints = random.normal(size=(3, 64))[truth] + 0.7 * random.normal(size=(60, 64))
+    prints[0] = random.normal(size=64)
+    prints /= np.linalg.norm(prints, axis=1, keepdims=True)
+    seconds = np.full(60, 3.0)
+    people = clustering.assign(
+        clustering.likeness_by_print(prints, seconds, count), np.arange(60), seconds
+    )
+    assert len(set(people)) == len(set(zip(truth[1:], people[1:], strict=True))) == 3
+
+
+def test_a_named_voice_is_suggested_elsewhere_until_it_is_forgotten(archive, tmp_path):
+    for subject, prints in (("pears", [[1, 0], [0, 1]]), ("plums", [[0.1, 0.99], [-1, 0]])):
+        lines = [
+            (a, b, f"Speaker {n % 2 + 1}", text)
+            for n, (a, b, _, text) in enumerate(talk_about(subject))
+        ]
+        path = write(tmp_path / f"{subject}.wav", "")
+        file_meetings(
+            archive.store,
+            Found(path, path),
+            subject,
+            [meeting_of(lines)],
+            [],
+            dict(zip(["Speaker 1", "Speaker 2"], prints, strict=True)),
+        )
+    editing.rename_speaker(archive.store, 1, "Speaker 2", "Karl")
+    assert voices.suggested_names(archive.store, 2) == {"Speaker 1": "Karl"}
+    voices.forget_voice(archive.store, "Karl")
+    assert voices.suggested_names(archive.store, 2) == {}
+    assert list(archive.store.voice_prints()[0][1]) == ["Speaker 1"]
+
+
+def test_diarization_error_by_hand():
+    reference, found = Spans.of([(0, 10, 0), (10, 20, 1)]), Spans.of([(0, 12, 1), (12, 18, 0)])
+    assert speaker_errors(reference, found) == pytest.approx((1.75 + 1.75, 19))
