@@ -26,15 +26,18 @@ QUERIES = (
 )
 # From the next click or Enter until a new element matches, or until the sound is playing.
 _STOPWATCH = """selector => {
-  const find = () => [...document.querySelectorAll("*")].map((e) => e.shadowRoot?.querySelector(selector)).find((e) => e);
-  const old = selector && find();
-  const hasSound = () => {
-    const media = globalThis.meetscopeAhead ?? [...document.querySelectorAll("*")].map((e) => e.shadowRoot?.querySelector("video")).find((e) => e);
+  const find = (what) =>
+    [...document.querySelectorAll("*")].map((e) => e.shadowRoot?.querySelector(what)).find((e) => e);
+  const old = selector && find(selector);
+  const isDone = () => {
+    if (selector) return find(selector) && find(selector) !== old;
+    const media = globalThis.meetscopeAhead ?? find("video");
     return media && !media.paused && !media.seeking && media.readyState > 2;
   };
   window.elapsed = new Promise((resolve) => {
     const watch = (event) => {
-      const look = () => (selector ? find() && find() !== old : hasSound()) ? requestAnimationFrame(() => resolve(performance.now() - event.timeStamp)) : setTimeout(look, 4);
+      const report = () => resolve(performance.now() - event.timeStamp);
+      const look = () => (isDone() ? requestAnimationFrame(report) : setTimeout(look, 4));
       setTimeout(look);
     };
     for (const name of ["click", "keydown"]) addEventListener(name, watch, { once: true, capture: true });

@@ -13,12 +13,12 @@ from meeting.linear import Groups, Linear, sigmoid
 from meeting.readers import read_meeting
 from meeting.record import Flags
 from meeting.wording import everyday_grams, fit_wording
-from structure.quotes import KINDS, WEIGHTS_FILE, QuoteModel, sentence_features
+from structure.quotes import KINDS, WEIGHTS_FILE, QuoteModel, is_firm, sentence_features
 from structure.sentences import Sentences
 
 CREDIT = "Trained on the summaries of the AMI Meeting Corpus (Carletta et al. 2005), CC BY 4.0."
 FOLDS = 5
-LINES_A_MEETING = {"decisions": 2.6, "actions": 1.8}
+LINES_A_MEETING = {"decisions": 1.4, "actions": 1.8}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +73,16 @@ def train(examples: Sequence[Example], vocabulary: list[str]) -> QuoteModel:
         )
         for kind in KINDS
     }
-    thresholds = {}
+    thresholds, firmness = {}, [is_firm(example.sentences) for example in examples]
     for kind, lines in LINES_A_MEETING.items():
-        ranked = np.sort(np.concatenate([sigmoid(scorers[kind].log_odds(f)) for f in features]))
+        ranked = np.sort(
+            np.concatenate(
+                [
+                    sigmoid(scorers[kind].log_odds(f)) * firm
+                    for f, firm in zip(features, firmness, strict=True)
+                ]
+            )
+        )
         thresholds[kind] = round(float(ranked[-round(lines * len(examples))]), 4)
     return msgspec.structs.replace(fit_words(examples), scorers=scorers, thresholds=thresholds)
 

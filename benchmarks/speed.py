@@ -66,7 +66,8 @@ def importing(hours: int) -> None:
             rows.append(
                 [
                     f"One more hour at {size:,} hours",
-                    f"{np.median(adding):.0f} ms to searchable, {np.median(analysing) / 1000:.1f} s for every analysis",
+                    f"{np.median(adding):.0f} ms to searchable, "
+                    f"{np.median(analysing) / 1000:.1f} s for every analysis",
                 ]
             )
     print_table(["Import", "Time"], rows)

@@ -77,6 +77,14 @@ class Concordance:
         last_slot = min(last_slot, self.slot_count - 1)
         return self.ranges.item(max(first_slot, 0), 0), self.ranges.item(last_slot, 1)
 
+    def words(self, first: int, last: int) -> list[str]:
+        """These rows, unstemmed."""
+        begin, end = (
+            self.rows["at"][row] if row < len(self.rows) else len(self.text)
+            for row in (first, last)
+        )
+        return [token for word in self.text[begin:end].split() for token in tokens(word)]
+
     def excerpts(self) -> Iterator[tuple[int, Ints]]:
         """The number and the rows of each excerpt that has any."""
         for number in range(self.slot_count):

@@ -9,7 +9,6 @@ from indexing.catalogue import Entry
 from indexing.concordance import OPENS_UTTERANCE, SLOT_MS, Concordance, code_of
 from indexing.query import Clause, Query
 from meeting.record import Timing
-from meeting.tokens import tokens
 
 RELEVANT_SHARE = 0.6
 """A neighbouring excerpt joins a hit if it scores this much of the hit's best."""
@@ -177,11 +176,9 @@ class Matcher:
 
     def _as_typed(self, found: list[Match], concordance: Concordance, offset: int) -> int | None:
         """Where the query stands letter for letter, if that is what the hit was ranked for."""
-        typed, rows = self.verbatim, concordance.rows
-        for match in found if typed else ():
-            first, last = offset + match.row, offset + match.row + len(typed)
-            after = rows["at"][last] if last < len(rows) else None
-            if tokens(concordance.text[rows["at"][first] : after]) == typed:
+        for match in found if self.verbatim else ():
+            first = offset + match.row
+            if tuple(concordance.words(first, first + len(self.verbatim))) == self.verbatim:
                 return match.row
         return None
 

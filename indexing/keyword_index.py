@@ -212,10 +212,14 @@ def _values(
 
 def _talk(query: Query, meetings: Collection[int] | None, required: Sequence[Clause] = ()) -> Node:
     parts = [
-        (Occur.Must if c.is_required else Occur.Should, _clause(c, "talk")) for c in query.clauses
+        (Occur.Must if c.is_required else Occur.Should, _clause(c, "talk"))
+        for c in query.clauses
+        if c.is_content
     ]
     parts += [(Occur.Must, _clause(clause, "talk")) for clause in required]
-    filters = [(Occur.MustNot, _clause(clause, "talk")) for clause in query.excluded]
+    # Function words add to the score, as in the paper, but make no hit on their own.
+    filters = [(Occur.Should, _clause(c, "talk")) for c in query.clauses if not c.is_content]
+    filters += [(Occur.MustNot, _clause(clause, "talk")) for clause in query.excluded]
     filters += _within(meetings)
     if query.speaker:
         filters.append(_filter("said", _said(query.speaker, [*query.content, *required])))

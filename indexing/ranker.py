@@ -65,8 +65,19 @@ class Ranker:
             if len(words) <= 30 and not any(map(is_unspaced, words)):
                 phrase = Clause(words, forms_of(words, self._catalogue.languages))
                 if keys := self._index.verbatim(phrase, query, meetings, _RARE):
-                    return words, keys
+                    return words, [key for key in keys if self._says(key, words)] or keys
         return (), []
+
+    def _says(self, key: int, words: tuple[str, ...]) -> bool:
+        """The index matches stems, so `reply to` also finds "replied to"."""
+        number, excerpt = divmod(key, SLOTS_PER_MEETING)
+        entry = self._catalogue.by_number.get(number)
+        concordance = self._derived.concordance(entry) if entry else None
+        return (
+            concordance is not None
+            and f" {' '.join(words)} "
+            in f" {' '.join(concordance.words(*concordance.span(excerpt, excerpt + 1)))} "
+        )
 
     def stretches_like(
         self, entry: Entry, time: float, meetings: Collection[int] | None

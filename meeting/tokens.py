@@ -51,6 +51,10 @@ STOP_WORDS = frozenset(
     """.split()
 )
 """English function words, then filled pauses, then the letters that false starts leave behind."""
+NUMBER_WORDS = frozenset(
+    "zero one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty "
+    "sixty seventy eighty ninety hundred thousand".split()
+)
 
 
 @lru_cache(maxsize=2**17)

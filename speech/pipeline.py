@@ -100,6 +100,10 @@ class Transcriber:
             else Heard(_remarked(timed, speakers), speakers)
         )
 
+    def find_speakers(self, recording: Path, saved: Path) -> Speakers | None:
+        listener = self._listener(saved, lambda _: None, wants_words=False, wants_voices=True)
+        return self._speakers(_gathered(listener, Track(recording))[1])
+
     def _listener(
         self,
         saved: Path,

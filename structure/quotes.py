@@ -8,7 +8,7 @@ import numpy as np
 
 from assets import WEIGHTS
 from meeting.linear import Columns, Groups, Linear, blur, sigmoid
-from meeting.record import Floats
+from meeting.record import Flags, Floats
 from meeting.wording import wording_scores
 from structure.sentences import Sentences
 
@@ -16,7 +16,7 @@ WEIGHTS_FILE = WEIGHTS / "quotes.json"
 KINDS = ("summary", "decisions", "actions")
 _CUES = {
     "decides": r"\b(?:we(?:'ve| have)? (?:decided|agreed? (?:on|to)|chose|choose|settled)"
-    r"|(?:the|our) decision|(?:it's|is|that's) (?:decided|agreed|settled)"
+    r"|(?:the|our) decision (?:is|was) (?:to|that)|(?:it's|is|that's) (?:decided|agreed|settled)"
     r"|(?:we(?:'ll| will|'re| are)?|let's) (?:gonna |going to )?(?:go|going|stick|sticking) (?:with|for))\b",
     "promises": r"\b(?:i|you|he|she)(?:'ll| will|(?:'m|'re| am| are) (?:gonna|going to)) "
     r"(?!be (?:a|the|able)|say|have to say|tell you|see\b|like)\w+",
@@ -24,7 +24,7 @@ _CUES = {
     "asks": r"\b(?:please|(?:can|could|would) you|i(?:'d| would)? (?:want|like) you to|action item)\b",
     "dates": r"\b(?:next (?:meeting|week|time|month)|(?:by|on|before) (?:\w+day|the end)"
     r"|tomorrow|today|tonight|this (?:week|afternoon))\b",
-    "doubts": r"\?|\b(?:maybe|might|if|perhaps|don't know|could|would|whether|not|haven't)\b",
+    "doubts": r"\?|\b(?:maybe|might|if|perhaps|don't know|could|would|whether|haven't|i guess)\b",
 }
 _PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _CUES.items()}
 
@@ -60,8 +60,8 @@ class QuoteModel(msgspec.Struct, frozen=True):
         plain = np.array(
             [cues["decides"], np.maximum(cues["promises"], cues["asks"]) * cues["dates"]]
         )
-        sureness += plain * (1 - cues["doubts"])
-        best = sureness.max(axis=0) * (sentences.lengths >= 5)
+        sureness += plain
+        best = sureness.max(axis=0) * is_firm(sentences)
         most = 12 * (1 + int(sentences.meeting.duration // 5400))
         chosen = [n for n in np.argsort(-best, kind="stable")[:most].tolist() if best[n] >= 1]
         return {n: KINDS[1 + sureness[:, n].argmax()] for n in sorted(chosen)}
@@ -92,6 +92,13 @@ def sentence_features(sentences: Sentences) -> Groups:
         },
         "cues": _cues(sentences),
     }
+
+
+def is_firm(sentences: Sentences) -> Flags:
+    """An outcome is stated without a question or a hedge, and not in a ramble."""
+    return np.asarray(
+        (sentences.lengths >= 5) & (sentences.lengths <= 35) & (_cues(sentences)["doubts"] == 0)
+    )
 
 
 def _cues(sentences: Sentences) -> Columns:

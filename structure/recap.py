@@ -13,6 +13,7 @@ from meeting.encoder import Vectors
 from meeting.excerpts import SLOT
 from meeting.language import ENGLISH
 from meeting.record import Floats, Meeting
+from meeting.tokens import NUMBER_WORDS
 from structure import chapters, quotes
 from structure.quotes import Quote, quote
 from structure.sentences import Sentences
@@ -20,7 +21,6 @@ from structure.titles import chapter_titles
 from structure.topic_matrix import Rarity, term_weights, topic_similarities
 
 _RETURN_SIMILARITY = 0.22
-_NUMBERS = frozenset("zero three four five six seven eight nine ten".split())
 _LONG_CHAPTER = 300.0
 _OUTCOME_NAMES = {"decisions": "Decision", "actions": "Action"}
 
@@ -130,7 +130,7 @@ def _key_lines(
     weights = dict(weights)
 
     def appeal(number: int) -> float:
-        typical = sum(weights[term] for term in set(sentences.terms[number]) - _NUMBERS)
+        typical = sum(weights[term] for term in set(sentences.terms[number]) - NUMBER_WORDS)
         return float(worth[number] * typical / max(sentences.lengths[number], 18) ** 1.2)
 
     for _ in range(count):

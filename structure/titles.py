@@ -8,7 +8,7 @@ import numpy as np
 
 from meeting.encoder import Vectors
 from meeting.language import ENGLISH
-from meeting.tokens import content_terms, is_unspaced, tokens
+from meeting.tokens import NUMBER_WORDS, content_terms, is_unspaced, tokens
 
 # With no tagger, a noun phrase is a run of content words that is heard after one of these.
 _BEFORE_A_NOUN = frozenset(
@@ -102,9 +102,7 @@ def _phrases(words: list[str], language: str) -> Iterator[tuple[Phrase, str, boo
             for first in range(len(run)):
                 for last in range(first + 1, min(first + _LONGEST_PHRASE, len(run)) + 1):
                     stems, spelled = zip(*run[first:last], strict=True)
-                    is_vague = (
-                        _is_vague(spelled[-1]) if len(stems) == 1 else all(map(_is_vague, spelled))
-                    )
+                    is_vague = all(map(_is_vague, spelled)) or spelled[-1].lower() in NUMBER_WORDS
                     if not is_vague and len(set(stems)) == len(stems):
                         yield stems, " ".join(spelled), after_article and last == len(run)
             run, after_article = [], _BEFORE_A_NOUN.issuperset(tokens(word)) and word == bare

@@ -1,0 +1,197 @@
+"""Recognition and diarization on AMI's clips and on a long recording, beside faster-whisper's default.
+
+The voice model is MEETSCOPE_SPEAKER_MODEL. `--senko PYTHON` also runs senko, in that environment.
+"""
+
+import argparse
+import json
+import os
+import resource
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from faster_whisper import WhisperModel
+
+from assets import SAMPLE
+from benchmarks.corpora import CORPORA, print_table
+from benchmarks.speech_scoring import speaker_errors, word_errors
+from indexing.archive import Archive
+from indexing.discovery import Found
+from indexing.filing import file_meetings
+from indexing.importer import import_paths
+from indexing.request import Request
+from meeting.audio import sound_blocks
+from meeting.readers import read_meeting
+from meeting.record import Meeting, Spans
+from meeting.recording import probe
+from speech.pipeline import DEFAULT_MODEL, Heard, Transcriber
+from speech.recognition import converted
+from speech.tracks import Track
+from speech.voices import MODEL_VARIABLE
+
+LONG = SAMPLE / "2026-02-10 Launch planning.opus"
+# Model-written, about the long sample meeting.
+QUERIES = (
+    "coin cell",
+    "goat",
+    "why won't the bikes unlock?",
+    "how much should we charge?",
+    "insurance quotes",
+    "apprentice",
+    "parking bays",
+    "who answers the phone at night",
+    "brake pads",
+    "leaflets",
+    "Northgate",
+    "low income discount",
+)
+_SENKO = """import json, sys, senko, soundfile, tempfile
+diarizer = senko.Diarizer(device="cpu", warmup=False, quiet=True)
+for clip in sys.argv[1:]:
+    with tempfile.NamedTemporaryFile(suffix=".wav") as wav:
+        soundfile.write(wav.name, *soundfile.read(clip, dtype="int16"))
+        found = diarizer.diarize(wav.name) or {"merged_segments": []}
+    turns = [(s["start"], s["end"], int(s["speaker"][-2:])) for s in found["merged_segments"]]
+    print("turns", json.dumps(turns))
+"""
+
+
+def reference(recording: Path) -> Meeting:
+    return read_meeting(recording.with_suffix(".stm" if recording.suffix == ".flac" else ".vtt"))
+
+
+def error_rates(
+    recordings: list[Path], texts: list[str] | None, turns: list[Spans] | None
+) -> list[str]:
+    truth = list(map(reference, recordings))
+    words = texts and [
+        word_errors(" ".join(m.texts), text) for m, text in zip(truth, texts, strict=True)
+    ]
+    speakers = turns and [
+        speaker_errors(m.utterances, own) for m, own in zip(truth, turns, strict=True)
+    ]
+    return [
+        f"{np.divide(*np.sum(counts, axis=0)):.1%}" if counts else ""
+        for counts in (words, speakers)
+    ]
+
+
+def ours(recordings: list[Path], model: str) -> tuple[list[object], list[Heard]]:
+    transcriber, start = Transcriber(model), time.perf_counter()
+    with tempfile.TemporaryDirectory() as saved:
+        heard = [
+            transcriber.transcribe([Track(path)], Path(saved, path.name), lambda _: None)
+            for path in recordings
+        ]
+    speed = sum(probe(path).duration for path in recordings) / (time.perf_counter() - start)
+    rates = error_rates(
+        recordings, [" ".join(h.meeting.texts) for h in heard], [h.speakers.turns for h in heard]
+    )
+    return ["Meetscope, words and speakers", f"{speed:.1f}", *rates], heard
+
+
+def without_a_voice_model(recordings: list[Path]) -> list[object]:
+    chosen, os.environ[MODEL_VARIABLE] = os.environ.get(MODEL_VARIABLE, ""), "none"
+    with tempfile.TemporaryDirectory() as saved:
+        turns = [
+            Transcriber().find_speakers(path, Path(saved, path.name)).turns for path in recordings
+        ]
+    os.environ[MODEL_VARIABLE] = chosen
+    return ["Meetscope's speakers, no voice model", "", *error_rates(recordings, None, turns)]
+
+
+def default_whisper(recordings: list[Path], model: str) -> list[object]:
+    start = time.perf_counter()
+    whisper = WhisperModel(str(converted(model)), compute_type="int8", cpu_threads=os.cpu_count())
+    sounds = (np.concatenate(list(sound_blocks(path, 16_000)), axis=1)[0] for path in recordings)
+    texts = [
+        " ".join(segment.text for segment in whisper.transcribe(sound, word_timestamps=True)[0])
+        for sound in sounds
+    ]
+    speed = sum(probe(path).duration for path in recordings) / (time.perf_counter() - start)
+    return [
+        "faster-whisper's default, words alone",
+        f"{speed:.1f}",
+        *error_rates(recordings, texts, None),
+    ]
+
+
+def senko(recordings: list[Path], python: str) -> list[object]:
+    lines = subprocess.run(
+        [python, "-c", _SENKO, *recordings], capture_output=True, text=True, check=True
+    ).stdout.splitlines()
+    turns = [Spans.of(json.loads(line[6:])) for line in lines if line.startswith("turns ")]
+    return ["senko, speakers alone", "", *error_rates(recordings, None, turns)]
+
+
+def drift(recognised: Meeting) -> None:
+    """How far search and hot spots move in the sample archive when the long meeting's script goes."""
+    tops, hot = [], []
+    for uses_script in (True, False):
+        with tempfile.TemporaryDirectory() as folder:
+            archive = Archive(Path(folder))
+            list(
+                import_paths(
+                    archive,
+                    [
+                        path
+                        for path in SAMPLE.glob("*.vtt")
+                        if uses_script or path.stem != LONG.stem
+                    ],
+                )
+            )
+            if not uses_script:
+                file_meetings(archive.store, Found(LONG, LONG), "recognised", [recognised], [])
+            list(archive.analyse())
+            tops.append([archive.search(Request(text)).hits[:1] for text in QUERIES])
+            hot.append(archive.hot_spots(archive.catalogue.find("Launch planning")))
+    same = sum(
+        bool(b) and a[0].entry.title == b[0].entry.title and abs(a[0].start - b[0].start) < 15
+        for a, b in zip(*tops, strict=True)
+    )
+    kept = sum(
+        any(m.start < n.end and n.start < m.end for n in hot[1].moments[:3])
+        for m in hot[0].moments[:3]
+    )
+    length = min(len(found.probabilities) for found in hot)
+    correlation = np.corrcoef([found.probabilities[:length] for found in hot])[0, 1]
+    print(
+        f"Same top hit: {same} of {len(QUERIES)}. Top three hot moments kept: {kept}. "
+        f"Windows correlate at {correlation:.2f}."
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["clips", "long"])
+    parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("--senko", metavar="PYTHON")
+    arguments = parser.parse_args()
+    converted(arguments.model)
+    for part in arguments.parts:
+        recordings = sorted((CORPORA / "ami-audio").glob("*.flac")) if part == "clips" else [LONG]
+        row, heard = ours(recordings, arguments.model)
+        print(
+            *row,
+            f"at most {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB so far",
+            flush=True,
+        )
+        rows = [
+            row,
+            without_a_voice_model(recordings),
+            default_whisper(recordings, arguments.model),
+        ]
+        rows += [senko(recordings, arguments.senko)] if arguments.senko and part == "clips" else []
+        print_table(
+            [f"{part}, {arguments.model}", "Times real time", "Word errors", "Diarization errors"],
+            rows,
+        )
+        if part == "long":
+            drift(heard[0].meeting)
+
+
+if __name__ == "__main__":
+    main()
