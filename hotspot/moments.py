@@ -19,7 +19,7 @@ _REASONS = {
     "wording": "lively wording",
     "topic": "an engaging subject",
     "voice": "raised voices",
-    "pace": "quick, unbroken talk",
+    "pace": "unbroken talk",
 }
 
 

@@ -25,7 +25,7 @@ from indexing.location import sample_folder
 from indexing.request import Request, Results
 from indexing.search import Search
 from indexing.store import Store
-from meeting.encoder import load_encoder
+from meeting.encoder import installed_encoder, load_encoder
 from meeting.errors import BadFileError, MeetscopeError
 from meeting.models import ModelUnavailableError
 from meeting.record import Meeting
@@ -113,8 +113,10 @@ class Archive:
     def related(self, entry: Entry, count: int = 4) -> list[Entry]:
         """The meetings whose talk is closest in meaning, once what all share is taken out."""
         gists = self._repairing(Derived.gists)
-        numbers = [number for number in gists if number in self.catalogue.by_number]
-        if entry.number not in gists or len(numbers) < 3:
+        numbers = [
+            number for number in gists if number in self.catalogue.by_number and gists[number].any()
+        ]
+        if entry.number not in numbers or len(numbers) < 3:
             return []
         table = np.array([gists[number] for number in numbers])
         table -= table.mean(axis=0)
@@ -187,6 +189,8 @@ class Archive:
         with FileLock(self.folder / "analysis.lock"):
             self.update_index()
             unencoded, encoder = {entry.id for entry in self.unencoded()}, None
+            if unencoded and not installed_encoder():
+                yield Progress("Downloading the encoder (23 MB)", 0, 1)
             try:
                 encoder = load_encoder() if unencoded else None
             except ModelUnavailableError as error:

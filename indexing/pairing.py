@@ -20,11 +20,15 @@ def meeting_beside(store: Store, found: Found) -> int | None:
     if namesakes:
         return _only_meeting(namesakes) or _latest_of_one_file(exact or namesakes)
     everyone = store.places(folder=found.folder)
-    places = _on_the_date(everyone, naming.key_date)
-    is_folder_of_one = not naming.key or any(not place.key and not place.date for place in places)
-    if not is_folder_of_one or _NEVER_NOTES.match(found.name):
-        return None
-    return _only_meeting(places if naming.key_date else everyone)
+    if not naming.key and naming.key_date:
+        dated = [place for place in everyone if _agree(place.date, naming.key_date)]
+        if dated:
+            return _only_meeting(dated)
+    says_nothing = not naming.key and not naming.key_date
+    is_folder_of_one = says_nothing or any(not place.key and not place.date for place in everyone)
+    return (
+        _only_meeting(everyone) if is_folder_of_one and not _NEVER_NOTES.match(found.name) else None
+    )
 
 
 def meeting_elsewhere(store: Store, found: Found) -> int | None:

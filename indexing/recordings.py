@@ -95,7 +95,7 @@ class Recordings:
             self._current(number),
         )
         in_use = self._store.version_in_use(number)
-        attempt = f"{in_use[:16]} {recording and recording.duration}"
+        attempt = f"{number} {in_use[:16]} {recording and recording.duration}"
         lacks_nothing = source.has_speakers and source.timing.has_ends
         if (
             not recording

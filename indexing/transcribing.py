@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 
 from indexing.archive import Archive
-from meeting.errors import UnknownLayoutError, how_to_install
+from meeting.errors import BadFileError, UnknownLayoutError, how_to_install
 from meeting.record import Meeting
 
 if TYPE_CHECKING:
@@ -81,7 +81,11 @@ class Transcribing:
 
         with FileLock(self._archive.folder / "speech.lock"):
             on_heard(0)
-            yield saved, on_heard
+            try:
+                yield saved, on_heard
+            except BadFileError:
+                shutil.rmtree(saved, ignore_errors=True)
+                raise
             shutil.rmtree(saved, ignore_errors=True)
 
     @cached_property

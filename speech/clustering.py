@@ -6,7 +6,6 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.optimize import linear_sum_assignment
 
-from meeting.audio import Samples
 from meeting.encoder import Vectors
 from meeting.record import Flags, Floats, Ints
 from speech.segmentation import RATE, voice_probabilities
@@ -40,7 +39,7 @@ def likeness_by_print(prints: Vectors, seconds: Floats, count: int | None) -> Fl
     return np.asarray(prints @ (centres / np.linalg.norm(centres, axis=1, keepdims=True)).T)
 
 
-def likeness_by_ear(sounds: Sequence[Samples], seconds: Floats, count: int | None) -> Floats:
+def likeness_by_ear(sounds: Sequence[Floats], seconds: Floats, count: int | None) -> Floats:
     """Voices × people, with no embedding model.
 
     The segmentation model hears whether the speaker changes. So each voice is played to it
@@ -78,7 +77,7 @@ def _is_large(labels: Ints, seconds: Floats) -> Flags:
     return np.asarray(sizes >= min(np.clip(0.02 * sizes.sum(), 1.5, 15), sizes.max()))
 
 
-def _same_speaker(example: Samples, sounds: Sequence[Samples]) -> Floats:
+def _same_speaker(example: Floats, sounds: Sequence[Floats]) -> Floats:
     """The example stands on both sides, since the model readily takes a later voice for a new one."""
     pause = np.zeros(RATE // 8, np.float32)
     half = len(example) // 2

@@ -26,7 +26,7 @@ class Voice(msgspec.Struct):
     spans: list[tuple[float, float]]
     seconds_alone: float
     evidence: bytes
-    """float32: their voice print, or failing a model for that, a few seconds of their sound."""
+    """float16: their voice print, or failing a model for that, a few seconds of their sound."""
 
 
 class Part(msgspec.Struct):
@@ -115,7 +115,7 @@ class Listener:
         else:
             evidence = [sound[: _SAMPLE_SECONDS * RATE] for sound in sounds]
         for voice, values in zip(voices, evidence, strict=True):
-            voice.evidence = values.astype(np.float32).tobytes()
+            voice.evidence = values.astype(np.float16).tobytes()
         return voices
 
 

@@ -123,11 +123,13 @@ class Transcriber:
     def _speakers(self, voices: list[Voice]) -> Speakers | None:
         if not voices:
             return None
-        evidence = [np.frombuffer(voice.evidence, np.float32) for voice in voices]
+        evidence = [np.frombuffer(voice.evidence, np.float16) for voice in voices]
         seconds = np.array([voice.seconds_alone + 0.01 for voice in voices])
         has_prints = self._printer() is not None
         if has_prints:
-            likeness = clustering.likeness_by_print(np.array(evidence), seconds, self.speaker_count)
+            likeness = clustering.likeness_by_print(
+                np.array(evidence, np.float32), seconds, self.speaker_count
+            )
         else:
             likeness = clustering.likeness_by_ear(evidence, seconds, self.speaker_count)
         people = clustering.assign(
@@ -144,7 +146,7 @@ class Transcriber:
         names = [f"Speaker {n + 1}" for n in range(len(number))]
         prints = {}
         for person, name in zip(number, names, strict=True) if has_prints else ():
-            total = (seconds * np.equal(people, person)) @ np.array(evidence)
+            total = (seconds * np.equal(people, person)) @ np.array(evidence, np.float32)
             prints[name] = (total / np.linalg.norm(total)).round(4).tolist()
         return Speakers(join(turns, 0.4), names, prints)
 

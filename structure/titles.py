@@ -18,12 +18,11 @@ _BEFORE_A_NOUN = frozenset(
 )
 _VAGUE = frozenset(
     """
-    able bunch case couple course day different end example fact first half hard idea issue kind
-    last least minute moment new next nice number part people person place point possible
-    problem question reason rest second sense side start step time top type use week whole word
-    work year three four five six seven eight nine ten twenty thirty forty fifty hundred
-    thousand zero big small better best bad long right wrong interesting important real general
-    particular certain main
+    able bad best better big bunch case certain couple course dash day different end example fact
+    first general half hard idea important interesting issue kind last least long main minute
+    moment new next nice number part particular people person place point possible problem
+    question real reason rest right second sense side small someplace start step time today
+    tomorrow top type use week whole word work wrong year yesterday
     """.split()
 )
 _LONGEST_PHRASE = 3

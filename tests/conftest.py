@@ -61,3 +61,10 @@ def icsi(tmp_path_factory):
 @pytest.fixture(scope="session")
 def ami(tmp_path_factory):
     return _unpacked("ami", ["words/ES2004a", "meetings.xml"], tmp_path_factory.mktemp("corpus"))
+
+
+@pytest.fixture(autouse=True)
+def small_speech_models(monkeypatch):
+    """So that no test that comes across a recording downloads the large defaults."""
+    monkeypatch.setenv("MEETSCOPE_SPEECH_MODEL", "openai/whisper-tiny")
+    monkeypatch.setenv("MEETSCOPE_SPEAKER_MODEL", "none")

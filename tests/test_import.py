@@ -102,9 +102,17 @@ def test_recordings_pair_with_their_own_transcript(archive, tmp_path, transcript
 def test_a_named_file_brings_its_recording_and_nothing_else(archive, tmp_path):
     write_recording(tmp_path / "call.ogg")
     write_recording(tmp_path / "other.ogg")
+    write_recording(tmp_path / "GMT20241127-075200_Recording.ogg", 9)
     write(tmp_path / "other.vtt", vtt(talk_about("pears")))
     outcomes = add(archive, write(tmp_path / "call.vtt", vtt()))
     assert [Path(outcome.file).name for outcome in outcomes] == ["call.vtt", "call.ogg"]
+
+
+def test_a_named_recording_brings_its_transcript(archive, tmp_path):
+    write(tmp_path / "call.vtt", vtt())
+    write(tmp_path / "other.vtt", vtt(talk_about("pears")))
+    add(archive, write_recording(tmp_path / "call.ogg"))
+    assert [(entry.title, bool(entry.recording)) for entry in archive.catalogue] == [("call", True)]
 
 
 def test_importing_again_changes_nothing(archive, tmp_path):

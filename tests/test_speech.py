@@ -43,10 +43,8 @@ SOUND = np.concatenate(
 
 
 @pytest.fixture
-def models(monkeypatch):
+def models():
     require(find_spec("faster_whisper"), "needs the speech extra")
-    monkeypatch.setenv("MEETSCOPE_SPEECH_MODEL", "openai/whisper-tiny")
-    monkeypatch.setenv("MEETSCOPE_SPEAKER_MODEL", "none")
 
 
 def write_sound(path, *channels):

@@ -5,6 +5,9 @@ import numpy as np
 import pytest
 
 from benchmarks import baselines
+from indexing.attendance import Attendance
+from indexing.catalogue import Selection
+from meeting.readers import read_meeting
 from meeting.record import Spans
 from structure.boundaries import default_penalty, turn_boundaries
 from structure.habits import habits_of
@@ -12,7 +15,7 @@ from structure.talkativity import fit_talkativity
 from structure.topic_matrix import Rarity, term_weights, terms_by_minute, topic_similarities
 from structure.turn_matrix import turn_distances
 from structure.turns import NOBODY, dominant_speakers, transitions, transitions_of
-from tests.helpers import meeting_of
+from tests.helpers import add, meeting_of
 
 
 def conversation(casts, frames, seed=0):
@@ -86,8 +89,6 @@ def test_topic_similarity_by_hand():
 
 
 def test_default_penalty_gives_the_papers_granularity_on_real_meetings(icsi):
-    from meeting.readers import read_meeting
-
     meetings = [read_meeting(path) for path in icsi.glob("B*.mrt")]
     counts = [len(turn_boundaries(transitions(m), default_penalty(m))) + 1 for m in meetings]
     assert 4 <= np.median(counts) <= 10
@@ -117,6 +118,14 @@ def test_planted_talkativity_is_recovered():
     assert model.index == pytest.approx(planted, rel=1e-4)
     assert np.nanmax(np.abs(model.log_ratio)) < 1e-3
     assert (np.isnan(model.actual) == np.isnan(seconds)).all()
+
+
+def test_talkativity_explains_much_of_icsis_bmr_meetings(icsi, archive):
+    add(archive, *icsi.glob("Bmr*.mrt"))
+    model = Attendance.of(archive.catalogue.select(Selection("Bmr"))).model
+    present = ~np.isnan(model.actual)
+    assert np.nansum(model.predicted, axis=0) == pytest.approx(1)
+    assert np.corrcoef(model.actual[present], model.predicted[present])[0, 1] > 0.7
 
 
 @pytest.mark.parametrize(

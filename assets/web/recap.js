@@ -3,7 +3,7 @@ import { clock, h, iconButton, lengthText, link, person } from "./dom.js";
 
 export function recap(data, playback, act, view) {
   const playable = (start, ...content) =>
-    h("button.item", { onclick: () => playback.playFrom(start) }, h("span.time", {}, clock(start)), h("span.body", {}, content));
+    h("button.item", { onclick: () => playback.playFrom(Math.max(start, data.lines.start[0])) }, h("span.time", {}, clock(start)), h("span.body", {}, content));
   const quote = ({ speaker, text }) =>
     h("span.quote", {}, data.speakers[speaker] && person(...data.speakers[speaker]), h("bdi", {}, text));
 
