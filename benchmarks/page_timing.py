@@ -66,12 +66,13 @@ def _browse(page: Page, address: str) -> dict[str, list[float]]:
         "People page": [],
         "A meeting drawn": [],
     }
+    navigation = page.get_by_test_id("stTopNav")
     for row in range(3):
         times["People page"].append(
-            _until(page, ".grid", page.get_by_role("link", name="People").click)
+            _until(page, ".grid", navigation.get_by_role("link", name="People").click)
         )
         times["Meetings page"].append(
-            _until(page, ".overview", page.get_by_role("link", name="Meetings").click)
+            _until(page, ".overview", navigation.get_by_role("link", name="Meetings").click)
         )
         meetings = page.locator("td.title a")
         times["A meeting drawn"].append(

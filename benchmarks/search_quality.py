@@ -163,7 +163,7 @@ def run(search: Search) -> None:
     entries = archive.catalogue.entries
     cases = []
     for question in questions:
-        query = search.understand(Request(question.text))
+        query = search.interpreter.understand(Request(question.text))
         found = search.ranker.gather(query, None)
         numbers, slots = np.divmod(found.keys, SLOTS_PER_MEETING)
         starts = slots * SLOT + SLOT / 2

@@ -163,7 +163,9 @@ def _show(archive: "Archive", request: "Request", results: "Results") -> None:
                 text = text[:begin] + typer.style(text[begin:finish], fg="yellow") + text[finish:]
             typer.echo(f"  {speaker}: {text}" if speaker else f"  {text}")
     if not results.hits:
-        corrections = archive.searching(lambda search: search.spelling(results.query)).values()
+        corrections = archive.searching(
+            lambda search: search.interpreter.spelling(results.query)
+        ).values()
         tell(
             f"Nothing about “{request.text.strip()}”."
             + "".join(f" Did you mean “{word}”?" for word in corrections)

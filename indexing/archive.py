@@ -245,14 +245,15 @@ class Archive:
     def _current_search(self) -> Search:
         """A Search on an index that is up to date, or as near as a running import has brought it."""
         derived = self._opened()
-        if self._search is None or self._search[0] != self._state(derived):
+        state, current = self._state(derived), self._search
+        if current is None or current[0] != state:
             is_purge_pending = self.store.setting(_PURGE_PENDING, bool, False)
             if derived.stale() or is_purge_pending:
-                has_something = bool(derived.index.revisions())
-                with suppress(Timeout), self._locked(wait=not has_something):
+                state = None  # look again next time: whoever holds the lock may never finish
+                with suppress(Timeout), self._locked(wait=not derived.index.revisions()):
                     self._update(derived)
-            self._search = self._state(derived), Search(self.catalogue, derived, self.glossary)
-        return self._search[1]
+            current = self._search = state, Search(self.catalogue, derived, self.glossary)
+        return current[1]
 
     def _state(self, derived: Derived) -> object:
         commit = (derived.folder / "index" / "meta.json").stat()

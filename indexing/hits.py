@@ -201,11 +201,11 @@ class Matcher:
     def _first_sentence(
         self, concordance: Concordance, low: int, high: int, slots: range
     ) -> int | None:
-        """For a match by meaning: the start of the longest sentence there."""
+        """For a match by meaning: the start of the sentence there with the most long words."""
         rows = concordance.rows[low:high]
         opens = [row for row, kind in enumerate(rows["opens"].tolist()) if kind or row == 0]
         candidates = [
-            (after - row, -row)
+            (int((rows["size"][row:after] > 4).sum()), -row)
             for row, after in zip(opens, [*opens[1:], len(rows)], strict=False)
             if rows["start"][row] // SLOT_MS in slots and self._is_speaker(concordance, low + row)
         ]

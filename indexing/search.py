@@ -1,24 +1,22 @@
 """Search: from a request to hits, by keyword as in the paper, or by keyword and meaning together."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import cached_property
-from itertools import islice
 
 from indexing import asides
 from indexing.catalogue import Catalogue, Entry, Selection
 from indexing.concordance import SLOTS_PER_MEETING
 from indexing.derived import Derived
-from indexing.expansion import Glossary, Words, expand, respacings, synonyms, with_guesses
+from indexing.expansion import Glossary
 from indexing.hits import Hit, Matcher, Stretch, merge_excerpts
+from indexing.interpreter import Interpreter
 from indexing.mode import Mode
-from indexing.query import Query, forms_of, parse_query
+from indexing.query import Query
 from indexing.ranker import Ranker
 from indexing.request import Request, Results
-from indexing.sounds import Lexicon
-from meeting.language import ENGLISH
-from meeting.tokens import is_unspaced, tokens
+
+_SAME_MOMENT = 15.0
+"""Seconds. Two hits this close are one, cut in two by the edge of an excerpt."""
 
 
 class Search:
@@ -26,12 +24,11 @@ class Search:
 
     def __init__(self, catalogue: Catalogue, derived: Derived, glossary: Glossary) -> None:
         self._catalogue, self._derived, self._index = catalogue, derived, derived.index
-        self._languages = catalogue.languages or [ENGLISH]
-        self._synonyms = synonyms(glossary)
+        self.interpreter = Interpreter(catalogue, derived, glossary)
         self.ranker = Ranker(catalogue, derived)
 
     def run(self, request: Request) -> Results:
-        query = self.understand(request)
+        query = self.interpreter.understand(request)
         meetings = self.meetings(request)
         if not query.clauses or meetings == []:
             return Results(query, [])
@@ -44,28 +41,6 @@ class Search:
             hits = self._collect(request, matcher, stretches)
         return Results(query, self._with_asides(request, query, meetings, hits))
 
-    def understand(self, request: Request) -> Query:
-        query = parse_query(request.text, self._languages, request.speaker)
-        is_default = request.mode is Mode.HYBRID
-        if (who := set(tokens(query.asked_of))) and not query.speaker:
-            named = [name for name in self._catalogue.people if who <= set(tokens(name))]
-            query = replace(query, speaker=named[0]) if len(named) == 1 else query
-        unknown = [clause for clause in query.content if not self._index.excerpt_count(clause)]
-        # Pairs of characters that nobody says mostly straddle two words, and are no loss.
-        if len(unknown) < len(query.content):
-            straddling = [c for c in unknown if is_unspaced(c.words[0]) and not c.is_required]
-            query = replace(query, clauses=tuple(c for c in query.clauses if c not in straddling))
-        # The paper's method gets help only where it would find nothing.
-        if is_default or unknown or any(len(clause.words[0]) == 1 for clause in query.clauses):
-            query = expand(query, self._respacings, self._languages)
-        if self._synonyms:
-            query = expand(query, lambda words: self._synonyms.get(words, ()), self._languages)
-        for clause in query.content if is_default and unknown and len(query.content) <= 4 else ():
-            if not clause.is_required and not self._index.excerpt_count(clause):
-                guesses = self.sound_alikes(clause.words, sure=True)
-                query = with_guesses(query, clause, guesses, self._languages) if guesses else query
-        return query
-
     def meetings(self, request: Request) -> list[int] | None:
         """The numbers of the meetings to search; None for all."""
         if request.selection == Selection():
@@ -74,30 +49,6 @@ class Search:
 
     def matcher(self, query: Query) -> Matcher:
         return Matcher(query, {clause: self.ranker.idf(clause) for clause in query.content})
-
-    def sound_alikes(self, words: Words, *, sure: bool = False) -> list[Words]:
-        """What the archive really holds that could be these words, misheard."""
-        typed = forms_of(words, self._languages)
-        own = {term for form in typed for term in form}
-        alikes = self._lexicon.sound_alikes(words, sure=sure)[:60]
-        others = {forms_of(other, self._languages): other for other in reversed(alikes)}
-        occurring = (
-            other
-            for other in alikes
-            if (forms := forms_of(other, self._languages))
-            and others[forms] == other
-            and own.isdisjoint(term for form in forms for term in form)
-            and any(map(self._index.form_count, forms))
-        )
-        return list(islice(occurring, 5))
-
-    def spelling(self, query: Query) -> dict[str, str]:
-        """A correction for each word that nobody says, where there is a near one."""
-        words = [word for clause in query.content for word in clause.words][:10]
-        unknown = (
-            w for w in words if not any(map(self._index.form_count, forms_of([w], self._languages)))
-        )
-        return {word: near for word in unknown if (near := self._lexicon.correction(word))}
 
     def mentions(self, request: Request, query: Query) -> dict[int, int]:
         """For each meeting, the half-minutes in which all of the query's content words are said."""
@@ -142,15 +93,15 @@ class Search:
         needs_words: bool = False,
     ) -> list[Hit]:
         hits: list[Hit] = []
-        per_meeting: Counter[int] = Counter()
+        places: dict[int, list[int]] = {}
         for count, stretch in enumerate(stretches):
             number, first = divmod(stretch.first + 1, SLOTS_PER_MEETING)
             if request.by_meeting:
-                is_full = len(per_meeting) >= request.limit
+                is_full = len(places) >= request.limit
                 if is_full and (request.hits_per_meeting == 1 or count > 30 * request.limit):
                     break
-                if per_meeting[number] >= request.hits_per_meeting or (
-                    is_full and not per_meeting[number]
+                if len(places.get(number, ())) >= request.hits_per_meeting or (
+                    is_full and number not in places
                 ):
                     continue
             elif len(hits) >= request.limit:
@@ -161,9 +112,14 @@ class Search:
             hit = entry and concordance and matcher.hit(entry, concordance, slots, stretch.score)
             if not hit or (needs_words and not hit.coverage):
                 continue
-            if not request.hot_only or self._derived.hot_spots(hit.entry).covers(hit.start):
+            if request.hot_only and not self._derived.hot_spots(hit.entry).covers(hit.start):
+                continue
+            own = places.setdefault(number, [])
+            if twins := [n for n in own if abs(hits[n].start - hit.start) < _SAME_MOMENT]:
+                hits[twins[0]] = _joined(hits[twins[0]], hit)
+            else:
+                own.append(len(hits))
                 hits.append(hit)
-                per_meeting[number] += 1
         return _grouped(hits) if request.by_meeting else hits
 
     def _with_asides(
@@ -196,19 +152,11 @@ class Search:
             return merged[: request.limit]
         return _grouped(merged, request.limit, request.hits_per_meeting)
 
-    def _respacings(self, words: Words) -> list[Words]:
-        def occurs(other: Words) -> bool:
-            forms = forms_of(other, self._languages)
-            return any(
-                all(self._index.form_count((t,)) for t in f) and self._index.form_count(f)
-                for f in forms
-            )
 
-        return list(filter(occurs, respacings(words)))
-
-    @cached_property
-    def _lexicon(self) -> Lexicon:
-        return Lexicon(self._derived.cache.words_by_sound())
+def _joined(better: Hit, other: Hit) -> Hit:
+    is_as_apt = other.coverage >= better.coverage and other.score > better.score / 2
+    first = other if is_as_apt and other.start < better.start else better
+    return replace(first, score=better.score, end=max(better.end, other.end))
 
 
 def _grouped(

@@ -26,10 +26,10 @@ from sharing.links import meeting_href, timed_link
 _MEETINGS_A_PAGE = 8
 _EXAMPLES = (
     "coin cell",
-    "why won't the bikes unlock?",
-    "how much should we charge?",
+    "why does unlocking fail?",
+    "subscription or pay per ride",
     "goat",
-    "who can see where customers go?",
+    "what did Priya say about routes?",
 )
 
 
@@ -166,12 +166,12 @@ def _offers(search: Search, request: Request, results: Results) -> list[View]:
         )
         return text if count else new
 
-    for word, correction in search.spelling(query).items():
+    for word, correction in search.interpreter.spelling(query).items():
         offers.append(_offer("Did you mean", [(swapped(word, correction),) * 2]))
     for clause in query.content:
         typed = " ".join(clause.words)
         is_looked_up = clause.is_guess or (len(query.clauses) <= 2 and not clause.is_required)
-        if is_looked_up and (alikes := search.sound_alikes(clause.words)):
+        if is_looked_up and (alikes := search.interpreter.sound_alikes(clause.words)):
             label = (
                 f"Nobody says “{typed}”. These results may be it, misheard:"
                 if clause.is_guess

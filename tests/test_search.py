@@ -237,10 +237,10 @@ def test_sound_alikes_are_offered_beside_exact_hits_and_the_glossary_uses_them(a
         "Our budget is spent.",
     )
     assert [hit.start for hit in find(archive, "SIG")] == [1]
-    assert ("cig",) in archive.searching(lambda search: search.sound_alikes(("sig",)))
-    assert archive.searching(lambda search: search.spelling(parse_query("budgte", ["en"]))) == {
-        "budgte": "budget"
-    }
+    assert ("cig",) in archive.searching(lambda search: search.interpreter.sound_alikes(("sig",)))
+    assert archive.searching(
+        lambda search: search.interpreter.spelling(parse_query("budgte", ["en"]))
+    ) == {"budgte": "budget"}
     archive.glossary = [("SIG", "cig"), ("money pot", "budget")]
     assert sorted(hit.start for hit in find(archive, "SIG")) == [1, 61]
     assert [hit.start for hit in find(archive, "money pot")] == [121]
