@@ -179,16 +179,12 @@ def main() -> None:
             f"at most {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB so far",
             flush=True,
         )
-        rows = [
-            row,
-            without_a_voice_model(recordings),
-            default_whisper(recordings, arguments.model),
-        ]
-        rows += [senko(recordings, arguments.senko)] if arguments.senko and part == "clips" else []
         print_table(
             [f"{part}, {arguments.model}", "Times real time", "Word errors", "Diarization errors"],
-            rows,
+            [row, without_a_voice_model(recordings), default_whisper(recordings, arguments.model)],
         )
+        if arguments.senko and part == "clips":
+            print(*senko(recordings, arguments.senko))
         if part == "long":
             drift(heard[0].meeting)
 

@@ -77,13 +77,18 @@ class Recogniser:
             np.concatenate([samples[round(a * RATE) : round(b * RATE)] for a, b in chunk])
             for chunk in chunks
         ]
+        # Detecting the language beforehand would encode a lone chunk twice.
+        is_detected_in_passing = language is None and len(chunks) == 1
         segments, info = self._pipeline.transcribe(
-            np.concatenate([np.pad(sound, (0, _CHUNK * RATE - len(sound))) for sound in sounds]),
+            np.concatenate(
+                [np.pad(sound, (0, _CHUNK * RATE))[: _CHUNK * RATE] for sound in sounds]
+            ),
             clip_timestamps=[
-                {"start": _CHUNK * n, "end": _CHUNK * n + len(s) / RATE}
+                {"start": _CHUNK * n, "end": _CHUNK * n + min(len(s) / RATE, _CHUNK)}
                 for n, s in enumerate(sounds)
             ],
-            language=language,
+            language="en" if is_detected_in_passing else language,
+            multilingual=is_detected_in_passing,
             hotwords=self._hints,
             beam_size=1,
             batch_size=4,
@@ -107,7 +112,7 @@ class Recogniser:
                     )
                 elif word.word.strip():
                     words.append(Word(word.word.strip(), start, end))
-        return without_loops(words), info.language
+        return without_loops(words), None if is_detected_in_passing else info.language
 
 
 def without_loops(words: list[Word]) -> list[Word]:
@@ -134,7 +139,7 @@ def _packed(speech: Sequence[Span], samples: Samples) -> list[list[Span]]:
         while reached - start > 0.1:
             if room < min(reached - start, 6):
                 chunks.append([])
-                room = _CHUNK - 0.1
+                room = _CHUNK
             stop = (
                 reached
                 if reached - start <= room
