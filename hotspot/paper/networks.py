@@ -42,12 +42,12 @@ class _Network(nn.Module):
         return hidden
 
     def _descend(
-        self, scores_of: Callable[[int], Tensor], labels: Sequence[Flags], passes: int
+        self, scores_of: Callable[[int], Tensor], labels: Sequence[Flags], passes: int, decay: float
     ) -> None:
         """A step for each batch, with the classes weighted equally."""
         share = float(np.concatenate(labels).mean())
         loss = nn.CrossEntropyLoss(torch.tensor([share, 1 - share]))
-        optimiser = torch.optim.Adam(self.parameters(), 1e-3, weight_decay=1e-3)
+        optimiser = torch.optim.Adam(self.parameters(), 1e-3, weight_decay=decay)
         self.train()
         for _ in range(max(passes, _STEPS_AT_LEAST // len(labels))):
             for batch in torch.randperm(len(labels)).tolist():
@@ -66,7 +66,10 @@ class WordNetwork(_Network):
         self._learn_scale(vectors)
         batches = np.array_split(torch.randperm(len(vectors)).numpy(), len(vectors) // 128 + 1)
         self._descend(
-            lambda n: self(vectors[batches[n]]), [is_hot[rows] for rows in batches], passes=3
+            lambda n: self(vectors[batches[n]]),
+            [is_hot[rows] for rows in batches],
+            passes=3,
+            decay=1e-3,
         )
 
     def forward(self, vectors: Vectors) -> Tensor:
@@ -95,7 +98,8 @@ class ProsodyNetwork(_Network):
         self._learn_scale(
             np.concatenate([features[:, ::3].reshape(-1, FEATURES) for features, _ in cases])
         )
-        self._descend(lambda n: self(*cases[n]), labels, passes=5)
+        # Half a million weights would otherwise learn each recording's noise.
+        self._descend(lambda n: self(*cases[n]), labels, passes=5, decay=0.05)
         return self
 
     @torch.inference_mode()
