@@ -49,7 +49,7 @@ def is_recording(path: Path) -> bool:
 def open_recording(path: Path) -> "InputContainer":
     import av
 
-    return av.open(path, "r", container_options=_OPEN_OPTIONS, metadata_errors="ignore")
+    return av.open(path, "r", container_options=_OPEN_OPTIONS)
 
 
 def probe(path: Path) -> Recording:
@@ -59,10 +59,10 @@ def probe(path: Path) -> Recording:
         with open_recording(path) as container:
             if not container.streams.audio:
                 raise BadFileError("it has no sound track")
-            audio = container.streams.audio[0].codec_context.codec.canonical_name
+            audio = container.streams.audio[0].cctx.codec.canonical_name
             # An album cover is stored as a video of one frame.
             videos = [
-                stream.codec_context.codec.canonical_name
+                stream.cctx.codec.canonical_name
                 for stream in container.streams.video
                 if not stream.disposition & av.stream.Disposition.attached_pic
             ]
@@ -88,17 +88,20 @@ def convert_for_browsers(recording: Recording, target: Path) -> None:
             picture, copies_picture = None, False
             if recording.has_video:
                 streams.append(video := old.streams.video[0])
-                codec = video.codec_context.codec.canonical_name
+                codec = video.cctx.codec.canonical_name
                 if copies_picture := codec in ("h264", "vp9") and old.format.name != "avi":
                     picture = new.add_stream_from_template(video)
                 else:
                     picture = new.add_stream(
                         "libx264", options={"preset": "ultrafast", "crf": "28"}
                     )
-                    picture.width, picture.height = video.width // 2 * 2, video.height // 2 * 2
-                    picture.codec_context.time_base = Fraction(1, 90_000)
+                    picture.cctx.width, picture.cctx.height = (
+                        video.cctx.width // 2 * 2,
+                        video.cctx.height // 2 * 2,
+                    )
+                    picture.cctx.time_base = Fraction(1, 90_000)
             for packet in old.demux(*streams):
-                if packet.stream.type == "video" and copies_picture and picture:
+                if copies_picture and picture and packet.stream_index == video.index:
                     if packet.size:
                         packet.stream = picture
                         new.mux(packet)

@@ -40,7 +40,7 @@ def cut(recording: Path, spans: Sequence[Span], target: Path, *, with_video: boo
 
     with av.open(target, "w", "mp4", options={"movflags": "faststart"}) as output:
         sound = output.add_stream("aac", rate=_RATE, layout="mono", options={"aac_coder": "fast"})
-        sound.bit_rate = 40_000
+        sound.cctx.bit_rate = 40_000
         picture = _picture_stream(recording, output) if with_video else None
         written = 0
 
@@ -67,11 +67,15 @@ def cut(recording: Path, spans: Sequence[Span], target: Path, *, with_video: boo
 
 def _picture_stream(recording: Path, output: "OutputContainer") -> "VideoStream":
     with open_recording(recording) as container:
-        width, height = container.streams.video[0].width, container.streams.video[0].height
+        original = container.streams.video[0].cctx
+        width, height = original.width, original.height
     scale = min(1, _TALLEST / height)
     picture = output.add_stream("libx264", options={"preset": "veryfast", "crf": "26"})
-    picture.width, picture.height = int(width * scale) // 2 * 2, int(height * scale) // 2 * 2
-    picture.codec_context.time_base = Fraction(1, 1000)
+    picture.cctx.width, picture.cctx.height = (
+        int(width * scale) // 2 * 2,
+        int(height * scale) // 2 * 2,
+    )
+    picture.cctx.time_base = Fraction(1, 1000)
     return picture
 
 
@@ -84,7 +88,7 @@ def _copy_pictures(
         zero = container.start_time or 0
         container.seek(zero + int(span[0] * av.time_base))
         for frame in container.decode(video=0):
-            time = frame.time - zero / av.time_base
+            time = (frame.time or 0) - zero / av.time_base
             if time >= span[1] - 0.002:
                 return
             if time >= span[0]:

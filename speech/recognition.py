@@ -93,7 +93,6 @@ class Recogniser:
             beam_size=1,
             batch_size=4,
             word_timestamps=True,
-            max_new_tokens=220,
         )
         words: list[Word] = []
         for segment in segments:

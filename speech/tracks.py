@@ -86,7 +86,7 @@ def write_mix(tracks: Sequence[Track], target: Path) -> None:
 
     with av.open(target, "w", "ogg") as container:
         stream = container.add_stream("libopus", rate=RATE, layout="mono")
-        stream.bit_rate = 32_000
+        stream.cctx.bit_rate = 32_000
         for blocks in zip_longest(
             *(track.blocks() for track in tracks), fillvalue=np.zeros(0, np.float32)
         ):

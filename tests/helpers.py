@@ -94,7 +94,7 @@ def write_recording(path, seconds=3, codec="libopus", video=None, options=None):
         sound = container.add_stream(codec, rate=16_000, layout="mono")
         if video:
             picture = container.add_stream(video, rate=5)
-            picture.width, picture.height = 160, 90
+            picture.cctx.width, picture.cctx.height = 160, 90
             for number in range(5 * seconds):
                 frame = av.VideoFrame.from_ndarray(
                     np.full((90, 160, 3), number % 256, np.uint8), "rgb24"

@@ -302,3 +302,10 @@ def test_the_watcher_waits_for_a_file_to_be_finished(tmp_path):
         write(path, vtt()[:length])
         assert watcher.look() == set()
     assert [watcher.look() for _ in range(3)] == [set(), {path}, set()]
+
+
+def test_a_recording_whose_tags_are_not_utf_8_is_read(tmp_path):
+    path = write_recording(tmp_path / "call.wav", codec="pcm_s16le")
+    tagged = path.read_bytes().replace(b"Lavf", "Café".encode("latin-1"))
+    assert tagged != path.read_bytes()
+    assert probe(write(path, tagged)).duration == pytest.approx(3)
