@@ -27,8 +27,8 @@ from meeting.audio import sound_blocks
 from meeting.readers import read_meeting
 from meeting.record import Meeting, Spans
 from meeting.recording import probe
+from speech.conversion import converted
 from speech.pipeline import DEFAULT_MODEL, Heard, Transcriber
-from speech.recognition import converted
 from speech.tracks import Track
 from speech.voices import MODEL_VARIABLE
 

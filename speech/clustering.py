@@ -10,7 +10,7 @@ from meeting.encoder import Vectors
 from meeting.record import Flags, Floats, Ints
 from speech.segmentation import RATE, voice_probabilities
 
-SAME_VOICE = 0.4
+SAME_VOICE = 0.5
 """The least mean cosine between the prints of one person."""
 _ENOUGH_TO_TELL = 1.2
 """Seconds of a voice alone. Shorter ones are assigned to a person, but never found one."""

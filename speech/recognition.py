@@ -1,64 +1,34 @@
 """Words and their times, from Whisper on CTranslate2."""
 
 import os
-import tempfile
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from meeting.audio import Samples
 from meeting.errors import MeetscopeError
-from meeting.models import ModelUnavailableError
 from meeting.readers.words import Word
-from meeting.tokens import tokens
-from speech.segmentation import RATE
+from meeting.tokens import is_unspaced, tokens
+from speech.chunks import SECONDS, Chunk, Span, packed
+from speech.conversion import converted
+from speech.segmentation import RATE, runs
 
-_CHUNK = 30
-_MARGIN = 0.25
+_BATCH = 4
+_FRAMES_A_SECOND = 100
+_SILENCE_AFTER, _LEAST_HEARD = 4, 10
+"""Seconds. Whisper takes as long over padding as over speech, but needs some to know when to stop."""
+_LEAST_MISSED = 2
+"""Seconds of speech without a word, for which a second hearing is worth while."""
 _MOST_REPEATS = 3
-Span = tuple[float, float]
-
-
-def converted(model: str) -> Path:
-    """A CTranslate2 folder for a hub name or a folder. Others are converted to int8, once."""
-    if (Path(model).expanduser() / "model.bin").exists():
-        return Path(model).expanduser()
-    target = user_cache_path("meetscope", appauthor=False) / "models" / "-".join(tokens(model))
-    if target.exists():
-        return target
-    from ctranslate2.converters import TransformersConverter
-    from huggingface_hub import snapshot_download
-
-    target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        if "faster-" in model or model.endswith("ct2"):
-            return Path(snapshot_download(model, local_dir=target.with_suffix(".part"))).rename(
-                target
-            )
-        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            converter = TransformersConverter(
-                model, copy_files=["tokenizer.json", "preprocessor_config.json"]
-            )
-            Path(converter.convert(f"{scratch}/model", quantization="int8")).rename(target)
-    except (OSError, ValueError) as error:
-        raise ModelUnavailableError(
-            f"the speech model {model} could not be downloaded or converted"
-        ) from error
-    return target
 
 
 class Recogniser:
     def __init__(self, model: str, hints: Sequence[str]) -> None:
-        from faster_whisper import BatchedInferencePipeline, WhisperModel
+        from faster_whisper import WhisperModel
 
-        whisper = WhisperModel(
+        self._whisper = WhisperModel(
             str(converted(model)), compute_type="int8", cpu_threads=os.cpu_count() or 2
-        )
-        self._pipeline, self._languages = (
-            BatchedInferencePipeline(whisper),
-            whisper.supported_languages,
         )
         self._hints = ", ".join(hints[:40]) or None
 
@@ -66,52 +36,92 @@ class Recogniser:
         self, samples: Samples, speech: Sequence[Span], language: str | None
     ) -> tuple[list[Word], str | None]:
         """Only the stretches of speech are heard, so silence and music cost nothing and yield nothing."""
-        if language and language not in self._languages:
+        if language and language not in self._whisper.supported_languages:
             raise MeetscopeError(
                 f"The speech model has no language {language!r}. Use a code such as en or de."
             )
-        chunks = _packed(speech, samples)
-        if not chunks:
-            return [], language
-        sounds = [
-            np.concatenate([samples[round(a * RATE) : round(b * RATE)] for a, b in chunk])
-            for chunk in chunks
-        ]
-        # Detecting the language beforehand would encode a lone chunk twice.
-        is_detected_in_passing = language is None and len(chunks) == 1
-        segments, info = self._pipeline.transcribe(
-            np.concatenate(
-                [np.pad(sound, (0, _CHUNK * RATE))[: _CHUNK * RATE] for sound in sounds]
-            ),
-            clip_timestamps=[
-                {"start": _CHUNK * n, "end": _CHUNK * n + min(len(s) / RATE, _CHUNK)}
-                for n, s in enumerate(sounds)
-            ],
-            language="en" if is_detected_in_passing else language,
-            multilingual=is_detected_in_passing,
-            hotwords=self._hints,
-            beam_size=1,
-            batch_size=4,
-            word_timestamps=True,
+        words, language = self._hear(samples, speech, language)
+        # Whisper may stop early, skip a sentence, get caught in a loop or run out of tokens.
+        missed = without_words(speech, words)
+        words += self._hear(samples, missed, language)[0]
+        return sorted(words, key=lambda word: word.start or 0), language
+
+    def _hear(
+        self, samples: Samples, speech: Sequence[Span], language: str | None
+    ) -> tuple[list[Word], str | None]:
+        chunks, words = packed(speech, samples), []
+        for first in range(0, len(chunks), _BATCH):
+            batch = chunks[first : first + _BATCH]
+            encoded = self._encode([chunk.sound(samples) for chunk in batch])
+            language = language or self._language_of(encoded)
+            for chunk, pieces in zip(batch, self._decode(encoded, batch, language), strict=True):
+                words += without_loops(_as_words(pieces, chunk))
+        return words, language
+
+    def _encode(self, sounds: list[Samples]) -> Any:
+        seconds = np.clip(max(map(len, sounds)) // RATE + _SILENCE_AFTER, _LEAST_HEARD, SECONDS)
+        frames = seconds * _FRAMES_A_SECOND
+        padded = (np.pad(sound, (0, SECONDS * RATE - len(sound))) for sound in sounds)
+        return self._whisper.encode(
+            np.stack([self._whisper.feature_extractor(sound)[:, :frames] for sound in padded])
         )
-        words: list[Word] = []
-        for segment in segments:
-            if segment.no_speech_prob > 0.6 and segment.avg_logprob < -1:
-                continue
-            number = min(int((segment.start + segment.end) / 2 // _CHUNK), len(chunks) - 1)
-            for word in segment.words:
-                start, end = _unpacked(
-                    chunks[number], word.start - _CHUNK * number, word.end - _CHUNK * number
-                )
-                # A piece with no space before it, as in "co" "-op", belongs to the word before.
-                if words and not word.word.startswith(" ") and word.word.isascii():
-                    words[-1].text, words[-1].end = (
-                        words[-1].text + word.word,
-                        max(end, words[-1].end or 0),
-                    )
-                elif word.word.strip():
-                    words.append(Word(word.word.strip(), start, end))
-        return without_loops(words), None if is_detected_in_passing else info.language
+
+    def _language_of(self, encoded: Any) -> str:
+        if not self._whisper.model.is_multilingual:
+            return "en"
+        chunks = [dict(odds) for odds in self._whisper.model.detect_language(encoded)]
+        return str(max(chunks[0], key=lambda code: sum(odds[code] for odds in chunks)).strip("<|>"))
+
+    def _decode(
+        self, encoded: Any, chunks: list[Chunk], language: str
+    ) -> Iterator[list[dict[str, Any]]]:
+        """For each chunk, its words and punctuation marks, with their times in it."""
+        from faster_whisper.tokenizer import Tokenizer
+
+        whisper = self._whisper
+        tokenizer = Tokenizer(
+            whisper.hf_tokenizer, whisper.model.is_multilingual, "transcribe", language
+        )
+        prompt = whisper.get_prompt(tokenizer, [], without_timestamps=True, hotwords=self._hints)
+        results = whisper.model.generate(
+            encoded,
+            [prompt] * len(chunks),
+            beam_size=1,
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        texts = [[t for t in result.sequences_ids[0] if t < tokenizer.eot] for result in results]
+        frames = [int(min(chunk.seconds, SECONDS) * _FRAMES_A_SECOND) for chunk in chunks]
+        aligned = whisper.find_alignment(tokenizer, texts, encoded, frames)
+        for result, pieces in zip(results, aligned, strict=True):
+            yield [] if result.no_speech_prob > 0.6 and result.scores[0] < -1 else pieces
+
+
+def _as_words(pieces: list[dict[str, Any]], chunk: Chunk) -> list[Word]:
+    words: list[Word] = []
+    for piece in pieces:
+        text, is_spoken = piece["word"], bool(tokens(piece["word"]))
+        # The alignment leaves no gaps, so a pause becomes part of the word after it.
+        longest = 0.5 + 0.1 * len(text)
+        start, end = chunk.in_recording(max(piece["start"], piece["end"] - longest), piece["end"])
+        if words and not text.startswith(" ") and not is_unspaced(text):
+            words[-1].text += text
+            words[-1].end = end if is_spoken else words[-1].end
+        elif text.strip():
+            words.append(Word(text.strip(), start, end))
+    return words
+
+
+def without_words(speech: Sequence[Span], words: list[Word]) -> list[Span]:
+    """The long stretches of speech in which no word was heard."""
+    is_missed = np.zeros(round(100 * max((end for _, end in speech), default=0)), bool)
+    for start, end in speech:
+        is_missed[round(100 * start) : round(100 * end)] = True
+    for word in words:
+        is_missed[round(100 * (word.start or 0)) : round(100 * (word.end or 0)) + 25] = False
+    return [
+        (start, end) for start, end in runs(is_missed, 0.01, gap=0) if end - start >= _LEAST_MISSED
+    ]
 
 
 def without_loops(words: list[Word]) -> list[Word]:
@@ -127,41 +137,3 @@ def without_loops(words: list[Word]) -> list[Word]:
                 del kept[-length:], said[-length:]
                 break
     return kept
-
-
-def _packed(speech: Sequence[Span], samples: Samples) -> list[list[Span]]:
-    """Whisper takes as long over one second as over thirty, so each of its chunks is filled."""
-    chunks: list[list[Span]] = []
-    room, reached = 0.0, 0.0
-    for start, end in speech:
-        start, reached = max(start - _MARGIN, reached), min(end + _MARGIN, len(samples) / RATE)
-        while reached - start > 0.1:
-            if room < min(reached - start, 6):
-                chunks.append([])
-                room = _CHUNK
-            stop = (
-                reached
-                if reached - start <= room
-                else _quietest(samples, start + room - 4, start + room)
-            )
-            chunks[-1].append((start, stop))
-            start, room = stop, room - (stop - start) if stop == reached else 0
-    return chunks
-
-
-def _quietest(samples: Samples, start: float, end: float) -> float:
-    step = RATE // 20
-    loudness = (
-        np.abs(samples[round(start * RATE) :][: int((end - start) * 20) * step])
-        .reshape(-1, step)
-        .mean(axis=1)
-    )
-    return float(start + (np.convolve(loudness, np.ones(4), "valid").argmin() + 2) / 20)
-
-
-def _unpacked(chunk: list[Span], start: float, end: float) -> Span:
-    """From times in a chunk to times in the recording. A word stays within one stretch."""
-    offsets = np.cumsum([0, *(last - first for first, last in chunk)])
-    index = int(np.clip(np.searchsorted(offsets, (start + 2 * end) / 3) - 1, 0, len(chunk) - 1))
-    first, last = np.clip(np.array([start, end]) - offsets[index] + chunk[index][0], *chunk[index])
-    return round(float(first), 2), round(float(last), 2)

@@ -1,5 +1,6 @@
 """Recordings, through the real path with the smallest model, on stretches of the sample archive."""
 
+import itertools
 import json
 import subprocess
 from importlib.util import find_spec
@@ -18,8 +19,9 @@ from meeting.readers import read_meeting
 from meeting.readers.words import Word
 from meeting.record import Spans, Timing
 from speech import clustering, listening
+from speech.chunks import packed
 from speech.pipeline import Transcriber
-from speech.recognition import without_loops
+from speech.recognition import Recogniser, without_loops, without_words
 from speech.tracks import Track
 from tests.helpers import (
     COMMAND,
@@ -200,6 +202,39 @@ def test_without_the_extra_the_recording_is_reported_and_the_rest_imports(tmp_pa
     added, skipped = (event for event in events if "file" in event)
     assert (added["status"], skipped["status"]) == ("added", "skipped")
     assert "pip install '.[speech]'" in skipped["detail"]
+
+
+def test_speech_that_whisper_leaves_out_is_heard_again(models, tmp_path, monkeypatch):
+    decode, calls = Recogniser._decode, itertools.count()
+
+    def stopping_early(*arguments):
+        first, *others = decode(*arguments)
+        return [first[:28] if next(calls) == 0 else first, *others]
+
+    monkeypatch.setattr(Recogniser, "_decode", stopping_early)
+    track = Track(write_sound(tmp_path / "call.flac", SOUND))
+    assert_follows_the_script(Transcriber().transcribe([track], tmp_path, lambda _: None).meeting)
+
+
+def test_long_stretches_without_words_by_hand():
+    words = [Word("one", 1, 2), Word("two", 3, 4.75), Word("three", 20, 21)]
+    assert without_words([(0, 9), (12, 13), (20, 22)], words) == [(5, 9)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_chunks_hold_all_of_the_speech_once(seed):
+    random = np.random.default_rng(seed)
+    edges = np.cumsum(random.exponential(12, 20) + 0.8)
+    samples = random.random(int(edges[-1] + 2) * RATE, np.float32)
+    chunks = packed(edges.reshape(-1, 2).tolist(), samples)
+    held = np.ravel([stretch for chunk in chunks for stretch in chunk.stretches])
+    assert max(chunk.seconds for chunk in chunks) <= 30.1
+    assert (np.diff(held) >= 0).all()
+    assert sum(chunk.seconds for chunk in chunks) == pytest.approx(np.diff(edges)[::2].sum() + 5)
+
+
+def test_half_a_minute_of_speech_is_one_chunk():
+    assert len(packed([(0, 30.01)], np.zeros(30 * RATE + 1, np.float32))) == 1
 
 
 def test_repetition_loops_are_cut():
