@@ -47,7 +47,7 @@ export default function talkativity({ parentElement, data }) {
       "Share of the talk",
       ["Blank means absent. Talkativity is how much someone talks once the company is allowed for; 1 is average.", ...data.remarks].join(" "),
       ["Talkativity", bar],
-      (who, column) => [`rgb(99 102 241 / ${12 + Math.min(who.actual[column], 45) * 1.5}%)`, percent(who.actual[column])],
+      (who, column) => [`rgb(99 102 241 / ${12 + Math.min(who.actual[column], 45) * 1.25}%)`, percent(who.actual[column])],
     ),
     grid(
       "More or less vocal than usual",

@@ -2,13 +2,17 @@
 import { clock, h, iconButton, lastAtOrBefore, marked, person } from "./dom.js";
 
 const LINES_PER_BLOCK = 40;
+const BLOCKS_AT_ONCE = 4;
 
 export class Transcript {
   constructor(data, playback, act, signal) {
     Object.assign(this, { data, playback, act, current: -1, isFollowing: true });
     this.lines = [];
     this.resume = h("button.resume", { hidden: true, onclick: () => this.#follow(true) }, "Back to the playhead");
-    this.scroller = h(".scroller", { tabindex: 0, role: "region", "aria-label": "Transcript" }, this.#blocks());
+    this.blocks = this.#emptyBlocks();
+    const content = this.blocks.length ? this.blocks : h("p.muted.empty", {}, "This file tells who spoke when, but has no words.");
+    this.scroller = h(".scroller", { tabindex: 0, role: "region", "aria-label": "Transcript" }, content);
+    this.#fillFrom(0, signal);
     this.element = h(".transcript", {}, this.scroller, this.resume);
     this.pencil = act && iconButton("pencil", "Correct this line", () => this.edit(this.hovered));
 
@@ -44,26 +48,37 @@ export class Transcript {
     text.focus();
   }
 
-  // Blocks that are out of sight are not laid out, which keeps an eight-hour meeting quick.
-  #blocks() {
-    const { lines, speakers, chapters, isApproximate } = this.data;
-    if (!lines.text.some((text) => text)) return h("p.muted.empty", {}, "This file tells who spoke when, but has no words.");
-    const opens = new Map(chapters.length > 1 ? chapters.map((c) => [lastAtOrBefore(lines.start, c.start - 0.001) + 1, c]) : []);
-    const blocks = [];
-    lines.text.forEach((text, index) => {
-      if (index % LINES_PER_BLOCK === 0) blocks.push(h(".block"));
+  // Blocks are filled when needed or in spare time, and those out of sight are not laid out,
+  // which keeps an eight-hour meeting quick.
+  #emptyBlocks() {
+    const { lines, chapters } = this.data;
+    this.openers = new Map(chapters.length > 1 ? chapters.map((c) => [lastAtOrBefore(lines.start, c.start - 0.001) + 1, c]) : []);
+    const count = lines.text.some((text) => text) ? Math.ceil(lines.text.length / LINES_PER_BLOCK) : 0;
+    return Array.from({ length: count }, () => h(".block"));
+  }
+
+  #fillFrom(first, signal) {
+    const last = Math.min(first + BLOCKS_AT_ONCE, this.blocks.length);
+    for (let block = first; block < last; block++) this.#fill(block);
+    if (last < this.blocks.length && !signal.aborted) setTimeout(() => this.#fillFrom(last, signal), 30);
+  }
+
+  #fill(block) {
+    if (this.blocks[block]?.firstChild !== null) return;
+    const { lines, speakers, isApproximate } = this.data;
+    const last = Math.min((block + 1) * LINES_PER_BLOCK, lines.text.length);
+    for (let index = block * LINES_PER_BLOCK; index < last; index++) {
       const speaker = speakers[lines.speaker[index]];
-      const chapter = opens.get(index);
+      const chapter = this.openers.get(index);
       const isAfterPause = lines.start[index] - (lines.end[index - 1] ?? -Infinity) > 10;
-      if (chapter) blocks.at(-1).append(h(".chapter", {}, chapter.title));
+      if (chapter) this.blocks[block].append(h(".chapter", {}, chapter.title));
       if (chapter || isAfterPause || lines.speaker[index] !== lines.speaker[index - 1] || (!speaker && index % 4 === 0)) {
         const time = `${isApproximate ? "≈ " : ""}${clock(lines.start[index])}`;
-        blocks.at(-1).append(h(".turn", { "data-line": index }, speaker && person(...speaker), h("span.time", {}, time)));
+        this.blocks[block].append(h(".turn", { "data-line": index }, speaker && person(...speaker), h("span.time", {}, time)));
       }
-      this.lines[index] = h("p.line", { "data-line": index, dir: "auto" }, marked(text, this.data.marks[index]));
-      blocks.at(-1).append(this.lines[index]);
-    });
-    return blocks;
+      this.lines[index] = h("p.line", { "data-line": index, dir: "auto" }, marked(lines.text[index], this.data.marks[index]));
+      this.blocks[block].append(this.lines[index]);
+    }
   }
 
   // Only a line that is playing or pointed at gets an element for each word.
@@ -120,6 +135,7 @@ export class Transcript {
     const [longest] = sounding.sort((a, b) => end[b] - start[b] - (end[a] - start[a]));
     const index = isSounding(this.chosen) ? this.chosen : (sounding.find((n) => this.data.marks[n]) ?? longest ?? latest);
     if (index !== this.current) {
+      for (const step of [-1, 0, 1]) this.#fill(Math.floor(index / LINES_PER_BLOCK) + step);
       this.lines[this.current]?.classList.remove("current");
       this.lines[index].classList.add("current");
       this.current = index;
