@@ -122,14 +122,14 @@ def train(
         if e.corpus != "AMI"
     ]
 
-    def f_score(threshold: float) -> float:
+    def weaker_side(threshold: float) -> float:
         _, _, recall, precision = score(
             [(e, pick_boundaries(e.sentences, p, threshold)) for e, p in likely]
         )
-        return 2 * recall * precision / (recall + precision)
+        return min(recall, precision)
 
     return msgspec.structs.replace(
-        model, threshold=max([0.1, 0.14, 0.18, 0.22, 0.26, 0.3, 0.36, 0.44], key=f_score)
+        model, threshold=max([step / 50 for step in range(10, 28)], key=weaker_side)
     )
 
 
@@ -195,7 +195,6 @@ def main() -> None:
     if "--save" in sys.argv:
         model = train(examples, vocabulary, [full, [*BASIC, "cues"], BASIC])
         WEIGHTS_FILE.write_bytes(msgspec.json.encode(model))
-        return
     models = [
         train([e for e in examples if e.fold != fold], vocabulary, [full]) for fold in range(FOLDS)
     ]

@@ -57,7 +57,7 @@ def pick_boundaries(sentences: Sentences, probabilities: Floats, threshold: floa
     length = sentences.spans.end.max() - start[0]
     # A ten-minute meeting has shorter chapters than one of an hour, and each is as worth finding.
     scale = float(np.clip(length / 3600, 0.1, 1.5))
-    clearance, reach = 150 * scale**0.5, 30 * scale**0.5
+    clearance, reach = 110 * scale**0.5, 45 * scale**0.5
     running = np.r_[0, np.cumsum(probabilities)]
     firsts, lasts = np.searchsorted(start, start - reach), np.searchsorted(start, start + reach)
     mass = running[lasts] - running[firsts]
@@ -65,10 +65,9 @@ def pick_boundaries(sentences: Sentences, probabilities: Floats, threshold: floa
 
     cuts = [0, len(start)]
     is_free = np.minimum(start - start[0], start[0] + length - start) > 25
-    for sentence in np.argsort(-mass * probabilities, kind="stable").tolist():
-        if not is_free[sentence] or mass[sentence] < threshold * scale**0.5:
-            continue
-        if np.abs(words[cuts] - words[sentence]).min() >= _LEAST_WORDS:
+    order = np.argsort(-mass * probabilities, kind="stable")
+    for sentence in order[mass[order] >= threshold * scale**0.5].tolist():
+        if is_free[sentence] and np.abs(words[cuts] - words[sentence]).min() >= _LEAST_WORDS:
             cuts.append(sentence)
             is_free &= np.abs(start - start[sentence]) > clearance
     return sorted(float(start[sentence]) for sentence in cuts[2:])

@@ -53,6 +53,7 @@ def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
         return columns
 
     first, last = start[0], spans.end.max()
+    pauses = {f"silence within {s}": silence(start - s, start) for s in (2, 6, 20)}
     groups = {
         "words": cohesion("words", np.sqrt(words)) | _turnover(start, sentence, term),
         "turns": cohesion("talkers", np.sqrt(talkers))
@@ -63,7 +64,12 @@ def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
             ),
             "holds the floor": _own_share(sentences, 0, 30) - _own_share(sentences, -30, 0),
         },
-        "pauses": {f"silence within {s}": silence(start - s, start) for s in (2, 6, 20)}
+        "pauses": pauses
+        | {
+            f"unusual {name}": (own - own.mean()) / (own.std() + 0.1)
+            for name, own in pauses.items()
+        }
+        | _rhythm(sentences)
         | {"silence after": silence(start, start + 15), "length": np.log1p(sentences.lengths)},
         "place": {
             f"{scale} s from the {edge}": np.exp(-distance / scale)
@@ -84,9 +90,8 @@ def cue_features(sentences: Sentences, opening: Floats, closing: Floats) -> Colu
     announces = np.array([bool(_ANNOUNCEMENT.search(text)) for text in sentences.texts]) * 1.0
 
     def total(values: Floats, begin: float, end: float) -> Floats:
-        running = np.r_[0, np.cumsum(values)]
-        first, last = np.searchsorted(start, start + begin), np.searchsorted(start, start + end)
-        return np.asarray((running[last] - running[first]) / np.sqrt(last - first + 1))
+        count = _total(np.ones(len(start)), start, begin, end)
+        return np.asarray(_total(values, start, begin, end) / np.sqrt(count + 1))
 
     return {
         "opens": opening,
@@ -98,6 +103,32 @@ def cue_features(sentences: Sentences, opening: Floats, closing: Floats) -> Colu
         "announces soon": total(announces, 0, 15),
         "announced lately": total(announces, -40, 0),
     }
+
+
+def _rhythm(sentences: Sentences) -> Columns:
+    """A topic runs out in few words and brief replies, and the next may open with a question."""
+    start, lengths = sentences.spans.start, sentences.lengths * 1.0
+    asks = np.array([text.endswith("?") for text in sentences.texts]) * 1.0
+    everyone = np.ones(len(start))
+    columns = {"asks": asks, "sentences": everyone * np.log(len(start) / (np.ptp(start) + 1))}
+    for begin, end in ((-90, 0), (-30, 0), (-10, 0), (0, 30), (0, 90)):
+        count, words, brief, questions = (
+            _total(values, start, begin, end)
+            for values in (everyone, lengths, (lengths < 3) * 1.0, asks)
+        )
+        columns |= {
+            f"words from {begin} to {end}": np.log1p(words),
+            f"brief from {begin} to {end}": brief / (count + 3),
+            f"questions from {begin} to {end}": questions / (count + 3),
+        }
+    return columns
+
+
+def _total(values: Floats, start: Floats, begin: float, end: float) -> Floats:
+    """For each sentence, the sum over those that start from `begin` to `end` seconds after it."""
+    running = np.r_[0, np.cumsum(values)]
+    first, last = np.searchsorted(start, start + begin), np.searchsorted(start, start + end)
+    return np.asarray(running[last] - running[first])
 
 
 def _table(row: Ints, column: Ints, values: Floats, rows: int, columns: int) -> Floats:
