@@ -161,6 +161,11 @@ class Derived:
 
         return self._analysis(entry, "recap", Recap, make)
 
+    def chapter_starts(self, entry: Entry) -> list[float]:
+        """As last found, if ever: a search does not wait for an analysis."""
+        data = self.cache.result(entry.number, "recap")
+        return [c.start for c in msgspec.msgpack.decode(data, type=Recap).chapters] if data else []
+
     def is_analysed(self, entry: Entry) -> bool:
         return self.cache.stamp(entry.number, "recap") is not None
 

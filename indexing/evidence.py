@@ -13,12 +13,15 @@ from indexing.cache import Totals
 from indexing.concordance import SLOTS_PER_MEETING, Concordance, code_of
 from indexing.query import Clause, Query
 from meeting.encoder import Vectors
+from meeting.excerpts import SLOT
 from meeting.record import Floats, Ints
 
 WEIGHTS_FILE = WEIGHTS / "search.json"
 _GAP = 24
 """Empty slots between meetings, so that no window or blur reaches from one into the next."""
 _B = 0.75
+_OPENING = 8
+"""Slots. A subject is named where its chapter opens, and that is the place to start listening."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Candidate:
     concordance: Concordance
     cosines: Vectors | None
     """Each excerpt's similarity to the query, if the meeting has been encoded."""
+    chapter_starts: Sequence[float]
 
 
 @dataclass(frozen=True)
@@ -109,9 +113,12 @@ def gather(query: Query, candidates: Sequence[Candidate], statistics: Statistics
     for candidate, offset in zip(candidates, offsets, strict=True):
         if candidate.cosines is not None:
             cosine[offset : offset + len(candidate.cosines)] = candidate.cosines
-    features |= _meaning(cosine, offsets, meeting)
+    openings = _chapter_openings(candidates, offsets)
+    place = np.arange(len(meeting))
+    chapter, slot = np.searchsorted(openings, place, "right") - 1, place - offsets[meeting]
+    features |= _meaning(cosine, offsets, meeting, chapter)
+    features["opens its chapter"] = np.exp((openings[chapter] - place) / _OPENING)
     features["amount of talk"] = np.log1p(_window(length, 0, 2)) / 5
-    slot = np.arange(len(meeting)) - offsets[meeting]
     features["all words close by"] = (idf @ (_window(counts, 1, 3) > 0) / idf.sum()) ** 2
 
     present = _window(counts, 0, 2) > 0
@@ -131,7 +138,18 @@ def gather(query: Query, candidates: Sequence[Candidate], statistics: Statistics
     )
 
 
-def _meaning(cosine: Floats, offsets: Ints, meeting: Ints) -> dict[str, Floats]:
+def _chapter_openings(candidates: Sequence[Candidate], offsets: Ints) -> Ints:
+    """The first excerpt whose middle lies in each chapter. A meeting without any is one chapter."""
+    return np.unique(
+        [
+            offset + min(int(start // SLOT), candidate.concordance.slot_count)
+            for candidate, offset in zip(candidates, offsets, strict=True)
+            for start in (0, *candidate.chapter_starts)
+        ]
+    )
+
+
+def _meaning(cosine: Floats, offsets: Ints, meeting: Ints, chapter: Ints) -> dict[str, Floats]:
     known = ~np.isnan(cosine) & (cosine != 0)
     # A meeting that is not encoded yet, or not in English, is taken to be as apt as most.
     filled = np.where(
@@ -143,9 +161,11 @@ def _meaning(cosine: Floats, offsets: Ints, meeting: Ints) -> dict[str, Floats]:
         np.convolve(weight, blur, "same"), 1e-3
     )
     whole = np.add.reduceat(filled * weight, offsets) / np.add.reduceat(weight, offsets)
+    of_chapter = np.bincount(chapter, filled * weight) / (np.bincount(chapter, weight) + 2)
     return {
         "meaning of the excerpt": filled,
         "meaning around it": around,
+        "meaning of its chapter": of_chapter[chapter],
         "best meaning in the meeting": np.maximum.reduceat(filled, offsets)[meeting],
         "meaning of the meeting": whole[meeting],
     }

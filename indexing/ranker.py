@@ -132,7 +132,8 @@ class Ranker:
             if entry and (concordance := self._derived.concordance(entry)):
                 vectors = None if vector is None else self._derived.vectors(entry)
                 cosines = None if vectors is None or vector is None else vectors @ vector
-                candidates.append(evidence.Candidate(number, concordance, cosines))
+                starts = self._derived.chapter_starts(entry)
+                candidates.append(evidence.Candidate(number, concordance, cosines, starts))
         return candidates
 
     def _statistics(self, query: Query) -> evidence.Statistics:
