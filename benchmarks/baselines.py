@@ -8,8 +8,11 @@ from functools import cache
 import numpy as np
 from nltk.stem import PorterStemmer
 from rank_bm25 import BM25Okapi
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.metrics.pairwise import cosine_similarity
 
 from meeting.record import Floats, Meeting
+from meeting.tokens import STOP_WORDS, tokens
 
 _porter = cache(PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM).stem)
 Place = tuple[int, float]
@@ -65,6 +68,19 @@ class FtsSearch:
         words = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query))
         sql = "SELECT rowid, snippet(excerpts, 0, '[', ']', '…', 30) FROM excerpts(?) ORDER BY rank LIMIT 10"
         return self._db.execute(sql, [words]).fetchall()
+
+
+def minute_similarities(meeting: Meeting) -> Floats:
+    """The paper's tf.idf matrix on nltk and scikit-learn, with idf from this meeting alone."""
+    minutes: list[list[str]] = [[] for _ in range(int(np.ceil(meeting.duration / 60)))]
+    stem = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM).stem
+    for word, start in zip(meeting.word_texts, meeting.words.start, strict=True):
+        if not word.endswith("-"):
+            minutes[int(start // 60)] += (stem(t) for t in tokens(word) if t not in STOP_WORDS)
+    counts = CountVectorizer(analyzer=list).fit_transform(minutes)
+    weights = TfidfTransformer(sublinear_tf=True)
+    weights.idf_ = np.log((sum(map(bool, minutes)) + 1) / counts.getnnz(axis=0))
+    return cosine_similarity(weights.transform(counts))
 
 
 def transition_counts(sequence: Sequence[int], speakers: int) -> Floats:

@@ -1,12 +1,13 @@
-"""A large archive of varied text: five-minute stretches of ICSI and AMI, recombined and imported."""
+"""A large archive of varied text: ten-minute stretches of ICSI and AMI, recombined and imported."""
 
 import random
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -15,11 +16,11 @@ from benchmarks.corpora import BUILD, icsi_archive
 from indexing.archive import Archive
 from indexing.importer import import_paths
 from meeting.assemble import Cue, assemble, cues_of
-from meeting.encoder import Vectors
+from meeting.encoder import DIMENSIONS, Vectors, load_encoder
 from meeting.record import Timing
 from meeting.writers.captions import as_vtt
 
-STRETCH = 300
+STRETCH = 600
 
 
 @cache
@@ -56,31 +57,26 @@ def write_meeting(number: int, folder: Path, hours: int = 1) -> Path:
     return path
 
 
-class BorrowedVectors:
-    """Stands in for the encoder, which would take 40 minutes for 1,000 hours: ICSI's vectors at random."""
+def _remembering(encode: Callable[[Sequence[str]], Vectors]) -> Callable[[Sequence[str]], Vectors]:
+    """Most excerpts recur, and the encoder would give them the same vectors again."""
+    known: dict[str, Vectors] = {}
 
-    def __init__(self) -> None:
-        icsi = icsi_archive()
-        self._rows = np.concatenate([icsi._opened().vectors(entry) for entry in icsi.catalogue])
-        self._random = np.random.default_rng(0)
+    def remembered(texts: Sequence[str]) -> Vectors:
+        new = [text for text in texts if text not in known]
+        known.update(zip(new, encode(new), strict=True))
+        return np.array([known[text] for text in texts], np.float32).reshape(-1, DIMENSIONS)
 
-    def encode(self, texts: list[str]) -> Vectors:
-        return self._rows[self._random.integers(0, len(self._rows), len(texts))]
-
-
-def _batches(first: int, last: int) -> Iterator[range]:
-    return (range(start, min(start + 100, last)) for start in range(first, last, 100))
+    return remembered
 
 
 def large_archive(hours: int) -> Archive:
     archive = Archive(BUILD / f"{hours}-hours")
-    for numbers in _batches(len(archive.catalogue), hours):
+    for first in range(len(archive.catalogue), hours, 100):
         with tempfile.TemporaryDirectory() as folder:
-            for number in numbers:
+            for number in range(first, min(first + 100, hours)):
                 write_meeting(number, Path(folder))
             list(import_paths(archive, [Path(folder)]))
-    if waiting := archive.unencoded():
-        encoder = BorrowedVectors()
-        for entry in waiting:
-            archive._opened().encode(entry, encoder)
+    encoder = load_encoder()
+    with patch.object(encoder, "encode", _remembering(encoder.encode)):
+        list(archive.analyse())
     return archive

@@ -9,6 +9,7 @@ from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.corpora import print_table
 from benchmarks.large_archive import write_meeting
 from indexing.archive import Archive
 from indexing.importer import import_paths
@@ -16,14 +17,8 @@ from indexing.location import sample_folder
 from tests.browser.actions import click_track, open_meeting
 from tests.helpers import COMMAND, serving
 
-QUERIES = (
-    "overlap detection",
-    "remote control battery",
-    "belief net",
-    "digits",
-    "disk space",
-    "wiener filter",
-)
+# Everyday words: any meeting has them, and they cost the index most.
+QUERIES = ("problem", "good idea", "people", "next time", "working on it", "different")
 # From the next click or Enter until a new element matches, or until the sound is playing.
 _STOPWATCH = """selector => {
   const find = (what) =>
@@ -43,6 +38,16 @@ _STOPWATCH = """selector => {
     for (const name of ["click", "keydown"]) addEventListener(name, watch, { once: true, capture: true });
   });
 }"""
+_FRAME_RATE = """() => new Promise((resolve) => {
+  let [frames, first] = [0, 0];
+  const count = (now) => {
+    first ||= now;
+    if (now - first >= 4000) return resolve((1000 * frames) / (now - first));
+    frames += 1;
+    requestAnimationFrame(count);
+  };
+  requestAnimationFrame(count);
+})"""
 
 
 def _until(page: Page, selector: str, action: Callable[[], object]) -> float:
@@ -81,44 +86,57 @@ def _browse(page: Page, address: str) -> dict[str, list[float]]:
     return times
 
 
-def time_pages(icsi: Archive, large: Archive) -> list[list[object]]:
-    rows: list[list[object]] = []
+def _frames_a_second(page: Page) -> float:
+    page.wait_for_timeout(2000)
+    page.locator(".controls .play").click()
+    return page.evaluate(_FRAME_RATE)
+
+
+def _time_archive(page: Page, archive: Archive) -> dict[str, float]:
+    with serving([*COMMAND, "serve"], {"MEETSCOPE_ARCHIVE": archive.folder}) as address:
+        times = _browse(page, address)
+        # A meeting that was seen before is cached, so a lone one counts only the first time.
+        del times["A meeting drawn"][len(archive.catalogue) :]
+        rate = _frames_a_second(page)
+    return {what: median(own) for what, own in times.items()} | {"Frames a second, playing": rate}
+
+
+def _time_demo(page: Page) -> list[list[object]]:
+    with serving([*COMMAND, "demo"], {}):
+        list(Archive(sample_folder()).analyse())
+    start = time.perf_counter()
+    with serving([*COMMAND, "demo"], {}) as address:
+        page.goto(address)
+        page.locator(".overview").wait_for()
+        first_page, hits = 1000 * (time.perf_counter() - start), []
+        for text in ("goat", "permit", "coin cell"):
+            page.goto(address)
+            _search(page, text)
+            hits.append(_until(page, "", page.locator(".hit").first.click))
+        open_meeting(page, address, Archive(sample_folder()).catalogue.find("Launch planning"))
+        seeks = [
+            _until(page, "", lambda at=at: click_track(page, "speaker", at))
+            for at in (0.9, 0.2, 0.6, 0.4, 0.75)
+        ]
+    return [
+        ["`meetscope demo` to its first page", round(first_page)],
+        ["Click on a hit to sound", round(median(hits))],
+        ["Click on the timeline to sound", round(median(seeks))],
+    ]
+
+
+def time_pages(archives: dict[str, Archive]) -> None:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         long = Archive(Path(scratch, "archive"))
         list(import_paths(long, [write_meeting(0, Path(scratch), hours=8)]))
-        for name, archive in (
-            ("ICSI", icsi),
-            (f"{len(large.catalogue):,} hours", large),
-            ("an 8-hour meeting", long),
-        ):
-            list(archive.analyse())
-            with serving([*COMMAND, "serve"], {"MEETSCOPE_ARCHIVE": archive.folder}) as address:
-                # A meeting that was seen before is cached, so the long one counts only the first time.
-                rows += [
-                    [f"{what}, {name}", f"{times[0] if archive is long else median(times):.0f} ms"]
-                    for what, times in _browse(page, address).items()
-                ]
-
-        start = time.perf_counter()
-        with serving([*COMMAND, "demo"], {}) as address:
-            page.goto(address)
-            page.locator(".overview").wait_for()
-            rows.append(
-                ["`meetscope demo` to its first page", f"{time.perf_counter() - start:.1f} s"]
-            )
-            hits = []
-            for text in ("goat", "permit", "coin cell"):
-                page.goto(address)
-                _search(page, text)
-                hits.append(_until(page, "", page.locator(".hit").first.click))
-            open_meeting(page, address, Archive(sample_folder()).catalogue.find("Launch planning"))
-            seeks = [
-                _until(page, "", lambda at=at: click_track(page, "speaker", at))
-                for at in (0.9, 0.2, 0.6, 0.4, 0.75)
-            ]
-        return [
-            *rows,
-            ["Click on a hit to sound", f"{median(hits):.0f} ms"],
-            ["Click on the timeline to sound", f"{median(seeks):.0f} ms"],
-        ]
+        list(long.analyse())
+        columns = {
+            name: _time_archive(page, archive)
+            for name, archive in (archives | {"An 8-hour meeting": long}).items()
+        }
+        print_table(
+            ["In Chromium, ms", *columns],
+            [[what, *(round(own[what]) for own in columns.values())] for what in columns["ICSI"]],
+        )
+        print_table(["The sample archive", "ms"], _time_demo(page))

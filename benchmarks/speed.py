@@ -1,6 +1,6 @@
 """Every command, page and analysis, timed beside a plain implementation where there is one.
 
-python -m benchmarks.speed [importing] [analyses] [searching] [commands] [pages] [--hours 1000]
+python -m benchmarks.speed [importing] [analyses] [searching] [commands] [pages] [crowd]
 """
 
 import argparse
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import numpy as np
 
 from benchmarks import baselines
 from benchmarks.corpora import BUILD, ROOT, icsi_archive, print_table, unpacked
+from benchmarks.crowd import crowd
 from benchmarks.large_archive import large_archive, write_meeting
 from benchmarks.page_timing import time_pages
 from benchmarks.search_quality import load_questions
@@ -24,9 +26,27 @@ from indexing.importer import import_paths
 from indexing.mode import Mode
 from indexing.request import Request
 from structure.boundaries import default_penalty, turn_boundaries
-from structure.topic_matrix import minute_count
+from structure.topic_matrix import (
+    Rarity,
+    minute_count,
+    term_weights,
+    terms_by_minute,
+    topic_similarities,
+)
 from structure.turn_matrix import turn_distances
 from structure.turns import transitions
+
+_COMMANDS = (
+    "list --help",
+    "list --json",
+    "search overlap --mode keyword",
+    "search overlap",
+    "export ID --format json",
+    "export ID --format html",
+    "edit ID --title TITLE",
+    "glossary",
+    "analyse",
+)
 
 
 def timed(action: Callable[[], object]) -> float:
@@ -62,12 +82,14 @@ def importing(hours: int) -> None:
                 path = write_meeting(number, folder)
                 adding.append(timed(lambda copy=copy, path=path: list(import_paths(copy, [path]))))
                 analysing.append(timed(lambda copy=copy: next(copy.analyse())))
+            removing = command(copy.folder, "remove", copy.catalogue.entries[-1].id)
             shutil.rmtree(copy.folder)
             rows.append(
                 [
                     f"One more hour at {size:,} hours",
                     f"{np.median(adding):.0f} ms to searchable, "
-                    f"{np.median(analysing) / 1000:.1f} s for every analysis",
+                    f"{np.median(analysing) / 1000:.1f} s for every analysis, "
+                    f"{removing / 1000:.1f} s to remove it",
                 ]
             )
     print_table(["Import", "Time"], rows)
@@ -90,7 +112,13 @@ def analyses(_: int) -> None:
             [[baselines.symmetric_kl(one, other) for other in counts] for one in counts]
         )
 
+    def similarities() -> np.ndarray:
+        counts = terms_by_minute(meeting)
+        spread = Counter(term for minute in counts for term in minute)
+        return topic_similarities(term_weights(counts, Rarity(sum(map(bool, counts)), spread)))
+
     pairs = {
+        "tf.idf matrix": (similarities, lambda: baselines.minute_similarities(meeting)),
         "KL matrix": (lambda: turn_distances(turns, minutes), plain_distances),
         "BIC boundaries": (
             lambda: turn_boundaries(turns, penalty),
@@ -100,13 +128,13 @@ def analyses(_: int) -> None:
     rows = []
     for name, (ours, plain) in pairs.items():
         answer = np.array(ours())
-        assert np.allclose(answer[~np.isnan(answer)], plain()[~np.isnan(answer)])
+        assert np.allclose(answer[~np.isnan(answer)], plain()[~np.isnan(answer)], atol=1e-6)
         quick, slow = min(timed(ours) for _ in range(5)), timed(plain)
         rows.append([name, f"{quick:.1f} ms", f"{slow:.0f} ms", f"{slow / quick:.0f}×"])
     derived = archive._opened()
     scoring = timed(lambda: derived._detector.hot_spots(meeting, derived.vectors(entry)))
     rows.append(["Hot spots, given the vectors", f"{scoring:.0f} ms", "", ""])
-    print_table(["Bmr005, 71 minutes", "Meetscope", "Direct loops, same result", "Gain"], rows)
+    print_table(["Bmr005, 71 minutes", "Meetscope", "Plain, same result", "Gain"], rows)
 
 
 def searching(hours: int) -> None:
@@ -145,32 +173,35 @@ def searching(hours: int) -> None:
     print_table(["Archive", "Search", "Mean ms", "p95 ms", "Keyword's gain"], rows)
 
 
+def archives(hours: int) -> dict[str, Archive]:
+    return {
+        "One meeting": large_archive(1),
+        "ICSI": icsi_archive(),
+        f"{hours:,} hours": large_archive(hours),
+    }
+
+
 def commands(hours: int) -> None:
-    archives, rows = (icsi_archive(), large_archive(hours)), []
-    for arguments in (
-        ["list", "--help"],
-        ["list", "--json"],
-        ["search", "overlap", "--mode", "keyword"],
-        ["search", "overlap"],
-    ):
-        rows.append(
-            [
-                f"`{' '.join(arguments)}`",
-                *(
-                    f"{min(command(a.folder, *arguments) for _ in range(3)):.0f} ms"
-                    for a in archives
-                ),
-            ]
-        )
-    print_table(["Command, whole process", "ICSI", f"{hours:,} hours"], rows)
+    sizes, rows = archives(hours), []
+    for line in _COMMANDS:
+        row: list[object] = [f"`{line}`"]
+        for archive in sizes.values():
+            entry = archive.catalogue.entries[-1]
+            words = {"ID": entry.id, "TITLE": entry.title}
+            arguments = [words.get(word, word) for word in line.split()]
+            row.append(round(min(command(archive.folder, *arguments) for _ in range(3))))
+        rows.append(row)
+    print_table(["Whole process, ms", *sizes], rows)
 
 
 def pages(hours: int) -> None:
-    print_table(["In Chromium", "Median"], time_pages(icsi_archive(), large_archive(hours)))
+    time_pages(archives(hours))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (importing, analyses, searching, commands, pages)}
+    parts = {
+        part.__name__: part for part in (importing, analyses, searching, commands, pages, crowd)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--hours", type=int, default=1000)

@@ -96,10 +96,11 @@ class Experiments:
         yield Result("adapted, by utterance, L2, the network", self._recall(self._network), 65.2)
 
     def embeddings(self) -> Iterator[Result]:
-        """On every fourth window, which do not overlap: all of them would cost four times as much."""
-        pieces = [case.pieces[::4] for case in self._cases]
+        """On every eighth window: all of them would take hours of a processor."""
+        step = 8
+        pieces = [case.pieces[::step] for case in self._cases]
         kinds = {
-            "adapted, by utterance": [case.vectors["L2"][::4] for case in self._cases],
+            "adapted, by utterance": [case.vectors["L2"][::step] for case in self._cases],
             "unadapted, by utterance": [
                 pooled(own, UNADAPTED, self._embed)["L2"] for own in pieces
             ],
@@ -109,7 +110,7 @@ class Experiments:
             ],
         }
         for name, vectors in kinds.items():
-            yield Result(f"{name} (every fourth window)", self._regression(vectors, step=4), None)
+            yield Result(f"{name} (every eighth window)", self._regression(vectors, step), None)
 
     def _regression(self, vectors: list[Vectors], step: int = 1) -> float:
         def classify(training: list[int], test: list[int]) -> Flags:
