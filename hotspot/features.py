@@ -41,6 +41,10 @@ def utterance_features(meeting: Meeting) -> Groups:
     pace = against_own_norm(np.log((letters + 5) / (length + 0.3)), said.speaker)
     share = np.bincount(said.speaker + 1, length)[said.speaker + 1] / length.sum()
     laughs = join(meeting.laughs, 0)
+    onsets = Spans(laughs.start, laughs.start + 1e-6, laughs.speaker)
+    own_laughs, own_lines = _in_lanes(laughs, said)
+    # The line that draws a laugh is the involved one, not the "yeah" that is said during it.
+    substance = np.minimum(words, 6) / 6
 
     def count(spans: Spans, begin: Floats, finish: Floats) -> Floats:
         return np.log1p(count_touching(spans, begin, finish))
@@ -83,7 +87,21 @@ def utterance_features(meeting: Meeting) -> Groups:
             "laughing": covered(laughs, start, end + 5),
             "two laughing": covered(laughs, start, end + 5, 2),
             "three laughing": covered(laughs, start, end + 5, 3),
+            "laughing nearby": covered(laughs, start - 20, end + 20),
+            "laughing at a full line": covered(laughs, start, end + 5) * substance,
+            "sets off laughs": count(onsets, end - 1, end + 2),
+            "a full line sets off laughs": count(onsets, end - 1, end + 2) * substance,
             "laughs too": has_own(laughs, said, 3),
+            "laughs while speaking": covered(own_laughs, own_lines.start, own_lines.end)
+            / length**0.5,
+            "laughs afterwards": covered(own_laughs, own_lines.end, own_lines.end + 4),
+            "own laughs an hour": np.log1p(
+                np.bincount(laughs.speaker + 1, minlength=len(meeting.speakers) + 1)[
+                    said.speaker + 1
+                ]
+                * 3600
+                / max(meeting.duration, 600)
+            ),
             "laughs an hour": np.full(
                 len(said), np.log1p(len(laughs) * 3600 / max(meeting.duration, 600))
             ),
@@ -167,11 +185,15 @@ def _changes(said: Spans) -> Spans:
 
 def has_own(spans: Spans, said: Spans, margin: float) -> Floats:
     """Whether each utterance has one of its own speaker's spans within `margin`."""
-    apart = 2 * max(said.end.max(), spans.end.max(initial=0)) + 2 * margin
-    lanes = Spans(
-        spans.start + spans.speaker * apart, spans.end + spans.speaker * apart, spans.speaker
-    )
-    offset = said.speaker * apart
-    return (
-        count_touching(lanes, said.start + offset - margin, said.end + offset + margin) > 0
-    ) * 1.0
+    own, lines = _in_lanes(spans, said)
+    return (count_touching(own, lines.start - margin, lines.end + margin) > 0) * 1.0
+
+
+def _in_lanes(spans: Spans, said: Spans) -> tuple[Spans, Spans]:
+    """Both, with each speaker moved to a stretch of time of their own, so only their own spans meet."""
+    apart = max(said.end.max(), spans.end.max(initial=0)) + 60
+
+    def moved(own: Spans) -> Spans:
+        return Spans(own.start + own.speaker * apart, own.end + own.speaker * apart, own.speaker)
+
+    return moved(spans), moved(said)

@@ -5,13 +5,9 @@ from itertools import groupby
 
 from meeting.assemble import Cue, Laugh, assemble, cues_of, laughs_of
 from meeting.fillers import is_disfluent
-from meeting.record import Meeting, Spans, Timing
+from meeting.record import Meeting, Timing
 
 _LONGEST_CUE = 12.0
-
-
-def without_laughter(meeting: Meeting) -> Meeting:
-    return replace(meeting, laughs=Spans.of([]), knows_laughter=False)
 
 
 def as_captions(meeting: Meeting) -> Meeting:

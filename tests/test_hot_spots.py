@@ -15,10 +15,15 @@ from meeting import degrade
 from meeting.assemble import Laugh
 from meeting.prosody import pitch_and_energy
 from meeting.readers import read_meeting
+from meeting.record import Spans
 from tests.helpers import ORCHARD, meeting_of, write_recording
 
 DETECTOR = Detector()
 LAUNCH = read_meeting(SAMPLE / "2026-02-10 Launch planning.vtt")
+
+
+def without_laughter(meeting):
+    return replace(meeting, laughs=Spans.of([]), knows_laughter=False)
 
 
 def time_of(words):
@@ -57,7 +62,7 @@ def test_the_papers_features_by_hand():
     ]
 
 
-@pytest.mark.parametrize("source", [lambda meeting: meeting, degrade.without_laughter])
+@pytest.mark.parametrize("source", [lambda meeting: meeting, without_laughter])
 def test_the_scripted_argument_and_joke_are_hottest(source):
     found = DETECTOR.hot_spots(source(LAUNCH))
     argument, joke = sorted(found.moments[:2], key=lambda moment: moment.start)
@@ -73,14 +78,14 @@ def test_reasons_name_only_what_the_source_shows():
         )
 
     assert "people laughing" in reasons(LAUNCH)
-    zoom = reasons(degrade.as_captions(degrade.without_laughter(LAUNCH)))
+    zoom = reasons(degrade.as_captions(without_laughter(LAUNCH)))
     assert zoom
     assert "laugh" not in zoom
     assert "at once" not in zoom
 
 
 def test_a_recording_adds_the_voice():
-    zoom = degrade.as_captions(degrade.without_laughter(LAUNCH))
+    zoom = degrade.as_captions(without_laughter(LAUNCH))
     heard = DETECTOR.hot_spots(zoom, recording=SAMPLE / "2026-02-10 Launch planning.opus")
     assert any("raised voices" in moment.reasons for moment in heard.moments)
     assert heard.probabilities != DETECTOR.hot_spots(zoom).probabilities
