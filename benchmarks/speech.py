@@ -10,6 +10,7 @@ import resource
 import subprocess
 import tempfile
 import time
+import wave
 from pathlib import Path
 
 import numpy as np
@@ -164,21 +165,36 @@ def drift(recognised: Meeting) -> None:
     )
 
 
+def peak_memory() -> str:
+    return f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB"
+
+
+def four_hours(model: str) -> None:
+    """The long recording twelve times over. Run this part alone, for its memory."""
+    with tempfile.TemporaryDirectory() as folder:
+        with wave.open(f"{folder}/long.wav", "wb") as file:
+            file.setparams((1, 2, 16_000, 0, "NONE", ""))
+            for block in (block for _ in range(12) for block in sound_blocks(LONG, 16_000)):
+                file.writeframes((block.clip(-1, 1) * 32_767).astype("<i2").tobytes())
+        track = Track(Path(folder, "long.wav"))
+        heard = Transcriber(model).transcribe([track], Path(folder), lambda _: None).meeting
+    print(f"{heard.duration / 3600:.1f} hours, {len(heard.speakers)} speakers. {peak_memory()}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["clips", "long"])
+    parser.add_argument("parts", nargs="*", default=["clips", "long"], help="or four-hours")
     parser.add_argument("--model", default=DEFAULT_MODEL)
     parser.add_argument("--senko", metavar="PYTHON")
     arguments = parser.parse_args()
     converted(arguments.model)
     for part in arguments.parts:
+        if part == "four-hours":
+            four_hours(arguments.model)
+            continue
         recordings = sorted((CORPORA / "ami-audio").glob("*.flac")) if part == "clips" else [LONG]
         row, heard = ours(recordings, arguments.model)
-        print(
-            *row,
-            f"at most {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB so far",
-            flush=True,
-        )
+        print(peak_memory(), flush=True)
         print_table(
             [f"{part}, {arguments.model}", "Times real time", "Word errors", "Diarization errors"],
             [row, without_a_voice_model(recordings), default_whisper(recordings, arguments.model)],

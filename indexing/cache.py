@@ -100,13 +100,10 @@ class Cache:
         return Totals(*map(int, self._db.run(sql)[0]))
 
     def rarity(self, terms: Iterable[str]) -> Rarity:
-        return Rarity(self.totals().minutes, self._look_up("terms", "term", "minutes", terms))
+        return Rarity(self.totals().minutes, self._look_up("minutes", terms))
 
     def meetings_with(self, terms: Iterable[str]) -> dict[str, int]:
-        return self._look_up("terms", "term", "meetings", terms)
-
-    def word_counts(self, words: Iterable[str]) -> dict[str, int]:
-        return self._look_up("words", "word", "count", words)
+        return self._look_up("meetings", terms)
 
     def words_by_sound(self) -> list[tuple[str, str, int]]:
         return self._db.run("SELECT word, sound, count FROM words WHERE sound != ''")
@@ -162,9 +159,9 @@ class Cache:
             )
         raise LookupError(number)
 
-    def _look_up(self, table: str, key: str, column: str, keys: Iterable[str]) -> dict[str, int]:
-        sql = f"SELECT {key}, {column} FROM {table} WHERE {key} IN (SELECT value FROM json_each(?))"
-        return dict(self._db.run(sql, msgspec.json.encode(list(keys)).decode()))
+    def _look_up(self, column: str, terms: Iterable[str]) -> dict[str, int]:
+        sql = f"SELECT term, {column} FROM terms WHERE term IN (SELECT value FROM json_each(?))"
+        return dict(self._db.run(sql, msgspec.json.encode(list(terms)).decode()))
 
     def _withdraw(self, number: int) -> None:
         if data := self._db.value("SELECT tally FROM tallies WHERE meeting = ?", number):

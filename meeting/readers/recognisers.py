@@ -31,7 +31,7 @@ def read(source: Source) -> list[Meeting] | None:
         case {"words": [{"text": _, "start": _, "confidence": _}, *_] as words}:
             return [_from_words([_word(word, scale=0.001) for word in words])]
         case {"transcription": [{"offsets": _}, *_] as segments}:
-            return [_from_segments([_whisper_cpp_segment(segment) for segment in segments])]
+            return [_from_segments(list(map(_whisper_cpp_segment, segments)), scale=0.001)]
         case {"utterances": [{"confidence": _, "text": _}, *_] as segments}:
             return [_from_segments(segments, scale=0.001)]
         case {"utterances": [{"start": _, "text": _}, *_]} as export:
@@ -115,7 +115,7 @@ def _deepgram_words(channels: list[Json]) -> list[Word]:
 
 def _whisper_cpp_segment(segment: Json) -> Json:
     offsets = segment["offsets"]
-    return segment | {"start": offsets["from"] / 1000, "end": offsets["to"] / 1000}
+    return segment | {"start": offsets["from"], "end": offsets["to"]}
 
 
 def _are_segments(segments: list[Any]) -> bool:
