@@ -46,9 +46,7 @@ if __name__ == "__main__":
     search.ranker._signs._numbers %= 10**5
     texts = [question.text for question in load_questions() if not question.is_long][::2]
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
-        search._index = search.ranker._index = repeated_index(
-            derived.folder / "index", Path(folder)
-        )
+        search._index = search.ranker._index = repeated_index(derived.index_folder, Path(folder))
         times = {
             mode: each_timed(lambda text, mode=mode: search.run(Request(text, mode)), texts)
             for mode in Mode

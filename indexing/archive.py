@@ -256,7 +256,7 @@ class Archive:
         return current[1]
 
     def _state(self, derived: Derived) -> object:
-        commit = (derived.folder / "index" / "meta.json").stat()
+        commit = derived.index_commit.stat()
         return (
             derived,
             self.store.state(),
@@ -269,12 +269,12 @@ class Archive:
     def _opened(self) -> Derived:
         """The derived data, opened afresh if someone has deleted or replaced it meanwhile."""
         derived = self._derived
-        if derived is None or self._files != _identity(derived.folder):
+        if derived is None or self._files != _identity(derived):
             with self._threads, FileLock(self.folder / "opening.lock"):
                 derived = self._derived = Derived(
                     self.folder / "derived", self.store, self.folder / "models"
                 )
-                self._files = _identity(derived.folder)
+                self._files = _identity(derived)
         return derived
 
     def _repairing(self, action: Callable[[Derived], T], *, catch_up: bool = True) -> T:
@@ -304,7 +304,12 @@ class Archive:
             self._threads.release()
 
 
-def _identity(folder: Path) -> tuple[int, int] | None:
-    if not (folder / "index" / "meta.json").exists() or not (folder / "cache.sqlite").exists():
+def _identity(derived: Derived) -> tuple[int, int] | None:
+    try:
+        cache, index, _ = (
+            path.stat().st_ino
+            for path in (derived.cache_file, derived.index_folder, derived.index_commit)
+        )
+    except (FileNotFoundError, NotADirectoryError):
         return None
-    return (folder / "cache.sqlite").stat().st_ino, (folder / "index").stat().st_ino
+    return cache, index

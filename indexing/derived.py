@@ -40,8 +40,9 @@ class Derived:
                 shutil.rmtree(other, ignore_errors=True)
         (self.folder / "playable").mkdir(parents=True, exist_ok=True)
         self._store = store
-        self.cache = Cache(self.folder / "cache.sqlite")
-        self.index = KeywordIndex(self.folder / "index")
+        self.cache_file, self.index_folder = self.folder / "cache.sqlite", self.folder / "index"
+        self.index_commit = self.index_folder / "meta.json"
+        self.cache, self.index = Cache(self.cache_file), KeywordIndex(self.index_folder)
         self._detector = Detector(own_models)
         self.encodings = 0
         self._signs: tuple[dict[int, str], SignIndex] | None = None

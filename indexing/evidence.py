@@ -10,7 +10,8 @@ import numpy as np
 
 from assets import WEIGHTS
 from indexing.cache import Totals
-from indexing.concordance import SLOTS_PER_MEETING, Concordance, code_of
+from indexing.concordance import SLOTS_PER_MEETING, Concordance
+from indexing.finder import Finder
 from indexing.query import Clause, Query
 from meeting.encoder import Vectors
 from meeting.excerpts import SLOT
@@ -78,7 +79,7 @@ def gather(query: Query, candidates: Sequence[Candidate], statistics: Statistics
         return np.bincount(slots[rows], minlength=len(meeting)) * 1.0
 
     content = query.content
-    found = _rows_of([*content, *query.excluded], codes)
+    found = Finder([*content, *query.excluded]).rows_by_clause(codes)
     heard = [rows[is_speakers[rows]] for rows in found[: len(content)]]
     counts = np.array([per_slot(rows) for rows in heard])
     length = np.bincount(slots, minlength=len(meeting)) * 1.0
@@ -176,25 +177,6 @@ def _said_by(speaker: str, concordance: Concordance) -> np.typing.NDArray[np.boo
         return np.ones(len(concordance.rows), bool)
     index = concordance.speakers.index(speaker) if speaker in concordance.speakers else -2
     return np.asarray(concordance.rows["speaker"] == index)
-
-
-def _rows_of(clauses: Sequence[Clause], codes: np.typing.NDArray[np.uint32]) -> list[Ints]:
-    """Where each clause starts, in any of its forms."""
-    forms = [[[code_of(term) for term in form] for form in clause.forms] for clause in clauses]
-    # One pass with a coarse sieve leaves few rows for each form to look at.
-    sieve = np.zeros(2**16, bool)
-    sieve[[form[0] & 0xFFFF for own in forms for form in own]] = True
-    likely = np.flatnonzero(sieve[codes & 0xFFFF])
-    first_codes = codes[likely]
-
-    def starts(form: list[int]) -> Ints:
-        rows = likely[first_codes == form[0]]
-        rows = rows[rows + len(form) <= len(codes)]
-        for step, code in enumerate(form[1:], 1):
-            rows = rows[codes[rows + step] == code]
-        return np.asarray(rows)
-
-    return [np.unique(np.concatenate([starts(form) for form in own])) for own in forms]
 
 
 def _close_before(rows: Ints, following: Ints) -> Ints:

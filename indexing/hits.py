@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from indexing.catalogue import Entry
-from indexing.concordance import OPENS_UTTERANCE, SLOT_MS, Concordance, code_of
+from indexing.concordance import OPENS_UTTERANCE, SLOT_MS, Concordance
+from indexing.finder import Finder, Match
 from indexing.query import Clause, Query
 from meeting.record import Timing
 
@@ -48,12 +49,6 @@ class Stretch(NamedTuple):
     score: float
 
 
-class Match(NamedTuple):
-    row: int
-    length: int
-    clause: int
-
-
 def merge_excerpts(scores: Mapping[int, float], share: float = RELEVANT_SHARE) -> Iterator[Stretch]:
     """Grow each best excerpt over its relevant neighbours. `scores` is in descending order.
 
@@ -85,8 +80,8 @@ class Matcher:
         self._weights = [weights.get(clause, 0.0) for clause in query.clauses]
         self._total = sum(weights.values()) or 1.0
         self._distinct = [query.clauses.index(clause) for clause in query.clauses]
-        self._wanted = _by_first_code(query.clauses)
-        self._unwanted = _by_first_code(query.excluded)
+        self._wanted = Finder(query.clauses)
+        self._unwanted = Finder(query.excluded)
 
     def places(self, concordance: Concordance, timing: Timing) -> list[float]:
         matches, rows = self._matches(concordance), concordance.rows
@@ -113,7 +108,7 @@ class Matcher:
 
     def _matches(self, concordance: Concordance) -> list[Match]:
         """The content clauses' matches in the whole meeting, by the query's speaker if it names one."""
-        found = _find(self._wanted, concordance.rows["code"].tolist())
+        found = self._wanted.matches(concordance.rows["code"])
         return [m for m in self._by_speaker(found, concordance) if self._weights[m.clause]]
 
     def _densities(self, matches: list[Match], starts: list[int]) -> list[float]:
@@ -121,13 +116,15 @@ class Matcher:
         if len(self._weights) == 1:
             return self._weights * len(matches)
         densities = []
-        for n, match in enumerate(matches):
-            near = {
-                other.clause
-                for other, start in zip(matches[n : n + 20], starts[n : n + 20], strict=True)
-                if other.row - match.row < _SNIPPET_AFTER and abs(start - starts[n]) < _NEAR_MS
-            }
-            densities.append(sum(self._weights[clause] for clause in near))
+        for first, (opening, _, _) in enumerate(matches):
+            near = {}
+            for other in range(first, len(matches)):
+                row, _, clause = matches[other]
+                if row - opening >= _SNIPPET_AFTER:
+                    break
+                if abs(starts[other] - starts[first]) < _NEAR_MS:
+                    near[clause] = self._weights[clause]
+            densities.append(sum(near.values()))
         return densities
 
     def hit(self, entry: Entry, concordance: Concordance, slots: range, score: float) -> Hit | None:
@@ -136,8 +133,8 @@ class Matcher:
         # A margin lets a phrase or a snippet run over the edge.
         first = max(low - 40, 0)
         rows = concordance.rows[first : high + _SNIPPET_AFTER]
-        codes, starts = rows["code"].tolist(), rows["start"].tolist()
-        found = self._by_speaker(_find(self._wanted, codes), concordance, first)
+        codes, starts = rows["code"], rows["start"].tolist()
+        found = self._by_speaker(self._wanted.matches(codes), concordance, first)
         inside = [m for m in found if starts[m.row] // SLOT_MS in slots]
         content = [m for m in inside if self._weights[m.clause]]
         if content:
@@ -149,7 +146,7 @@ class Matcher:
         else:
             return None
         if any(
-            abs(starts[m.row] - starts[anchor]) < _NEAR_MS for m in _find(self._unwanted, codes)
+            abs(starts[m.row] - starts[anchor]) < _NEAR_MS for m in self._unwanted.matches(codes)
         ):
             return None
 
@@ -171,7 +168,7 @@ class Matcher:
         ]
         last = max(end - 1, content[-1].row if content else 0)
         lines = _lines(concordance, first + begin, first + end, [first + row for row in marked])
-        finish = int(rows["end"][anchor : last + 1].max())
+        finish = max(rows["end"][anchor : last + 1].tolist())
         return Hit(entry, starts[opening] / 1000, finish / 1000, score, lines, coverage=coverage)
 
     def _as_typed(self, found: list[Match], concordance: Concordance, offset: int) -> int | None:
@@ -222,30 +219,6 @@ class Matcher:
         speaker = concordance.rows["speaker"][row]
         wanted = self.query.speaker
         return not wanted or (speaker >= 0 and concordance.speakers[speaker] == wanted)
-
-
-Wanted = dict[int, list[tuple[list[int], int]]]
-
-
-def _by_first_code(clauses: tuple[Clause, ...]) -> Wanted:
-    wanted: Wanted = {}
-    for clause in dict.fromkeys(clauses):
-        for form in clause.forms:
-            codes = [code_of(term) for term in form]
-            wanted.setdefault(codes[0], []).append((codes, clauses.index(clause)))
-    return wanted
-
-
-def _find(wanted: Wanted, codes: list[int]) -> list[Match]:
-    if not wanted:
-        return []
-    return [
-        Match(row, len(form), clause)
-        for row, code in enumerate(codes)
-        if code in wanted
-        for form, clause in wanted[code]
-        if len(form) == 1 or codes[row : row + len(form)] == form
-    ]
 
 
 def _where_to_play(anchor: int, starts: list[int], opens: list[int], timing: Timing) -> int:

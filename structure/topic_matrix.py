@@ -1,8 +1,10 @@
 """How alike any two minutes are in their words (Renals and Ellis §3.2, Figure 1, left)."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -20,7 +22,7 @@ class Rarity:
 
     def idf(self, term: str) -> float:
         # The paper's log(N / n), with one added to N so that a lone minute's words still count.
-        return float(np.log((self.minutes + 1) / max(self.minutes_with.get(term, 1), 1)))
+        return math.log((self.minutes + 1) / (self.minutes_with.get(term) or 1))
 
 
 def minute_count(meeting: Meeting) -> int:
@@ -28,13 +30,16 @@ def minute_count(meeting: Meeting) -> int:
 
 
 def terms_by_minute(meeting: Meeting) -> list[Counter[str]]:
-    minutes: list[list[str]] = [[] for _ in range(minute_count(meeting))]
-    minute_of = np.minimum(meeting.words.start // MINUTE, len(minutes) - 1).astype(int).tolist()
-    counted = meeting.by_people(meeting.words).tolist()
-    for word, minute, counts in zip(meeting.word_texts, minute_of, counted, strict=True):
-        if counts:
-            minutes[minute] += content_terms(word, meeting.language)
-    return [Counter(terms) for terms in minutes]
+    count, counted = minute_count(meeting), np.flatnonzero(meeting.by_people(meeting.words))
+    minute = np.minimum(meeting.words.start[counted] // MINUTE, count - 1)
+    order = np.argsort(minute, kind="stable")
+    words = np.array(meeting.word_texts, object)[counted[order]].tolist()
+    terms = {word: content_terms(word, meeting.language) for word in set(words)}
+    edges = np.searchsorted(minute[order], np.arange(count + 1)).tolist()
+    return [
+        Counter(chain.from_iterable(map(terms.__getitem__, words[first:last])))
+        for first, last in pairwise(edges)
+    ]
 
 
 def term_weights(minutes: list[Counter[str]], rarity: Rarity) -> list[dict[str, float]]:
@@ -42,16 +47,16 @@ def term_weights(minutes: list[Counter[str]], rarity: Rarity) -> list[dict[str, 
     idf = {term: rarity.idf(term) for term in set().union(*minutes)}
     vectors = []
     for counts in minutes:
-        weights = (1 + np.log(list(counts.values()))) * [idf[term] for term in counts]
-        weights /= np.linalg.norm(weights) or 1
-        vectors.append(dict(zip(counts, weights.tolist(), strict=True)))
+        weights = {term: (1 + math.log(count)) * idf[term] for term, count in counts.items()}
+        length = math.hypot(*weights.values()) or 1
+        vectors.append({term: weight / length for term, weight in weights.items()})
     return vectors
 
 
 def topic_similarities(vectors: list[dict[str, float]]) -> Floats:
     """The cosine of every pair of minutes; NaN for a minute without a content word."""
     # A term that is in one minute only adds nothing off the diagonal.
-    spread = Counter(term for vector in vectors for term in vector)
+    spread = Counter(chain.from_iterable(vectors))
     column = {term: n for n, term in enumerate(term for term in spread if spread[term] > 1)}
     table = np.zeros((len(vectors), len(column)), np.float32)
     for row, vector in zip(table, vectors, strict=True):
