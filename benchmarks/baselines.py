@@ -73,10 +73,9 @@ class FtsSearch:
 def minute_similarities(meeting: Meeting) -> Floats:
     """The paper's tf.idf matrix on nltk and scikit-learn, with idf from this meeting alone."""
     minutes: list[list[str]] = [[] for _ in range(int(np.ceil(meeting.duration / 60)))]
-    stem = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM).stem
     for word, start in zip(meeting.word_texts, meeting.words.start, strict=True):
         if not word.endswith("-"):
-            minutes[int(start // 60)] += (stem(t) for t in tokens(word) if t not in STOP_WORDS)
+            minutes[int(start // 60)] += (_porter(t) for t in tokens(word) if t not in STOP_WORDS)
     counts = CountVectorizer(analyzer=list).fit_transform(minutes)
     weights = TfidfTransformer(sublinear_tf=True)
     weights.idf_ = np.log((sum(map(bool, minutes)) + 1) / counts.getnnz(axis=0))

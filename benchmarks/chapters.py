@@ -195,6 +195,7 @@ def main() -> None:
     if "--save" in sys.argv:
         model = train(examples, vocabulary, [full, [*BASIC, "cues"], BASIC])
         WEIGHTS_FILE.write_bytes(msgspec.json.encode(model))
+        return
     models = [
         train([e for e in examples if e.fold != fold], vocabulary, [full]) for fold in range(FOLDS)
     ]

@@ -40,6 +40,7 @@ def main() -> None:
     ]
     if "--save" in sys.argv:
         (WEIGHTS / DEFAULT_WEIGHTS).write_bytes(train(corpus).to_bytes())
+        return
     windows, top_three = defaultdict(list), defaultdict(list)
     for training, test in folds(corpus):
         model = train(training, SOURCES.values())

@@ -128,7 +128,7 @@ def analyses(_: int) -> None:
     rows = []
     for name, (ours, plain) in pairs.items():
         answer = np.array(ours())
-        assert np.allclose(answer[~np.isnan(answer)], plain()[~np.isnan(answer)], atol=1e-6)
+        assert np.allclose(answer[~np.isnan(answer)], plain()[~np.isnan(answer)])
         quick, slow = min(timed(ours) for _ in range(5)), timed(plain)
         rows.append([name, f"{quick:.1f} ms", f"{slow:.0f} ms", f"{slow / quick:.0f}×"])
     derived = archive._opened()
