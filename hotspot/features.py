@@ -7,7 +7,7 @@ that a score can be explained.
 import numpy as np
 
 from hotspot.windows import LENGTH, Windows
-from meeting.activity import count_touching, join, spurts, time_covered
+from meeting.activity import count_touching, join, onsets, spurts, time_covered
 from meeting.linear import Columns, Groups, blur
 from meeting.prosody import Prosody
 from meeting.record import Floats, Ints, Meeting, Spans
@@ -41,7 +41,7 @@ def utterance_features(meeting: Meeting) -> Groups:
     pace = against_own_norm(np.log((letters + 5) / (length + 0.3)), said.speaker)
     share = np.bincount(said.speaker + 1, length)[said.speaker + 1] / length.sum()
     laughs = join(meeting.laughs, 0)
-    onsets = Spans(laughs.start, laughs.start + 1e-6, laughs.speaker)
+    laugh_rates = _hourly_by_speaker(laughs, meeting)
     own_laughs, own_lines = _in_lanes(laughs, said)
     # The line that draws a laugh is the involved one, not the "yeah" that is said during it.
     substance = np.minimum(words, 6) / 6
@@ -52,6 +52,8 @@ def utterance_features(meeting: Meeting) -> Groups:
     def covered(spans: Spans, begin: Floats, finish: Floats, depth: int = 1) -> Floats:
         return np.sqrt(np.maximum(time_covered(spans, begin, finish, depth=depth), 0))
 
+    laughing = covered(laughs, start, end + 5)
+    sets_off = count(onsets(laughs), end - 1, end + 2)
     return {
         "length": {
             "length": np.log(length),
@@ -84,27 +86,19 @@ def utterance_features(meeting: Meeting) -> Groups:
             "laughs after": count(laughs, end, end + 8),
             "laughs before": count(laughs, start - 8, start),
             "laughs around": count(laughs, start - 40, end + 40),
-            "laughing": covered(laughs, start, end + 5),
+            "laughing": laughing,
             "two laughing": covered(laughs, start, end + 5, 2),
             "three laughing": covered(laughs, start, end + 5, 3),
             "laughing nearby": covered(laughs, start - 20, end + 20),
-            "laughing at a full line": covered(laughs, start, end + 5) * substance,
-            "sets off laughs": count(onsets, end - 1, end + 2),
-            "a full line sets off laughs": count(onsets, end - 1, end + 2) * substance,
+            "laughing at a full line": laughing * substance,
+            "sets off laughs": sets_off,
+            "a full line sets off laughs": sets_off * substance,
             "laughs too": has_own(laughs, said, 3),
             "laughs while speaking": covered(own_laughs, own_lines.start, own_lines.end)
             / length**0.5,
             "laughs afterwards": covered(own_laughs, own_lines.end, own_lines.end + 4),
-            "own laughs an hour": np.log1p(
-                np.bincount(laughs.speaker + 1, minlength=len(meeting.speakers) + 1)[
-                    said.speaker + 1
-                ]
-                * 3600
-                / max(meeting.duration, 600)
-            ),
-            "laughs an hour": np.full(
-                len(said), np.log1p(len(laughs) * 3600 / max(meeting.duration, 600))
-            ),
+            "own laughs an hour": np.log1p(laugh_rates[said.speaker + 1]),
+            "laughs an hour": np.full(len(said), np.log1p(laugh_rates.sum())),
         },
     }
 
@@ -141,9 +135,7 @@ def window_features(meeting: Meeting, windows: Windows) -> Groups:
     talk, laughs = spurts(meeting), join(meeting.laughs, 0)
 
     # A laugh from someone who seldom laughs says more.
-    surprise = 1 / np.sqrt(
-        np.bincount(laughs.speaker + 1)[laughs.speaker + 1] * 3600 / max(meeting.duration, 600)
-    )
+    surprise = 1 / np.sqrt(_hourly_by_speaker(laughs, meeting)[laughs.speaker + 1])
 
     def covered(spans: Spans, depth: int) -> Floats:
         return np.sqrt(np.maximum(time_covered(spans, windows.start, windows.end, depth=depth), 0))
@@ -179,8 +171,13 @@ def against_own_norm(values: Floats, speaker: Ints) -> Floats:
 
 def _changes(said: Spans) -> Spans:
     """The instants at which another person starts an utterance."""
-    changes = said[np.flatnonzero(np.diff(said.speaker)) + 1]
-    return Spans(changes.start, changes.start + 1e-6, changes.speaker)
+    return onsets(said[np.flatnonzero(np.diff(said.speaker)) + 1])
+
+
+def _hourly_by_speaker(spans: Spans, meeting: Meeting) -> Floats:
+    """The unknown speaker comes first. A short meeting counts as ten minutes."""
+    counts = np.bincount(spans.speaker + 1, minlength=len(meeting.speakers) + 1)
+    return np.asarray(counts * 3600 / max(meeting.duration, 600))
 
 
 def has_own(spans: Spans, said: Spans, margin: float) -> Floats:

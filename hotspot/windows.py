@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from meeting.activity import count_touching
+from meeting.activity import count_touching, onsets
 from meeting.record import Flags, Floats, Ints, Meeting, Spans
 
 LENGTH = 60.0
@@ -50,12 +50,7 @@ class Windows:
         return highest
 
     def starts_within(self, spans: Spans) -> Floats:
-        return (
-            count_touching(
-                Spans(spans.start, spans.start + 1e-6, spans.speaker), self.start, self.end
-            )
-            * 1.0
-        )
+        return count_touching(onsets(spans), self.start, self.end) * 1.0
 
     def speakers(self, spans: Spans) -> Floats:
         """How many different people have one of these spans in each window."""

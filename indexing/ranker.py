@@ -90,13 +90,13 @@ class Ranker:
         numbers = self._signs.nearest_meetings(
             vectors[excerpt], meetings, 3 * _CANDIDATES_BY_MEANING
         )
-        for candidate in self._candidates(numbers, vectors[excerpt]):
-            for slot, cosine in enumerate(
-                [] if candidate.cosines is None else candidate.cosines.tolist()
-            ):
-                is_itself = candidate.number == entry.number and abs(slot - excerpt) <= 4
+        for other in filter(None, map(self._catalogue.by_number.get, numbers)):
+            if (theirs := self._derived.vectors(other)) is None:
+                continue
+            for slot, cosine in enumerate((theirs @ vectors[excerpt]).tolist()):
+                is_itself = other.number == entry.number and abs(slot - excerpt) <= 4
                 if cosine >= _LEAST_LIKENESS_OF_MOMENTS and not is_itself:
-                    scores[candidate.number * SLOTS_PER_MEETING + slot] = cosine
+                    scores[other.number * SLOTS_PER_MEETING + slot] = cosine
         ranked = dict(sorted(scores.items(), key=lambda pair: -pair[1]))
         return merge_excerpts(ranked, share=0.97)
 

@@ -34,6 +34,11 @@ def join(spans: Spans, gap: float) -> Spans:
     return joined[np.argsort(joined.start, kind="stable")]
 
 
+def onsets(spans: Spans) -> Spans:
+    """The instant at which each starts."""
+    return Spans(spans.start, spans.start + 1e-6, spans.speaker)
+
+
 def talk_time(meeting: Meeting) -> Floats:
     """Seconds of talk for each of the meeting's speakers."""
     talk = spurts(meeting)

@@ -12,7 +12,7 @@ from meeting.linear import Groups, Linear, sigmoid
 from meeting.record import Floats
 from meeting.wording import wording_scores
 from structure.sentences import Sentences
-from structure.topic_shifts import cue_features, shift_features
+from structure.topic_shifts import cue_features, shift_features, total_near
 
 WEIGHTS_FILE = WEIGHTS / "chapters.json"
 _LEAST_WORDS = 25
@@ -58,9 +58,7 @@ def pick_boundaries(sentences: Sentences, probabilities: Floats, threshold: floa
     # A ten-minute meeting has shorter chapters than one of an hour, and each is as worth finding.
     scale = float(np.clip(length / 3600, 0.1, 1.5))
     clearance, reach = 110 * scale**0.5, 45 * scale**0.5
-    running = np.r_[0, np.cumsum(probabilities)]
-    firsts, lasts = np.searchsorted(start, start - reach), np.searchsorted(start, start + reach)
-    mass = running[lasts] - running[firsts]
+    mass = total_near(probabilities, start, -reach, reach)
     words = np.r_[0, np.cumsum(sentences.lengths)]
 
     cuts = [0, len(start)]

@@ -90,8 +90,8 @@ def cue_features(sentences: Sentences, opening: Floats, closing: Floats) -> Colu
     announces = np.array([bool(_ANNOUNCEMENT.search(text)) for text in sentences.texts]) * 1.0
 
     def total(values: Floats, begin: float, end: float) -> Floats:
-        count = _total(np.ones(len(start)), start, begin, end)
-        return np.asarray(_total(values, start, begin, end) / np.sqrt(count + 1))
+        count = total_near(np.ones(len(start)), start, begin, end)
+        return np.asarray(total_near(values, start, begin, end) / np.sqrt(count + 1))
 
     return {
         "opens": opening,
@@ -113,7 +113,7 @@ def _rhythm(sentences: Sentences) -> Columns:
     columns = {"asks": asks, "sentences": everyone * np.log(len(start) / (np.ptp(start) + 1))}
     for begin, end in ((-90, 0), (-30, 0), (-10, 0), (0, 30), (0, 90)):
         count, words, brief, questions = (
-            _total(values, start, begin, end)
+            total_near(values, start, begin, end)
             for values in (everyone, lengths, (lengths < 3) * 1.0, asks)
         )
         columns |= {
@@ -124,7 +124,7 @@ def _rhythm(sentences: Sentences) -> Columns:
     return columns
 
 
-def _total(values: Floats, start: Floats, begin: float, end: float) -> Floats:
+def total_near(values: Floats, start: Floats, begin: float, end: float) -> Floats:
     """For each sentence, the sum over those that start from `begin` to `end` seconds after it."""
     running = np.r_[0, np.cumsum(values)]
     first, last = np.searchsorted(start, start + begin), np.searchsorted(start, start + end)
