@@ -9,9 +9,9 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from pages import state
-from pages.access import Guard
-from pages.frame import show_app
+from meetscope.pages import state
+from meetscope.pages.access import Guard
+from meetscope.pages.frame import show_app
 
 
 def recording(request: Request) -> Response:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
-SAMPLE = Path(__file__).parent / "sample" / "meetings"
-WEB = Path(__file__).parent / "web"
-WEIGHTS = Path(__file__).parent / "weights"
+HOME = Path(__file__).resolve().parent.parent
+"""The folder of `app.py`: the top of a checkout, or the installed package."""
+SAMPLE = HOME / "assets" / "sample" / "meetings"
+WEB = HOME / "assets" / "web"
+WEIGHTS = HOME / "assets" / "weights"

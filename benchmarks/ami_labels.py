@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.corpora import unpacked
-from meeting.readers import read_meeting
-from meeting.readers.source import Element, Source
-from meeting.record import Meeting
+from meetscope.meeting.readers import read_meeting
+from meetscope.meeting.readers.source import Element, Source
+from meetscope.meeting.record import Meeting
 
 _NITE = "{http://nite.sourceforge.net/}"
 Span = tuple[float, float]

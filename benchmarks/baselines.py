@@ -11,8 +11,8 @@ from rank_bm25 import BM25Okapi
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.metrics.pairwise import cosine_similarity
 
-from meeting.record import Floats, Meeting
-from meeting.tokens import STOP_WORDS, tokens
+from meetscope.language.tokens import STOP_WORDS, tokens
+from meetscope.meeting.record import Floats, Meeting
 
 _porter = cache(PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM).stem)
 Place = tuple[int, float]

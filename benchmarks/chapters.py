@@ -13,18 +13,18 @@ from nltk.tokenize import TextTilingTokenizer
 
 from benchmarks import ami_labels
 from benchmarks.corpora import CORPORA, encode, print_table, remember, unpacked
-from meeting.degrade import as_captions
-from meeting.excerpts import excerpt_texts
-from meeting.linear import Groups, Linear
-from meeting.readers import read_meeting
-from meeting.record import Flags, Floats, Meeting
-from meeting.tokens import STOP_WORDS
-from meeting.wording import everyday_grams, fit_wording
-from structure.boundaries import default_penalty, turn_boundaries
-from structure.chapters import WEIGHTS_FILE, ChapterModel, pick_boundaries
-from structure.sentences import Sentences
-from structure.topic_shifts import shift_features
-from structure.turns import transitions
+from meetscope.language.tokens import STOP_WORDS
+from meetscope.learning.linear import Groups, Linear
+from meetscope.learning.wording import everyday_grams, fit_wording
+from meetscope.meeting.degrade import as_captions
+from meetscope.meeting.excerpts import excerpt_texts
+from meetscope.meeting.readers import read_meeting
+from meetscope.meeting.record import Flags, Floats, Meeting
+from meetscope.structure.boundaries import default_penalty, turn_boundaries
+from meetscope.structure.chapters import WEIGHTS_FILE, ChapterModel, pick_boundaries
+from meetscope.structure.sentences import Sentences
+from meetscope.structure.topic_shifts import shift_features
+from meetscope.structure.turns import transitions
 
 CREDIT = (
     "Trained on topic labels of ICSI (Janin et al. 2003) and AMI (Carletta et al. 2005), CC BY 4.0."

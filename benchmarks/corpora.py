@@ -7,9 +7,9 @@ from pathlib import Path
 
 from joblib import Memory
 
-from indexing.archive import Archive
-from indexing.importer import import_paths
-from meeting.encoder import Vectors, load_encoder
+from meetscope.importing.importer import import_paths
+from meetscope.indexing.archive import Archive
+from meetscope.language.encoder import Vectors, load_encoder
 
 ROOT = Path(__file__).parent.parent
 CORPORA = Path(os.environ.get("MEETSCOPE_CORPORA", ROOT.parent / "shared" / "corpora"))

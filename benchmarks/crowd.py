@@ -18,10 +18,10 @@ from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import ClientConnection, connect
 
-from assets import SAMPLE
 from benchmarks.corpora import print_table
 from benchmarks.large_archive import large_archive
 from benchmarks.search_quality import load_questions
+from meetscope.assets import SAMPLE
 from tests.helpers import COMMAND, get, run, serving
 
 VISITORS = 20

@@ -10,26 +10,28 @@ from dataclasses import replace
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from assets import WEIGHTS
 from benchmarks.corpora import CORPORA, encode, print_table, unpacked
-from hotspot.corpus import read_corpus
-from hotspot.detectors import DEFAULT_WEIGHTS
-from hotspot.inputs import Sight, Turns
-from hotspot.scoring import folds, unweighted_average_recall
-from hotspot.training import examples_of, train
-from meeting.activity import count_touching
+from meetscope.assets import WEIGHTS
+from meetscope.hotspot.corpus import read_corpus
+from meetscope.hotspot.detectors import DEFAULT_WEIGHTS
+from meetscope.hotspot.inputs import Signals, Turns
+from meetscope.hotspot.scoring import folds, unweighted_average_recall
+from meetscope.hotspot.training import examples_of, train
+from meetscope.meeting.activity import count_touching
 
 SOURCES = {
-    "Overlap and laughter (ICSI)": Sight(Turns.OVERLAPPING, True, True, True),
-    "Overlap, no laughter (Teams)": Sight(Turns.OVERLAPPING, False, True, True),
-    "Cue times only (Zoom)": Sight(Turns.CAPTIONS, False, True, True),
-    "Overlap, no laughter, with the voice": Sight(Turns.OVERLAPPING, False, True, True, voice=True),
-    "Cue times, with the voice": Sight(Turns.CAPTIONS, False, True, True, voice=True),
-    "Cue times and `[laughter]` marks": Sight(Turns.CAPTIONS, True, True, True),
-    "Starts of turns (Otter)": Sight(Turns.STARTS, False, True, True),
-    "No speakers (Whisper)": Sight(Turns.UNATTRIBUTED, False, True, True),
-    "Zoom, without the encoder": Sight(Turns.CAPTIONS, False, True, False),
-    "Zoom, not in English": Sight(Turns.CAPTIONS, False, False, False),
+    "Overlap and laughter (ICSI)": Signals(Turns.OVERLAPPING, True, True, True),
+    "Overlap, no laughter (Teams)": Signals(Turns.OVERLAPPING, False, True, True),
+    "Cue times only (Zoom)": Signals(Turns.CAPTIONS, False, True, True),
+    "Overlap, no laughter, with the voice": Signals(
+        Turns.OVERLAPPING, False, True, True, voice=True
+    ),
+    "Cue times, with the voice": Signals(Turns.CAPTIONS, False, True, True, voice=True),
+    "Cue times and `[laughter]` marks": Signals(Turns.CAPTIONS, True, True, True),
+    "Starts of turns (Otter)": Signals(Turns.STARTS, False, True, True),
+    "No speakers (Whisper)": Signals(Turns.UNATTRIBUTED, False, True, True),
+    "Zoom, without the encoder": Signals(Turns.CAPTIONS, False, True, False),
+    "Zoom, not in English": Signals(Turns.CAPTIONS, False, False, False),
 }
 
 
@@ -44,10 +46,10 @@ def main() -> None:
     windows, top_three = defaultdict(list), defaultdict(list)
     for training, test in folds(corpus):
         model = train(training, SOURCES.values())
-        for name, sight in SOURCES.items():
-            for example in (meeting[sight.turns] for meeting in test):
+        for name, signals in SOURCES.items():
+            for example in (meeting[signals.turns] for meeting in test):
                 # As in the product, a meeting with no sound is scored without it.
-                seen = replace(sight, voice=sight.voice and example.inputs.prosody is not None)
+                seen = replace(signals, voice=signals.voice and example.inputs.prosody is not None)
                 found, truth = model.score(example.inputs, seen), example.labelled
                 probability = np.array(found.probabilities)
                 rows = np.column_stack([truth.is_hot, probability, probability >= found.threshold])

@@ -13,12 +13,12 @@ import numpy as np
 
 from benchmarks import ami_labels
 from benchmarks.corpora import BUILD, icsi_archive
-from indexing.archive import Archive
-from indexing.importer import import_paths
-from meeting.assemble import Cue, assemble, cues_of
-from meeting.encoder import DIMENSIONS, Vectors, load_encoder
-from meeting.record import Timing
-from meeting.writers.captions import as_vtt
+from meetscope.importing.importer import import_paths
+from meetscope.indexing.archive import Archive
+from meetscope.language.encoder import DIMENSIONS, Vectors, load_encoder
+from meetscope.meeting.assemble import Cue, assemble, cues_of
+from meetscope.meeting.record import Timing
+from meetscope.meeting.writers.captions import as_vtt
 
 STRETCH = 600
 

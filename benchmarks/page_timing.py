@@ -11,9 +11,9 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.corpora import print_table
 from benchmarks.large_archive import write_meeting
-from indexing.archive import Archive
-from indexing.importer import import_paths
-from indexing.location import sample_folder
+from meetscope.importing.importer import import_paths
+from meetscope.indexing.archive import Archive
+from meetscope.storage.location import sample_folder
 from tests.browser.actions import click_track, open_meeting
 from tests.helpers import COMMAND, serving
 

@@ -1,10 +1,10 @@
 """Makhervaks et al. reproduced: what `meetscope train --paper` prints, with BERT's vectors kept."""
 
 from benchmarks.corpora import remember, unpacked
-from hotspot.corpus import read_corpus
-from hotspot.paper.experiments import Experiments, report
-from hotspot.paper.words import bert_vectors
-from meeting.encoder import Vectors
+from meetscope.hotspot.corpus import read_corpus
+from meetscope.hotspot.paper.experiments import Experiments, report
+from meetscope.hotspot.paper.words import bert_vectors
+from meetscope.language.encoder import Vectors
 
 
 @remember

@@ -9,12 +9,12 @@ import numpy as np
 
 from benchmarks import ami_labels
 from benchmarks.corpora import print_table, unpacked
-from meeting.linear import Groups, Linear, sigmoid
-from meeting.readers import read_meeting
-from meeting.record import Flags
-from meeting.wording import everyday_grams, fit_wording
-from structure.quotes import KINDS, WEIGHTS_FILE, QuoteModel, is_firm, sentence_features
-from structure.sentences import Sentences
+from meetscope.learning.linear import Groups, Linear, sigmoid
+from meetscope.learning.wording import everyday_grams, fit_wording
+from meetscope.meeting.readers import read_meeting
+from meetscope.meeting.record import Flags
+from meetscope.structure.quotes import KINDS, WEIGHTS_FILE, QuoteModel, is_firm, sentence_features
+from meetscope.structure.sentences import Sentences
 
 CREDIT = "Trained on the summaries of the AMI Meeting Corpus (Carletta et al. 2005), CC BY 4.0."
 FOLDS = 5

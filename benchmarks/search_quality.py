@@ -13,14 +13,14 @@ from scipy.optimize import minimize
 
 from benchmarks.baselines import PaperSearch, excerpts_of, stems
 from benchmarks.corpora import CORPORA, icsi_archive, print_table
-from indexing.concordance import SLOTS_PER_MEETING
-from indexing.evidence import WEIGHTS_FILE, Evidence, kind_of
-from indexing.mode import Mode
-from indexing.request import Request
-from indexing.search import Search
-from meeting.excerpts import SLOT
-from meeting.record import Flags, Floats, Meeting
-from meeting.tokens import tokens
+from meetscope.indexing.concordance import SLOTS_PER_MEETING
+from meetscope.indexing.evidence import WEIGHTS_FILE, Evidence, kind_of
+from meetscope.indexing.mode import Mode
+from meetscope.indexing.request import Request
+from meetscope.indexing.search import Search
+from meetscope.language.tokens import tokens
+from meetscope.meeting.excerpts import SLOT
+from meetscope.meeting.record import Flags, Floats, Meeting
 
 CREDIT = (
     "Fitted to QMSum's queries (Zhong et al. 2021, MIT) on the ICSI Meeting Corpus (CC BY 4.0)."

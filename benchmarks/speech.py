@@ -16,22 +16,22 @@ from pathlib import Path
 import numpy as np
 from faster_whisper import WhisperModel
 
-from assets import SAMPLE
 from benchmarks.corpora import CORPORA, print_table
 from benchmarks.speech_scoring import speaker_errors, word_errors
-from indexing.archive import Archive
-from indexing.discovery import Found
-from indexing.filing import file_meetings
-from indexing.importer import import_paths
-from indexing.request import Request
-from meeting.audio import sound_blocks
-from meeting.readers import read_meeting
-from meeting.record import Meeting, Spans
-from meeting.recording import probe
-from speech.conversion import converted
-from speech.pipeline import DEFAULT_MODEL, Heard, Transcriber
-from speech.tracks import Track
-from speech.voices import MODEL_VARIABLE
+from meetscope.assets import SAMPLE
+from meetscope.importing.discovery import Found
+from meetscope.importing.filing import file_meetings
+from meetscope.importing.importer import import_paths
+from meetscope.indexing.archive import Archive
+from meetscope.indexing.request import Request
+from meetscope.meeting.audio import sound_blocks
+from meetscope.meeting.readers import read_meeting
+from meetscope.meeting.record import Meeting, Spans
+from meetscope.meeting.recording import probe
+from meetscope.speech.conversion import converted
+from meetscope.speech.pipeline import DEFAULT_MODEL, Heard, Transcriber
+from meetscope.speech.tracks import Track
+from meetscope.speech.voices import MODEL_VARIABLE
 
 LONG = SAMPLE / "2026-02-10 Launch planning.opus"
 # Model-written, about the long sample meeting.

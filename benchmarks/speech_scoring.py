@@ -4,9 +4,9 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from scipy.optimize import linear_sum_assignment
 
-from meeting.fillers import FILLED_PAUSES
-from meeting.record import Flags, Spans
-from meeting.tokens import tokens
+from meetscope.language.fillers import FILLED_PAUSES
+from meetscope.language.tokens import tokens
+from meetscope.meeting.record import Flags, Spans
 
 _STEP, _COLLAR = 0.01, 0.25
 

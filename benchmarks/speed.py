@@ -16,25 +16,25 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import baselines
-from benchmarks.corpora import BUILD, ROOT, icsi_archive, print_table, unpacked
+from benchmarks.corpora import BUILD, icsi_archive, print_table, unpacked
 from benchmarks.crowd import crowd
 from benchmarks.large_archive import large_archive, write_meeting
 from benchmarks.page_timing import time_pages
 from benchmarks.search_quality import load_questions
-from indexing.archive import Archive
-from indexing.importer import import_paths
-from indexing.mode import Mode
-from indexing.request import Request
-from structure.boundaries import default_penalty, turn_boundaries
-from structure.topic_matrix import (
+from meetscope.importing.importer import import_paths
+from meetscope.indexing.archive import Archive
+from meetscope.indexing.mode import Mode
+from meetscope.indexing.request import Request
+from meetscope.structure.boundaries import default_penalty, turn_boundaries
+from meetscope.structure.topic_matrix import (
     Rarity,
     minute_count,
     term_weights,
     terms_by_minute,
     topic_similarities,
 )
-from structure.turn_matrix import turn_distances
-from structure.turns import transitions
+from meetscope.structure.turn_matrix import turn_distances
+from meetscope.structure.turns import transitions
 
 _COMMANDS = (
     "list --help",
@@ -61,14 +61,14 @@ def each_timed(action: Callable[[str], object], texts: Iterable[str]) -> list[fl
 
 
 def command(archive: Path, *arguments: object) -> float:
-    line = [sys.executable, ROOT / "cli.py", *arguments, "--archive", archive]
+    line = [sys.executable, "-m", "meetscope", *arguments, "--archive", archive]
     return timed(lambda: subprocess.run(line, capture_output=True, check=True))
 
 
 def importing(hours: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder, icsi = Path(scratch), unpacked("icsi")
-        line = [sys.executable, ROOT / "cli.py", "import", icsi, "--archive", folder / "icsi"]
+        line = [sys.executable, "-m", "meetscope", "import", icsi, "--archive", folder / "icsi"]
         start = time.perf_counter()
         with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
             next(message for message in process.stderr if "searchable" in message)

@@ -16,10 +16,10 @@ from benchmarks.corpora import BUILD, print_table
 from benchmarks.large_archive import large_archive
 from benchmarks.search_quality import load_questions
 from benchmarks.speed import each_timed
-from indexing.keyword_index import KeywordIndex
-from indexing.mode import Mode
-from indexing.request import Request
-from indexing.vectors import SignIndex
+from meetscope.indexing.keyword_index import KeywordIndex
+from meetscope.indexing.mode import Mode
+from meetscope.indexing.request import Request
+from meetscope.indexing.vectors import SignIndex
 
 COPIES = 10
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from benchmarks.corpora import print_table, unpacked
-from meeting.degrade import as_captions
-from meeting.readers import icsi, read_meeting
-from meeting.readers.source import Source
-from structure.boundaries import default_penalty, turn_boundaries
-from structure.turns import transitions
+from meetscope.meeting.degrade import as_captions
+from meetscope.meeting.readers import icsi, read_meeting
+from meetscope.meeting.readers.source import Source
+from meetscope.structure.boundaries import default_penalty, turn_boundaries
+from meetscope.structure.turns import transitions
 
 if __name__ == "__main__":
     cues = [icsi.read([Source.load(path)]) for path in sorted(unpacked("icsi").glob("B*.mrt"))]

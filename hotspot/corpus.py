@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from hotspot.windows import Windows
-from meeting.errors import MeetscopeError
-from meeting.prosody import Prosody
-from meeting.readers import read_meeting
-from meeting.readers.icsi import dadb_rows
-from meeting.readers.source import Source
-from meeting.record import UNKNOWN, Flags, Meeting, Spans
+from meetscope.errors import MeetscopeError
+from meetscope.hotspot.windows import Windows
+from meetscope.meeting.prosody import Prosody
+from meetscope.meeting.readers import read_meeting
+from meetscope.meeting.readers.icsi import dadb_rows
+from meetscope.meeting.readers.source import Source
+from meetscope.meeting.record import UNKNOWN, Flags, Meeting, Spans
 
 
 @dataclass(frozen=True)

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from assets import WEIGHTS
-from hotspot.inputs import Inputs, Sight
-from hotspot.model import Model
-from hotspot.moments import HotSpots
-from hotspot.windows import Windows
-from meeting.encoder import Vectors
-from meeting.errors import BadFileError, needing_extra
-from meeting.prosody import measure_prosody
-from meeting.record import Meeting
+from meetscope.assets import WEIGHTS
+from meetscope.errors import BadFileError, needing_extra
+from meetscope.hotspot.inputs import Inputs, Signals
+from meetscope.hotspot.model import Model
+from meetscope.hotspot.moments import HotSpots
+from meetscope.hotspot.windows import Windows
+from meetscope.language.encoder import Vectors
+from meetscope.meeting.prosody import measure_prosody
+from meetscope.meeting.record import Meeting
 
 if TYPE_CHECKING:
-    from hotspot.paper.fusion import PaperModel
+    from meetscope.hotspot.paper.fusion import PaperModel
 
 DEFAULT_WEIGHTS, PAPER_WEIGHTS = "hot_spots.json", "hot_spots.safetensors"
 
@@ -48,25 +48,27 @@ class Detector:
     def _hot_spots(
         self, meeting: Meeting, vectors: Vectors | None, recording: Path | None
     ) -> HotSpots:
-        sight = Sight.of(meeting, has_vectors=vectors is not None, has_sound=recording is not None)
-        if sight.name not in self.model.variants:
-            sight = Sight.of(meeting, has_vectors=vectors is not None)
-        prosody = measure_prosody(meeting, recording) if recording and sight.voice else None
+        signals = Signals.of(
+            meeting, has_vectors=vectors is not None, has_sound=recording is not None
+        )
+        if signals.name not in self.model.variants:
+            signals = Signals.of(meeting, has_vectors=vectors is not None)
+        prosody = measure_prosody(meeting, recording) if recording and signals.voice else None
         inputs = Inputs(meeting, Windows.over(meeting), vectors, prosody)
-        if not (self._paper_file and sight.wording):
-            return self.model.score(inputs, sight)
+        if not (self._paper_file and signals.wording):
+            return self.model.score(inputs, signals)
         with needing_extra("emobase"):
             theirs = self._paper.score(
                 meeting,
                 inputs.windows,
                 [recording] if recording else [],
-                has_laughter=sight.laughter,
+                has_laughter=signals.laughter,
             )
-        return self.model.score(inputs, sight, instead=(theirs, 0.5))
+        return self.model.score(inputs, signals, instead=(theirs, 0.5))
 
     @cached_property
     def _paper(self) -> "PaperModel":
-        from hotspot.paper.fusion import PaperModel
+        from meetscope.hotspot.paper.fusion import PaperModel
 
         assert self._paper_file
         return PaperModel.load(self._paper_file)

@@ -6,11 +6,11 @@ that a score can be explained.
 
 import numpy as np
 
-from hotspot.windows import LENGTH, Windows
-from meeting.activity import count_touching, join, onsets, spurts, time_covered
-from meeting.linear import Columns, Groups, blur
-from meeting.prosody import Prosody
-from meeting.record import Floats, Ints, Meeting, Spans
+from meetscope.hotspot.windows import LENGTH, Windows
+from meetscope.learning.linear import Columns, Groups, blur
+from meetscope.meeting.activity import count_touching, join, onsets, spurts, time_covered
+from meetscope.meeting.prosody import Prosody
+from meetscope.meeting.record import Floats, Ints, Meeting, Spans
 
 
 def paper_activity(meeting: Meeting, windows: Windows) -> Columns:

@@ -7,14 +7,14 @@ from typing import Self
 
 import numpy as np
 
-from hotspot.features import utterance_features, voice_features, window_features
-from hotspot.windows import STEP, Windows
-from meeting.encoder import Vectors
-from meeting.language import ENGLISH
-from meeting.linear import Groups, blur, sigmoid
-from meeting.prosody import Prosody
-from meeting.record import Floats, Meeting
-from meeting.wording import grams_of
+from meetscope.hotspot.features import utterance_features, voice_features, window_features
+from meetscope.hotspot.windows import STEP, Windows
+from meetscope.language.detection import ENGLISH
+from meetscope.language.encoder import Vectors
+from meetscope.learning.linear import Groups, blur, sigmoid
+from meetscope.learning.wording import grams_of
+from meetscope.meeting.prosody import Prosody
+from meetscope.meeting.record import Floats, Meeting
 
 _LONGEST_TIME_BETWEEN_LAUGHS = 600.0
 """Seconds, on average. Laughter that is marked less often was mostly not marked."""
@@ -33,7 +33,7 @@ VOICED = (Turns.OVERLAPPING, Turns.CAPTIONS)
 
 
 @dataclass(frozen=True)
-class Sight:
+class Signals:
     turns: Turns
     laughter: bool
     wording: bool

@@ -3,11 +3,11 @@
 import msgspec
 import numpy as np
 
-from hotspot.inputs import Inputs, Sight
-from hotspot.moments import HotSpots, find_moments
-from meeting.linear import Linear, sigmoid
-from meeting.record import Floats
-from meeting.wording import wording_scores
+from meetscope.hotspot.inputs import Inputs, Signals
+from meetscope.hotspot.moments import HotSpots, find_moments
+from meetscope.learning.linear import Linear, sigmoid
+from meetscope.learning.wording import wording_scores
+from meetscope.meeting.record import Floats
 
 _NOTABLE = 0.15
 """Log odds that a group of features must add to be given as a reason."""
@@ -32,12 +32,14 @@ class Model(msgspec.Struct, frozen=True):
         return msgspec.json.encode(self)
 
     def score(
-        self, inputs: Inputs, sight: Sight, instead: tuple[Floats, float] | None = None
+        self, inputs: Inputs, signals: Signals, instead: tuple[Floats, float] | None = None
     ) -> HotSpots:
         """Another model's probabilities and threshold can stand `instead` of this one's."""
-        meeting, windows, variant = inputs.meeting, inputs.windows, self.variants[sight.name]
-        wording = wording_scores(inputs.grams, self.wording[sight.style] if sight.wording else {})
-        topic = inputs.topics @ self.topic if sight.topic else np.zeros(len(windows))
+        meeting, windows, variant = inputs.meeting, inputs.windows, self.variants[signals.name]
+        wording = wording_scores(
+            inputs.grams, self.wording[signals.style] if signals.wording else {}
+        )
+        topic = inputs.topics @ self.topic if signals.topic else np.zeros(len(windows))
         of_utterances = inputs.for_utterances(wording)
         involvement = variant.utterances.log_odds(of_utterances)
         involvement[~meeting.by_people(meeting.utterances)] = -20

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import msgspec
 import numpy as np
 
-from hotspot.windows import Windows
-from meeting.activity import count_touching
-from meeting.record import Floats, Meeting, Spans
+from meetscope.hotspot.windows import Windows
+from meetscope.meeting.activity import count_touching
+from meetscope.meeting.record import Floats, Meeting, Spans
 
 _LEAD, _TAIL, _LONGEST = 12.0, 10.0, 75.0
 _MOST_MOMENTS_AN_HOUR = 30

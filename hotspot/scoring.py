@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from meeting.record import Flags
+from meetscope.meeting.record import Flags
 
 FOLDS = 5
 T = TypeVar("T")

@@ -11,18 +11,18 @@ from itertools import product
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from hotspot.corpus import Labelled
-from hotspot.features import has_own
-from hotspot.inputs import VOICED, Inputs, Sight, Turns
-from hotspot.model import Model, Variant
-from meeting import degrade
-from meeting.activity import count_touching
-from meeting.encoder import Vectors
-from meeting.excerpts import excerpt_texts
-from meeting.linear import Linear
-from meeting.prosody import Prosody
-from meeting.record import UNKNOWN, Flags, Floats, Ints, Meeting, Spans
-from meeting.wording import everyday_grams, fit_wording, wording_scores
+from meetscope.hotspot.corpus import Labelled
+from meetscope.hotspot.features import has_own
+from meetscope.hotspot.inputs import VOICED, Inputs, Signals, Turns
+from meetscope.hotspot.model import Model, Variant
+from meetscope.language.encoder import Vectors
+from meetscope.learning.linear import Linear
+from meetscope.learning.wording import everyday_grams, fit_wording, wording_scores
+from meetscope.meeting import degrade
+from meetscope.meeting.activity import count_touching
+from meetscope.meeting.excerpts import excerpt_texts
+from meetscope.meeting.prosody import Prosody
+from meetscope.meeting.record import UNKNOWN, Flags, Floats, Ints, Meeting, Spans
 
 CREDIT = (
     "Trained on the ICSI Meeting Corpus (Janin et al. 2003) and its hot-spot labels "
@@ -38,10 +38,10 @@ _DEGRADED: dict[Turns, Callable[[Meeting], Meeting]] = {
 _TEXTS = [(True, True), (True, False), (False, False)]
 ALL_SIGHTS = [
     *(
-        Sight(turns, laughter, *text)
+        Signals(turns, laughter, *text)
         for turns, laughter, text in product(Turns, (True, False), _TEXTS)
     ),
-    *(Sight(turns, False, *text, voice=True) for turns, text in product(VOICED, _TEXTS)),
+    *(Signals(turns, False, *text, voice=True) for turns, text in product(VOICED, _TEXTS)),
 ]
 
 
@@ -119,7 +119,7 @@ def _renumbered(speakers: Ints, old: Meeting, new: Meeting) -> Ints:
     return np.array([*numbers, UNKNOWN], np.int64)[speakers]
 
 
-def train(corpus: Sequence[Examples], sights: Iterable[Sight] = ALL_SIGHTS) -> Model:
+def train(corpus: Sequence[Examples], signal_sets: Iterable[Signals] = ALL_SIGHTS) -> Model:
     folds = [
         [m for n, m in enumerate(corpus) if n % _INNER_FOLDS != k] for k in range(_INNER_FOLDS)
     ]
@@ -134,20 +134,20 @@ def train(corpus: Sequence[Examples], sights: Iterable[Sight] = ALL_SIGHTS) -> M
 
     fold_words, fold_topics = list(map(fit_words, folds)), list(map(_fit_topic, folds))
     variants = {}
-    for sight in sights:
+    for signals in signal_sets:
         usable = [
-            (meeting[sight.turns], n % _INNER_FOLDS)
+            (meeting[signals.turns], n % _INNER_FOLDS)
             for n, meeting in enumerate(corpus)
-            if not sight.voice or meeting[sight.turns].inputs.prosody
+            if not signals.voice or meeting[signals.turns].inputs.prosody
         ]
         if not usable:
             continue
         examples = [example for example, _ in usable]
         wording = [
-            wording_scores(e.inputs.grams, fold_words[fold][sight.style]) for e, fold in usable
+            wording_scores(e.inputs.grams, fold_words[fold][signals.style]) for e, fold in usable
         ]
         topic = [example.inputs.topics @ fold_topics[fold] for example, fold in usable]
-        variants[sight.name] = _fit_variant(sight, examples, wording, topic)
+        variants[signals.name] = _fit_variant(signals, examples, wording, topic)
     return Model(CREDIT, fit_words(corpus), _fit_topic(corpus), variants)
 
 
@@ -176,14 +176,14 @@ def _fit_topic(meetings: Sequence[Examples]) -> list[float]:
 
 
 def _fit_variant(
-    sight: Sight, examples: Sequence[Example], wording: list[Floats], topic: list[Floats]
+    signals: Signals, examples: Sequence[Example], wording: list[Floats], topic: list[Floats]
 ) -> Variant:
     lines = [e.inputs.for_utterances(scores) for e, scores in zip(examples, wording, strict=True)]
 
     def fit_lines(chosen: Iterable[int]) -> Linear:
         return Linear.fit(
             [(lines[n], examples[n].is_involved, examples[n].is_proper) for n in chosen],
-            sight.groups,
+            signals.groups,
             0.1,
         )
 
@@ -204,5 +204,5 @@ def _fit_variant(
     # For calibrated probabilities, the threshold that maximises UAR is the share of hot windows.
     threshold = np.concatenate([is_hot[is_scored] for _, is_hot, is_scored in windows]).mean()
     return Variant(
-        fit_lines(everyone), Linear.fit(windows, sight.groups, 0.02), round(float(threshold), 4)
+        fit_lines(everyone), Linear.fit(windows, signals.groups, 0.02), round(float(threshold), 4)
     )

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from meeting.activity import count_touching, onsets
-from meeting.record import Flags, Floats, Ints, Meeting, Spans
+from meetscope.meeting.activity import count_touching, onsets
+from meetscope.meeting.record import Flags, Floats, Ints, Meeting, Spans
 
 LENGTH = 60.0
 STEP = 15.0

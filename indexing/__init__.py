@@ -1,1 +1,1 @@
-"""The archive: store, import pipeline and search. Pages and commands call its Archive."""
+"""From words to hits: the keyword index, vectors, queries and ranking."""

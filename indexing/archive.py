@@ -14,23 +14,23 @@ import msgspec
 import numpy as np
 from filelock import FileLock, Timeout
 
-from hotspot.moments import HotSpots
-from indexing import editing
-from indexing.asides import Aside, asides_of
-from indexing.catalogue import Catalogue, Entry
-from indexing.derived import Derived, damaged_part
-from indexing.expansion import Glossary
-from indexing.keyword_index import IndexDamagedError
-from indexing.location import sample_folder
-from indexing.request import Request, Results
-from indexing.search import Search
-from indexing.store import Store
-from meeting.encoder import installed_encoder, load_encoder
-from meeting.errors import BadFileError, MeetscopeError
-from meeting.models import ModelUnavailableError
-from meeting.record import Meeting
-from structure.recap import Recap
-from structure.topic_matrix import term_weights, terms_by_minute
+from meetscope.errors import BadFileError, MeetscopeError
+from meetscope.hotspot.moments import HotSpots
+from meetscope.importing import editing
+from meetscope.indexing.asides import Aside, asides_of
+from meetscope.indexing.derived import Derived, damaged_part
+from meetscope.indexing.expansion import Glossary
+from meetscope.indexing.keyword_index import IndexDamagedError
+from meetscope.indexing.request import Request, Results
+from meetscope.indexing.search import Search
+from meetscope.language.encoder import installed_encoder, load_encoder
+from meetscope.language.models import ModelUnavailableError
+from meetscope.meeting.record import Meeting
+from meetscope.storage.catalogue import Catalogue, Entry
+from meetscope.storage.location import sample_folder
+from meetscope.storage.store import Store
+from meetscope.structure.recap import Recap
+from meetscope.structure.topic_matrix import term_weights, terms_by_minute
 
 T = TypeVar("T")
 _ANALYSING = "Indexing by meaning, finding chapters and hot spots"

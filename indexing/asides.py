@@ -4,13 +4,13 @@ import re
 
 import msgspec
 
-from indexing.catalogue import Entry
-from indexing.hits import Kind, Line
-from indexing.query import Query
-from indexing.store import Store
-from meeting.record import Chat, Meeting
-from meeting.times import DAY, local_time
-from meeting.tokens import is_unspaced, terms, tokens
+from meetscope.indexing.hits import Kind, Line
+from meetscope.indexing.query import Query
+from meetscope.language.tokens import is_unspaced, terms, tokens
+from meetscope.meeting.record import Chat, Meeting
+from meetscope.storage.catalogue import Entry
+from meetscope.storage.store import Store
+from meetscope.times import DAY, local_time
 
 _SNIPPET_CHARACTERS = 220
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from indexing.concordance import ROW, Concordance
-from indexing.database import Database
-from indexing.sounds import sound_of
-from meeting.record import Meeting
-from meeting.tokens import tokens
-from structure.topic_matrix import Rarity, terms_by_minute
+from meetscope.indexing.concordance import ROW, Concordance
+from meetscope.indexing.sounds import sound_of
+from meetscope.language.tokens import tokens
+from meetscope.meeting.record import Meeting
+from meetscope.storage.database import Database
+from meetscope.structure.topic_matrix import Rarity, terms_by_minute
 
 _SCHEMA = """
 CREATE TABLE wordings (

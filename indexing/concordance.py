@@ -9,9 +9,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from meeting.excerpts import SLOT, slot_count
-from meeting.record import Ints, Meeting
-from meeting.tokens import SENTENCE_ENDS, stem, tokens
+from meetscope.language.tokens import SENTENCE_ENDS, stem, tokens
+from meetscope.meeting.excerpts import SLOT, slot_count
+from meetscope.meeting.record import Ints, Meeting
 
 SLOT_MS = SLOT * 1000
 SLOTS_PER_MEETING = 2**13

@@ -12,20 +12,20 @@ from typing import TypeVar
 import msgspec
 import numpy as np
 
-from hotspot.detectors import Detector
-from hotspot.moments import HotSpots
-from indexing.asides import asides_of
-from indexing.cache import Cache
-from indexing.catalogue import Entry
-from indexing.concordance import Concordance
-from indexing.keyword_index import KeywordIndex
-from indexing.store import Store
-from indexing.vectors import ExcerptVectors, SignIndex
-from meeting.encoder import DIMENSIONS, REPOSITORY, Encoder, Vectors, installed_encoder
-from meeting.language import ENGLISH
-from meeting.record import Meeting
-from meeting.recording import convert_for_browsers
-from structure.recap import Recap, recap, recap_stamp
+from meetscope.hotspot.detectors import Detector
+from meetscope.hotspot.moments import HotSpots
+from meetscope.indexing.asides import asides_of
+from meetscope.indexing.cache import Cache
+from meetscope.indexing.concordance import Concordance
+from meetscope.indexing.keyword_index import KeywordIndex
+from meetscope.indexing.vectors import ExcerptVectors, SignIndex
+from meetscope.language.detection import ENGLISH
+from meetscope.language.encoder import DIMENSIONS, REPOSITORY, Encoder, Vectors, installed_encoder
+from meetscope.meeting.record import Meeting
+from meetscope.meeting.recording import convert_for_browsers
+from meetscope.storage.catalogue import Entry
+from meetscope.storage.store import Store
+from meetscope.structure.recap import Recap, recap, recap_stamp
 
 LAYOUT = 1
 """Raise this when tokens, the index or the cache change. All is then made afresh."""

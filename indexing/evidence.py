@@ -8,14 +8,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from assets import WEIGHTS
-from indexing.cache import Totals
-from indexing.concordance import SLOTS_PER_MEETING, Concordance
-from indexing.finder import Finder
-from indexing.query import Clause, Query
-from meeting.encoder import Vectors
-from meeting.excerpts import SLOT
-from meeting.record import Floats, Ints
+from meetscope.assets import WEIGHTS
+from meetscope.indexing.cache import Totals
+from meetscope.indexing.concordance import SLOTS_PER_MEETING, Concordance
+from meetscope.indexing.finder import Finder
+from meetscope.indexing.query import Clause, Query
+from meetscope.language.encoder import Vectors
+from meetscope.meeting.excerpts import SLOT
+from meetscope.meeting.record import Floats, Ints
 
 WEIGHTS_FILE = WEIGHTS / "search.json"
 _GAP = 24

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from indexing.query import Clause, Query, forms_of
-from meeting.tokens import STOP_WORDS, tokens
+from meetscope.indexing.query import Clause, Query, forms_of
+from meetscope.language.tokens import STOP_WORDS, tokens
 
 Words = tuple[str, ...]
 Glossary = Sequence[tuple[str, str]]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from indexing.concordance import code_of
-from indexing.query import Clause
-from meeting.record import Ints
+from meetscope.indexing.concordance import code_of
+from meetscope.indexing.query import Clause
+from meetscope.meeting.record import Ints
 
 Codes = NDArray[np.uint32]
 

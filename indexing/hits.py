@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from indexing.catalogue import Entry
-from indexing.concordance import OPENS_UTTERANCE, SLOT_MS, Concordance
-from indexing.finder import Finder, Match
-from indexing.query import Clause, Query
-from meeting.record import Timing
+from meetscope.indexing.concordance import OPENS_UTTERANCE, SLOT_MS, Concordance
+from meetscope.indexing.finder import Finder, Match
+from meetscope.indexing.query import Clause, Query
+from meetscope.meeting.record import Timing
+from meetscope.storage.catalogue import Entry
 
 RELEVANT_SHARE = 0.6
 """A neighbouring excerpt joins a hit if it scores this much of the hit's best."""

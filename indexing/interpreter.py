@@ -4,15 +4,15 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from indexing.catalogue import Catalogue
-from indexing.derived import Derived
-from indexing.expansion import Glossary, Words, expand, respacings, synonyms, with_guesses
-from indexing.mode import Mode
-from indexing.query import Clause, Query, forms_of, parse_query
-from indexing.request import Request
-from indexing.sounds import Lexicon
-from meeting.language import ENGLISH
-from meeting.tokens import is_unspaced, tokens
+from meetscope.indexing.derived import Derived
+from meetscope.indexing.expansion import Glossary, Words, expand, respacings, synonyms, with_guesses
+from meetscope.indexing.mode import Mode
+from meetscope.indexing.query import Clause, Query, forms_of, parse_query
+from meetscope.indexing.request import Request
+from meetscope.indexing.sounds import Lexicon
+from meetscope.language.detection import ENGLISH
+from meetscope.language.tokens import is_unspaced, tokens
+from meetscope.storage.catalogue import Catalogue
 
 _MOST_WORDS_TO_GUESS_AT = 4
 

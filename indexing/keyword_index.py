@@ -14,12 +14,12 @@ import tantivy
 from tantivy import Occur
 from tantivy import Query as Node
 
-from indexing.asides import Aside
-from indexing.catalogue import Entry
-from indexing.concordance import SLOTS_PER_MEETING, Concordance, code_of
-from indexing.query import Clause, Form, Query
-from meeting.record import Meeting
-from meeting.tokens import STOP_WORDS, stem, terms_of, tokens
+from meetscope.indexing.asides import Aside
+from meetscope.indexing.concordance import SLOTS_PER_MEETING, Concordance, code_of
+from meetscope.indexing.query import Clause, Form, Query
+from meetscope.language.tokens import STOP_WORDS, stem, terms_of, tokens
+from meetscope.meeting.record import Meeting
+from meetscope.storage.catalogue import Entry
 
 
 def _schema() -> tantivy.Schema:

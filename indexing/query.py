@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from meeting.assemble import tidy
-from meeting.tokens import STOP_WORDS, is_unspaced, stem, tokens
+from meetscope.language.tokens import STOP_WORDS, is_unspaced, stem, tokens
+from meetscope.meeting.assemble import tidy
 
 MAX_CLAUSES = 200
 _LONGEST_QUERY_WITH_OPERATORS = 25

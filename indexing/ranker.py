@@ -7,18 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
-from indexing import evidence
-from indexing.cache import Totals
-from indexing.catalogue import Catalogue, Entry
-from indexing.concordance import SLOTS_PER_MEETING
-from indexing.derived import Derived
-from indexing.hits import Stretch, merge_excerpts
-from indexing.query import Clause, Query, forms_of
-from indexing.request import Request
-from indexing.vectors import SignIndex
-from meeting.encoder import Vectors, installed_encoder
-from meeting.excerpts import SLOT
-from meeting.tokens import is_unspaced
+from meetscope.indexing import evidence
+from meetscope.indexing.cache import Totals
+from meetscope.indexing.concordance import SLOTS_PER_MEETING
+from meetscope.indexing.derived import Derived
+from meetscope.indexing.hits import Stretch, merge_excerpts
+from meetscope.indexing.query import Clause, Query, forms_of
+from meetscope.indexing.request import Request
+from meetscope.indexing.vectors import SignIndex
+from meetscope.language.encoder import Vectors, installed_encoder
+from meetscope.language.tokens import is_unspaced
+from meetscope.meeting.excerpts import SLOT
+from meetscope.storage.catalogue import Catalogue, Entry
 
 _CANDIDATES_BY_WORDS, _CANDIDATES_BY_MEANING = 20, 20
 _RARE = 40

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from indexing.catalogue import Selection
-from indexing.hits import Hit
-from indexing.mode import Mode
-from indexing.query import Query
+from meetscope.indexing.hits import Hit
+from meetscope.indexing.mode import Mode
+from meetscope.indexing.query import Query
+from meetscope.storage.catalogue import Selection
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,17 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from indexing import asides
-from indexing.catalogue import Catalogue, Entry, Selection
-from indexing.concordance import SLOTS_PER_MEETING
-from indexing.derived import Derived
-from indexing.expansion import Glossary
-from indexing.hits import Hit, Matcher, Stretch, merge_excerpts
-from indexing.interpreter import Interpreter
-from indexing.mode import Mode
-from indexing.query import Query
-from indexing.ranker import Ranker
-from indexing.request import Request, Results
+from meetscope.indexing import asides
+from meetscope.indexing.concordance import SLOTS_PER_MEETING
+from meetscope.indexing.derived import Derived
+from meetscope.indexing.expansion import Glossary
+from meetscope.indexing.hits import Hit, Matcher, Stretch, merge_excerpts
+from meetscope.indexing.interpreter import Interpreter
+from meetscope.indexing.mode import Mode
+from meetscope.indexing.query import Query
+from meetscope.indexing.ranker import Ranker
+from meetscope.indexing.request import Request, Results
+from meetscope.storage.catalogue import Catalogue, Entry, Selection
 
 _SAME_MOMENT = 15.0
 """Seconds. Two hits this close are one, cut in two by the edge of an excerpt."""

@@ -9,7 +9,7 @@ import jellyfish
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from meeting.tokens import STOP_WORDS
+from meetscope.language.tokens import STOP_WORDS
 
 _LETTER_NAMES = dict(
     zip(

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from meeting.encoder import DIMENSIONS, Encoder, Vectors
-from meeting.excerpts import excerpt_texts
-from meeting.record import Meeting
+from meetscope.language.encoder import DIMENSIONS, Encoder, Vectors
+from meetscope.meeting.excerpts import excerpt_texts
+from meetscope.meeting.record import Meeting
 
 _SCALE = 127 / 0.3  # hardly any component of a unit vector is larger
 _ROW = np.dtype([("text", "<u4"), ("vector", "i1", DIMENSIONS)])

@@ -4,13 +4,14 @@ from pathlib import Path, PurePath
 
 import streamlit as st
 
-from indexing import editing, voices
-from indexing.catalogue import Entry, is_anonymous
-from indexing.edits import Role
-from meeting.times import clock_text, local_time, parse_time
-from pages import state
-from pages.access import can_edit, is_shared
-from pages.parts import making_a_change, notice
+from meetscope.importing import editing
+from meetscope.pages import state
+from meetscope.pages.access import can_edit, is_shared
+from meetscope.pages.parts import making_a_change, notice
+from meetscope.storage import voices
+from meetscope.storage.catalogue import Entry, is_anonymous
+from meetscope.storage.edits import Role
+from meetscope.times import clock_text, local_time, parse_time
 
 _ROLES: dict[str, Role | None] = {
     "A person": None,

@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from assets import WEB
-from indexing.database import StorageError
-from meeting.errors import MeetscopeError
-from pages import importing, meeting, meetings, people, search, state
-from pages.access import can_edit
-from pages.parts import notice
-from sharing import bundle
+from meetscope.assets import WEB, bundle
+from meetscope.errors import MeetscopeError
+from meetscope.pages import importing, meeting, meetings, people, search, state
+from meetscope.pages.access import can_edit
+from meetscope.pages.parts import notice
+from meetscope.storage.database import StorageError
 
 
 def show_app() -> None:

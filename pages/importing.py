@@ -9,14 +9,14 @@ from pathlib import Path, PurePath
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from indexing.scratch import safe_parts, scratch_folder
-from indexing.transcribing import can_transcribe
-from meeting.readers.glossary import read_glossary
-from meeting.readers.source import Source
-from pages import state
-from pages.access import is_shared
-from pages.jobs import Job
-from pages.parts import component, making_a_change, notice
+from meetscope.importing.transcribing import can_transcribe
+from meetscope.meeting.readers.glossary import read_glossary
+from meetscope.meeting.readers.source import Source
+from meetscope.pages import state
+from meetscope.pages.access import is_shared
+from meetscope.pages.jobs import Job
+from meetscope.pages.parts import component, making_a_change, notice
+from meetscope.storage.scratch import safe_parts, scratch_folder
 
 
 def show() -> None:

@@ -11,8 +11,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-_CLI = Path(__file__).parent.parent / "cli.py"
-
 
 @dataclass
 class Job:
@@ -80,7 +78,16 @@ class Jobs:
 
     def _start(self, arguments: list[str], when_done: Callable[[], object]) -> Job:
         process = subprocess.Popen(
-            [sys.executable, _CLI, *arguments, "--json", "--archive", self._folder],
+            [
+                sys.executable,
+                "-P",
+                "-m",
+                "meetscope",
+                *arguments,
+                "--json",
+                "--archive",
+                self._folder,
+            ],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

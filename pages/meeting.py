@@ -5,19 +5,19 @@ from typing import Any
 
 import streamlit as st
 
-from indexing import editing
-from indexing.archive import Archive
-from indexing.catalogue import Entry
-from meeting.times import date_text
-from pages import state
-from pages.access import can_edit
-from pages.edit_dialog import edit_dialog
-from pages.parts import component, listed, making_a_change, notice
-from pages.share_dialog import share_dialog
-from sharing import View
-from sharing.links import meeting_href
-from sharing.match_view import match_view
-from sharing.view import meeting_view
+from meetscope.importing import editing
+from meetscope.indexing.archive import Archive
+from meetscope.pages import state
+from meetscope.pages.access import can_edit
+from meetscope.pages.edit_dialog import edit_dialog
+from meetscope.pages.parts import component, listed, making_a_change, notice
+from meetscope.pages.share_dialog import share_dialog
+from meetscope.sharing import View
+from meetscope.sharing.links import meeting_href
+from meetscope.sharing.match_view import match_view
+from meetscope.sharing.view import meeting_view
+from meetscope.storage.catalogue import Entry
+from meetscope.times import date_text
 
 _PENALTIES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0, 1.5, 2.0)
 

@@ -3,10 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from indexing.catalogue import Entry, Selection
-from meeting.tokens import tokens
-from pages import state
-from pages.parts import component, listed, notice, series_filter, show_empty_archive
+from meetscope.language.tokens import tokens
+from meetscope.pages import state
+from meetscope.pages.parts import component, listed, notice, series_filter, show_empty_archive
+from meetscope.storage.catalogue import Entry, Selection
 
 _STRIP_CELLS = 40
 _MOST_WORTH_WAITING_FOR = 6

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import streamlit as st
 
-from indexing.catalogue import Entry
+from meetscope.storage.catalogue import Entry
 
 
 def show_mentions(entries: list[Entry], counts: dict[int, int]) -> None:

@@ -8,14 +8,15 @@ from typing import Any
 
 import streamlit as st
 
-from indexing.catalogue import Entry
-from meeting.errors import MeetscopeError
-from meeting.times import date_text
-from pages import state
-from pages.access import can_edit
-from sharing import View, bundle
-from sharing.links import meeting_href
-from sharing.view import facts
+from meetscope.assets import bundle
+from meetscope.errors import MeetscopeError
+from meetscope.pages import state
+from meetscope.pages.access import can_edit
+from meetscope.sharing import View
+from meetscope.sharing.links import meeting_href
+from meetscope.sharing.view import facts
+from meetscope.storage.catalogue import Entry
+from meetscope.times import date_text
 
 
 @cache

@@ -3,14 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from indexing import editing
-from indexing.attendance import Attendance
-from indexing.catalogue import Selection
-from meeting.record import Floats
-from meeting.times import date_text
-from pages import state
-from pages.access import can_edit
-from pages.parts import (
+from meetscope.importing import editing
+from meetscope.meeting.record import Floats
+from meetscope.pages import state
+from meetscope.pages.access import can_edit
+from meetscope.pages.parts import (
     component,
     making_a_change,
     meeting_label,
@@ -18,7 +15,10 @@ from pages.parts import (
     series_filter,
     show_empty_archive,
 )
-from sharing.links import meeting_href
+from meetscope.sharing.attendance import Attendance
+from meetscope.sharing.links import meeting_href
+from meetscope.storage.catalogue import Selection
+from meetscope.times import date_text
 
 _MOST_PEOPLE, _MOST_MEETINGS = 30, 100
 

@@ -9,19 +9,26 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from indexing.archive import Archive
-from indexing.catalogue import Entry, Selection
-from indexing.hits import Hit
-from indexing.mode import Mode
-from indexing.request import Request, Results
-from indexing.search import Search
-from meeting.encoder import installed_encoder
-from meeting.times import clock_text
-from pages import meetings, state
-from pages.mentions import show_mentions
-from pages.parts import component, listed, meeting_label, notice, series_filter, show_empty_archive
-from sharing import View
-from sharing.links import meeting_href, timed_link
+from meetscope.indexing.archive import Archive
+from meetscope.indexing.hits import Hit
+from meetscope.indexing.mode import Mode
+from meetscope.indexing.request import Request, Results
+from meetscope.indexing.search import Search
+from meetscope.language.encoder import installed_encoder
+from meetscope.pages import meetings, state
+from meetscope.pages.mentions import show_mentions
+from meetscope.pages.parts import (
+    component,
+    listed,
+    meeting_label,
+    notice,
+    series_filter,
+    show_empty_archive,
+)
+from meetscope.sharing import View
+from meetscope.sharing.links import meeting_href, timed_link
+from meetscope.storage.catalogue import Entry, Selection
+from meetscope.times import clock_text
 
 _MEETINGS_A_PAGE = 8
 _EXAMPLES = (

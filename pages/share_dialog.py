@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from indexing.catalogue import Entry
-from meeting.errors import MeetscopeError
-from meeting.times import clock_text, parse_time
-from pages import state
-from pages.parts import notice
-from sharing.export import Export, export
-from sharing.formats import Format
-from sharing.view import HIGHLIGHT_MINUTES
+from meetscope.errors import MeetscopeError
+from meetscope.pages import state
+from meetscope.pages.parts import notice
+from meetscope.sharing.export import Export, export
+from meetscope.sharing.formats import Format
+from meetscope.sharing.view import HIGHLIGHT_MINUTES
+from meetscope.storage.catalogue import Entry
+from meetscope.times import clock_text, parse_time
 
 _CLIP_SECONDS = 45
 

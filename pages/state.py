@@ -3,10 +3,10 @@
 import threading
 from functools import cache
 
-from indexing.archive import Archive
-from indexing.location import archive_folder
-from indexing.request import Request
-from pages.jobs import Jobs
+from meetscope.indexing.archive import Archive
+from meetscope.indexing.request import Request
+from meetscope.pages.jobs import Jobs
+from meetscope.storage.location import archive_folder
 
 
 @cache

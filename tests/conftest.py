@@ -3,10 +3,10 @@ import tarfile
 import pytest
 from hypothesis import settings
 
-from assets import SAMPLE
-from indexing.archive import Archive
-from meeting.encoder import load_encoder
-from meeting.models import ModelUnavailableError
+from meetscope.assets import SAMPLE
+from meetscope.indexing.archive import Archive
+from meetscope.language.encoder import load_encoder
+from meetscope.language.models import ModelUnavailableError
 from tests.helpers import SHARED, add, require, vtt, write
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)

@@ -16,18 +16,18 @@ import av
 import numpy as np
 import pytest
 
-from indexing.importer import import_paths
-from indexing.mode import Mode
-from indexing.request import Request
-from meeting.assemble import Cue, assemble
-from meeting.readers import read
-from meeting.readers.source import Source
-from meeting.record import Timing
-from meeting.writers.captions import stamp
+from meetscope.importing.importer import import_paths
+from meetscope.indexing.mode import Mode
+from meetscope.indexing.request import Request
+from meetscope.meeting.assemble import Cue, assemble
+from meetscope.meeting.readers import read
+from meetscope.meeting.readers.source import Source
+from meetscope.meeting.record import Timing
+from meetscope.meeting.writers.captions import stamp
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
-COMMAND = [sys.executable, str(ROOT / "cli.py")]
+COMMAND = [sys.executable, "-m", "meetscope"]
 ORCHARD = [
     (2, 6, "Ines Moreau", "The frost took half of the apricots."),
     (7, 11, "Karl Brandt", "Then we need heaters before next spring."),

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from meeting.readers import read_file, read_meeting
-from meeting.record import Chat, Timing
-from meeting.tokens import tokens
+from meetscope.language.tokens import tokens
+from meetscope.meeting.readers import read_file, read_meeting
+from meetscope.meeting.record import Chat, Timing
 from tests.helpers import SHARED, add, find, lines_of, require, write
 
 

@@ -3,12 +3,12 @@ import shutil
 import pytest
 import tantivy
 
-from indexing import editing
-from indexing.archive import Archive
-from indexing.attendance import Attendance
-from indexing.catalogue import is_anonymous
-from meeting.errors import MeetscopeError
-from structure.habits import habits_of
+from meetscope.errors import MeetscopeError
+from meetscope.importing import editing
+from meetscope.indexing.archive import Archive
+from meetscope.sharing.attendance import Attendance
+from meetscope.storage.catalogue import is_anonymous
+from meetscope.structure.habits import habits_of
 from tests.helpers import ORCHARD, add, find, lines_of, talk_about, vtt, write, write_recording
 
 

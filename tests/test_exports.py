@@ -6,14 +6,14 @@ import re
 import numpy as np
 import pytest
 
-from indexing import editing
-from indexing.archive import Archive
-from meeting.audio import sound_blocks
-from meeting.record import Timing
-from meeting.recording import probe
-from sharing.clips import cut, padded
-from sharing.export import Export, export
-from sharing.formats import Format
+from meetscope.importing import editing
+from meetscope.indexing.archive import Archive
+from meetscope.meeting.audio import sound_blocks
+from meetscope.meeting.record import Timing
+from meetscope.meeting.recording import probe
+from meetscope.sharing.clips import cut, padded
+from meetscope.sharing.export import Export, export
+from meetscope.sharing.formats import Format
 from tests.helpers import add, lines_of, pitch_of, vtt, write, write_recording
 
 

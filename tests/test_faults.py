@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from indexing.archive import Archive
-from meeting.errors import MeetscopeError
+from meetscope.errors import MeetscopeError
+from meetscope.indexing.archive import Archive
 from tests.helpers import COMMAND, add, find, lines_of, run, vtt, wait_until, write
 
 MEETINGS = 30

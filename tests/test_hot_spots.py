@@ -3,19 +3,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from assets import SAMPLE
-from hotspot.corpus import is_involved, read_corpus
-from hotspot.detectors import Detector
-from hotspot.features import paper_activity, paper_laughter
-from hotspot.inputs import Sight, Turns
-from hotspot.scoring import unweighted_average_recall
-from hotspot.training import ALL_SIGHTS, examples_of, train
-from hotspot.windows import Windows
-from meeting import degrade
-from meeting.assemble import Laugh
-from meeting.prosody import pitch_and_energy
-from meeting.readers import read_meeting
-from meeting.record import Spans
+from meetscope.assets import SAMPLE
+from meetscope.hotspot.corpus import is_involved, read_corpus
+from meetscope.hotspot.detectors import Detector
+from meetscope.hotspot.features import paper_activity, paper_laughter
+from meetscope.hotspot.inputs import Signals, Turns
+from meetscope.hotspot.scoring import unweighted_average_recall
+from meetscope.hotspot.training import ALL_SIGHTS, examples_of, train
+from meetscope.hotspot.windows import Windows
+from meetscope.meeting import degrade
+from meetscope.meeting.assemble import Laugh
+from meetscope.meeting.prosody import pitch_and_energy
+from meetscope.meeting.readers import read_meeting
+from meetscope.meeting.record import Spans
 from tests.helpers import ORCHARD, meeting_of, write_recording
 
 DETECTOR = Detector()
@@ -100,13 +100,13 @@ def test_pitch_and_energy_of_a_known_tone(tmp_path):
 
 
 def test_the_model_is_chosen_by_what_the_meeting_can_tell():
-    assert Sight.of(LAUNCH, has_vectors=True) == Sight(Turns.OVERLAPPING, True, True, True)
-    assert Sight.of(replace(meeting_of(ORCHARD), language="de"), has_vectors=True) == Sight(
+    assert Signals.of(LAUNCH, has_vectors=True) == Signals(Turns.OVERLAPPING, True, True, True)
+    assert Signals.of(replace(meeting_of(ORCHARD), language="de"), has_vectors=True) == Signals(
         Turns.CAPTIONS, False, False, False
     )
     one_mark_in_an_hour = meeting_of(ORCHARD, laughs=[Laugh(1, 2, None)], duration=3600)
-    assert not Sight.of(one_mark_in_an_hour, has_vectors=False).laughter
-    assert set(DETECTOR.model.variants) == {sight.name for sight in ALL_SIGHTS}
+    assert not Signals.of(one_mark_in_an_hour, has_vectors=False).laughter
+    assert set(DETECTOR.model.variants) == {signals.name for signals in ALL_SIGHTS}
 
 
 def test_names_do_not_drive_the_score():
@@ -130,11 +130,11 @@ def test_training_learns_what_holds_in_other_meetings(icsi):
         examples_of(labelled, lambda texts: np.zeros((len(texts), 384)))
         for labelled in read_corpus(icsi)
     ]
-    sight = Sight(Turns.OVERLAPPING, True, True, False)
-    model = train(corpus[::2], [sight])
+    signals = Signals(Turns.OVERLAPPING, True, True, False)
+    model = train(corpus[::2], [signals])
     truth, called = [], []
-    for example in (meeting[sight.turns] for meeting in corpus[1::2]):
-        found, scored = model.score(example.inputs, sight), example.labelled.is_scored
+    for example in (meeting[signals.turns] for meeting in corpus[1::2]):
+        found, scored = model.score(example.inputs, signals), example.labelled.is_scored
         truth += list(example.labelled.is_hot[scored])
         called += list(np.array(found.probabilities)[scored] >= found.threshold)
     assert unweighted_average_recall(np.array(truth), np.array(called)) > 70

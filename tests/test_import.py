@@ -6,13 +6,13 @@ from pathlib import Path, PurePath
 
 import pytest
 
-from indexing import editing
-from indexing.naming import name_file
-from indexing.watching import Watcher
-from meeting.audio import sound_blocks
-from meeting.recording import probe
-from meeting.writers.captions import as_srt
-from sharing.links import timed_link
+from meetscope.importing import editing
+from meetscope.importing.naming import name_file
+from meetscope.importing.watching import Watcher
+from meetscope.meeting.audio import sound_blocks
+from meetscope.meeting.recording import probe
+from meetscope.meeting.writers.captions import as_srt
+from meetscope.sharing.links import timed_link
 from tests.helpers import (
     ORCHARD,
     add,

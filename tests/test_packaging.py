@@ -9,8 +9,8 @@ import zipfile
 
 from typer.main import get_command
 
-from assets import SAMPLE
-from cli import cli
+from meetscope.assets import SAMPLE
+from meetscope.commands.cli import cli
 from tests.helpers import ROOT, get, run, serving, write
 
 MANUAL = "\n".join(
@@ -25,17 +25,9 @@ def test_the_wheel_runs_the_demo(tmp_path):
     installed = tmp_path / "installed"
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(installed)
-    expected = {path.relative_to(ROOT).parts[0] for path in ROOT.glob("*/__init__.py")} - {
-        "tests",
-        "benchmarks",
-    }
-    assert {path.name for path in installed.iterdir()} >= expected | {
-        ".streamlit",
-        "app.py",
-        "cli.py",
-    }
+    assert {path.name.partition("-")[0] for path in installed.iterdir()} == {"meetscope"}
     env = {"XDG_CACHE_HOME": tmp_path, "HF_HUB_OFFLINE": 1}
-    with serving([sys.executable, installed / "cli.py", "demo"], env, cwd=tmp_path) as address:
+    with serving([sys.executable, "-m", "meetscope", "demo"], env, cwd=installed) as address:
         assert get(address).status == 200
     assert str(installed) in run("list", "--json", archive=tmp_path / "meetscope/sample").stdout
 

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from hotspot.windows import Windows
-from indexing.archive import Archive
+from meetscope.hotspot.windows import Windows
+from meetscope.indexing.archive import Archive
 from tests.helpers import add, meeting_of, require, run, write
 
 SECONDS, RATE = 240, 16_000
@@ -41,7 +41,7 @@ def write_meeting(folder, name, seed):
 
 
 def test_utterances_are_cut_at_window_edges_and_pooled():
-    from hotspot.paper.words import pieces_by_window, pooled
+    from meetscope.hotspot.paper.words import pieces_by_window, pooled
 
     meeting = meeting_of(
         [(13, 17, "A", "one two six ten"), (58, 62, "B", "red hot big day"), (70, 75, "A", "end")]

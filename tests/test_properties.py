@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hotspot.windows import Windows
-from meeting import codec
-from meeting.activity import count_touching, join, time_covered
-from meeting.errors import MeetscopeError
-from meeting.readers import read
-from meeting.readers.source import Source
-from meeting.record import Spans
-from meeting.writers.captions import as_srt, as_vtt
-from meeting.writers.spreadsheet import as_csv
+from meetscope.errors import MeetscopeError
+from meetscope.hotspot.windows import Windows
+from meetscope.meeting import codec
+from meetscope.meeting.activity import count_touching, join, time_covered
+from meetscope.meeting.readers import read
+from meetscope.meeting.readers.source import Source
+from meetscope.meeting.record import Spans
+from meetscope.meeting.writers.captions import as_srt, as_vtt
+from meetscope.meeting.writers.spreadsheet import as_csv
 from tests.helpers import lines_of, meeting_of, read_text
 from tests.test_readers import STARTS, TIMED
 

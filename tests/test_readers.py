@@ -6,11 +6,11 @@ import json
 import docx
 import pytest
 
-from meeting.errors import BadFileError, UnrelatedFileError
-from meeting.readers import Notes, read_meeting
-from meeting.readers.glossary import read_glossary
-from meeting.readers.source import Source
-from meeting.record import Message, Timing
+from meetscope.errors import BadFileError, UnrelatedFileError
+from meetscope.meeting.readers import Notes, read_meeting
+from meetscope.meeting.readers.glossary import read_glossary
+from meetscope.meeting.readers.source import Source
+from meetscope.meeting.record import Message, Timing
 from tests.helpers import lines_of, read_text, vtt, write
 
 FROST, HEAT = "The frost came early.", "We need heaters."

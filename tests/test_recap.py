@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from assets import SAMPLE
 from benchmarks.chapters import matched, window_errors
-from meeting.fillers import without_fillers
-from meeting.readers import read_meeting
-from structure.recap import recap
+from meetscope.assets import SAMPLE
+from meetscope.language.fillers import without_fillers
+from meetscope.meeting.readers import read_meeting
+from meetscope.structure.recap import recap
 from tests.helpers import lines_of, meeting_of
 
 LAUNCH = SAMPLE / "2026-02-10 Launch planning.vtt"

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from nltk.stem import PorterStemmer
 from rank_bm25 import BM25Okapi
 
-from indexing.catalogue import Selection
-from indexing.concordance import SLOTS_PER_MEETING
-from indexing.hits import Stretch, merge_excerpts
-from indexing.mode import Mode
-from indexing.query import parse_query
-from indexing.request import Request
-from meeting.tokens import stem, terms_of, tokens
+from meetscope.indexing.concordance import SLOTS_PER_MEETING
+from meetscope.indexing.hits import Stretch, merge_excerpts
+from meetscope.indexing.mode import Mode
+from meetscope.indexing.query import parse_query
+from meetscope.indexing.request import Request
+from meetscope.language.tokens import stem, terms_of, tokens
+from meetscope.storage.catalogue import Selection
 from tests.helpers import add, find, vtt, write
 
 MODES = pytest.mark.parametrize("mode", Mode)

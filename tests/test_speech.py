@@ -9,20 +9,21 @@ import av
 import numpy as np
 import pytest
 
-from assets import SAMPLE
 from benchmarks.speech_scoring import speaker_errors, word_errors
-from indexing import editing, voices
-from indexing.discovery import Found
-from indexing.filing import file_meetings
-from meeting.audio import sound_blocks
-from meeting.readers import read_meeting
-from meeting.readers.words import Word
-from meeting.record import Spans, Timing
-from speech import clustering, listening
-from speech.chunks import packed
-from speech.pipeline import Transcriber
-from speech.recognition import Recogniser, without_loops, without_words
-from speech.tracks import Track
+from meetscope.assets import SAMPLE
+from meetscope.importing import editing
+from meetscope.importing.discovery import Found
+from meetscope.importing.filing import file_meetings
+from meetscope.meeting.audio import sound_blocks
+from meetscope.meeting.readers import read_meeting
+from meetscope.meeting.readers.words import Word
+from meetscope.meeting.record import Spans, Timing
+from meetscope.speech import clustering, listening
+from meetscope.speech.chunks import packed
+from meetscope.speech.pipeline import Transcriber
+from meetscope.speech.recognition import Recogniser, without_loops, without_words
+from meetscope.speech.tracks import Track
+from meetscope.storage import voices
 from tests.helpers import (
     COMMAND,
     add,
@@ -185,7 +186,7 @@ def test_finished_parts_are_not_heard_again(models, tmp_path, monkeypatch):
 def test_without_the_extra_the_recording_is_reported_and_the_rest_imports(tmp_path):
     write_recording(tmp_path / "in/bare.ogg")
     write(tmp_path / "in/call.vtt", vtt())
-    hide = "import sys; sys.modules['faster_whisper'] = None; import cli; cli.main()"
+    hide = "import sys; sys.modules['faster_whisper'] = None; import meetscope.__main__"
     command = [
         COMMAND[0],
         "-c",

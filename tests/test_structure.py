@@ -5,16 +5,21 @@ import numpy as np
 import pytest
 
 from benchmarks import baselines
-from indexing.attendance import Attendance
-from indexing.catalogue import Selection
-from meeting.readers import read_meeting
-from meeting.record import Spans
-from structure.boundaries import default_penalty, turn_boundaries
-from structure.habits import habits_of
-from structure.talkativity import fit_talkativity
-from structure.topic_matrix import Rarity, term_weights, terms_by_minute, topic_similarities
-from structure.turn_matrix import turn_distances
-from structure.turns import NOBODY, dominant_speakers, transitions, transitions_of
+from meetscope.meeting.readers import read_meeting
+from meetscope.meeting.record import Spans
+from meetscope.sharing.attendance import Attendance
+from meetscope.storage.catalogue import Selection
+from meetscope.structure.boundaries import default_penalty, turn_boundaries
+from meetscope.structure.habits import habits_of
+from meetscope.structure.talkativity import fit_talkativity
+from meetscope.structure.topic_matrix import (
+    Rarity,
+    term_weights,
+    terms_by_minute,
+    topic_similarities,
+)
+from meetscope.structure.turn_matrix import turn_distances
+from meetscope.structure.turns import NOBODY, dominant_speakers, transitions, transitions_of
 from tests.helpers import add, meeting_of
 
 

@@ -11,9 +11,9 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from piper import PiperVoice, SynthesisConfig
 
-from assets import SAMPLE
-from meeting.assemble import spread_words
-from meeting.writers.captions import stamp
+from meetscope.assets import SAMPLE
+from meetscope.meeting.assemble import spread_words
+from meetscope.meeting.writers.captions import stamp
 
 RATE = 22_050
 CAST = {

@@ -8,16 +8,16 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from hotspot.corpus import Labelled
-from hotspot.paper.fusion import Case, PaperModel, as_columns, fit_regression
-from hotspot.paper.networks import WordNetwork
-from hotspot.paper.words import POOLINGS, UNADAPTED, Embed, pooled
-from hotspot.scoring import folds, unweighted_average_recall
-from hotspot.windows import Windows
-from meeting.encoder import Vectors
-from meeting.errors import MeetscopeError
-from meeting.record import Flags
-from meeting.recording import is_recording
+from meetscope.errors import MeetscopeError
+from meetscope.hotspot.corpus import Labelled
+from meetscope.hotspot.paper.fusion import Case, PaperModel, as_columns, fit_regression
+from meetscope.hotspot.paper.networks import WordNetwork
+from meetscope.hotspot.paper.words import POOLINGS, UNADAPTED, Embed, pooled
+from meetscope.hotspot.scoring import folds, unweighted_average_recall
+from meetscope.hotspot.windows import Windows
+from meetscope.language.encoder import Vectors
+from meetscope.meeting.record import Flags
+from meetscope.meeting.recording import is_recording
 
 PUBLISHED = {
     ("prosody",): 62.0,

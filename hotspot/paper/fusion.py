@@ -9,14 +9,14 @@ import msgspec
 import numpy as np
 import safetensors.torch
 
-from hotspot.features import paper_activity, paper_laughter
-from hotspot.paper.networks import ProsodyCase, ProsodyNetwork
-from hotspot.paper.prosody import emobase, subwindows_of
-from hotspot.paper.words import ADAPTED, Embed, bert_vectors, pieces_by_window, pooled
-from hotspot.windows import Windows
-from meeting.encoder import Vectors
-from meeting.linear import Groups, Linear, sigmoid
-from meeting.record import Flags, Floats, Meeting
+from meetscope.hotspot.features import paper_activity, paper_laughter
+from meetscope.hotspot.paper.networks import ProsodyCase, ProsodyNetwork
+from meetscope.hotspot.paper.prosody import emobase, subwindows_of
+from meetscope.hotspot.paper.words import ADAPTED, Embed, bert_vectors, pieces_by_window, pooled
+from meetscope.hotspot.windows import Windows
+from meetscope.language.encoder import Vectors
+from meetscope.learning.linear import Groups, Linear, sigmoid
+from meetscope.meeting.record import Flags, Floats, Meeting
 
 FEATURE_SETS = ("activity", "words", "prosody", "laughter")
 _INNER_FOLDS = 3

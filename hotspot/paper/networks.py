@@ -10,9 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from hotspot.paper.prosody import FEATURES
-from meeting.encoder import Vectors
-from meeting.record import Flags, Floats, Ints
+from meetscope.hotspot.paper.prosody import FEATURES
+from meetscope.language.encoder import Vectors
+from meetscope.meeting.record import Flags, Floats, Ints
 
 _DROPOUT = 0.4
 _STEPS_AT_LEAST = 200

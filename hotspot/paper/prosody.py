@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from hotspot.windows import LENGTH, Windows
-from meeting.audio import sound_blocks
-from meeting.encoder import Vectors
-from meeting.record import Ints
+from meetscope.hotspot.windows import LENGTH, Windows
+from meetscope.language.encoder import Vectors
+from meetscope.meeting.audio import sound_blocks
+from meetscope.meeting.record import Ints
 
 FEATURES = 988
 SUBWINDOW = 5

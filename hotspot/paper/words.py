@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from hotspot.windows import Windows
-from meeting.encoder import Vectors
-from meeting.models import cached_file
-from meeting.record import Meeting
+from meetscope.hotspot.windows import Windows
+from meetscope.language.encoder import Vectors
+from meetscope.language.models import cached_file
+from meetscope.meeting.record import Meeting
 
 # The paper's sentiment model is private. These two public ones stand in for it and its base.
 ADAPTED = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from sharing.export import Export, export
-from sharing.formats import Format
+from meetscope.sharing.export import Export, export
+from meetscope.sharing.formats import Format
 from tests.browser.actions import click_at, click_track, media, open_meeting, position, search
 from tests.helpers import add, vtt, wait_until, write, write_recording
 

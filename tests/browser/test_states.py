@@ -6,9 +6,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from assets import SAMPLE
-from indexing.archive import Archive
-from meeting.readers import read_meeting
+from meetscope.assets import SAMPLE
+from meetscope.indexing.archive import Archive
+from meetscope.meeting.readers import read_meeting
 from tests.browser.actions import click_track, media, open_meeting, position
 from tests.helpers import COMMAND, add, serving, vtt, wait_until, write, write_recording
 

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from assets import SAMPLE
-from meeting.recording import probe
+from meetscope.assets import SAMPLE
+from meetscope.meeting.recording import probe
 from tests.browser.actions import media, open_meeting, position, search, type_into
 from tests.helpers import COMMAND, find, serving, talk_about, vtt, wait_until, write
 

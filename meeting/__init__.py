@@ -1,1 +1,0 @@
-"""The Meeting record, its readers and writers, and what every analysis shares."""

@@ -1,0 +1,5 @@
+"""`python -m meetscope`."""
+
+from meetscope.commands.cli import main
+
+main()

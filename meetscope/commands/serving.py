@@ -1,0 +1,65 @@
+"""`demo` and `serve`."""
+
+import os
+import socket
+import sys
+from typing import Annotated
+
+import typer
+
+from meetscope.assets import HOME
+from meetscope.commands.common import ArchiveOption, open_archive
+from meetscope.errors import MeetscopeError
+
+PortOption = Annotated[
+    int | None, typer.Option(min=1, max=65535, help="Else 8501, or the next free one.")
+]
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def demo(port: PortOption = None) -> None:
+    """Open the sample archive, which is kept apart from your own."""
+    from meetscope.assets import SAMPLE
+    from meetscope.importing.importer import import_paths
+    from meetscope.storage.location import sample_folder
+
+    sample = open_archive(sample_folder())
+    is_whole = len(sample.catalogue) >= len(list(SAMPLE.glob("*.vtt")))
+    if not is_whole or not all(map(sample.playable, sample.catalogue)):
+        list(import_paths(sample, sorted(SAMPLE.iterdir())))
+    serve(port, sample.folder)
+
+
+def serve(
+    port: PortOption = None,
+    archive: ArchiveOption = None,
+    host: Annotated[
+        str, typer.Option(help="Let others in at this address. Needs MEETSCOPE_PASSWORD.")
+    ] = "127.0.0.1",
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Hide editing and import.")
+    ] = False,
+) -> None:
+    """Open your archive in the browser."""
+    from meetscope.pages.access import PASSWORD_VARIABLE, READ_ONLY_VARIABLE, SHORTEST_PASSWORD
+    from meetscope.storage.location import ARCHIVE_VARIABLE
+
+    options: dict[str, object] = {"server.address": host} | ({"server.port": port} if port else {})
+    if host not in _LOOPBACK:
+        if len(os.environ.get(PASSWORD_VARIABLE, "")) < SHORTEST_PASSWORD:
+            raise MeetscopeError(
+                f"--host lets other people in, so it needs a password of {SHORTEST_PASSWORD} "
+                f"characters or more in the environment variable {PASSWORD_VARIABLE}."
+            )
+        # Without an address to print, Streamlit would ask a web service for this machine's.
+        options["browser.serverAddress"] = (
+            socket.gethostname() if host in ("0.0.0.0", "::") else host
+        )
+    os.environ[ARCHIVE_VARIABLE] = str(open_archive(archive).folder)
+    if read_only:
+        os.environ[READ_ONLY_VARIABLE] = "1"
+    # Streamlit looks for .streamlit/config.toml beside the script that it takes to be running.
+    sys.argv = [str(HOME / "app.py")]
+    from meetscope.app import app
+
+    app.run(config=options)

@@ -1,0 +1,1 @@
+"""From files to meetings: discovery, pairing, versions, watching and fetching."""

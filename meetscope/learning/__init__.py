@@ -1,0 +1,1 @@
+"""The small learners that several analyses share."""

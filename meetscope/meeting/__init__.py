@@ -1,0 +1,1 @@
+"""The Meeting record, its readers and writers, and recordings."""

@@ -1,0 +1,100 @@
+"""Stretches of a recording, cut and joined into one MP4 file."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from meetscope.meeting.audio import Samples, sound_blocks
+from meetscope.meeting.record import Timing
+from meetscope.meeting.recording import open_recording
+
+if TYPE_CHECKING:
+    from av import VideoStream
+    from av.container import OutputContainer
+
+Span = tuple[float, float]
+_PADDING = {Timing.WORDS: 0.0, Timing.CUES: 0.0, Timing.STARTS: 3.0, Timing.APPROXIMATE: 10.0}
+_RATE = 24_000
+_TALLEST = 720
+
+
+def padded(spans: Sequence[Span], timing: Timing, bounds: Span) -> list[Span]:
+    """Where times are only estimates, take in more, so that the words are not cut off."""
+    result: list[Span] = []
+    for start, end in spans:
+        start, end = (
+            max(start - _PADDING[timing], bounds[0]),
+            min(end + _PADDING[timing], bounds[1]),
+        )
+        if result and start <= result[-1][1]:
+            start = result.pop()[0]
+        result.append((start, end))
+    return result
+
+
+def cut(recording: Path, spans: Sequence[Span], target: Path, *, with_video: bool) -> None:
+    import av
+
+    with av.open(target, "w", "mp4", options={"movflags": "faststart"}) as output:
+        sound = output.add_stream("aac", rate=_RATE, layout="mono", options={"aac_coder": "fast"})
+        sound.cctx.bit_rate = 40_000
+        picture = _picture_stream(recording, output) if with_video else None
+        written = 0
+
+        def write(samples: Samples) -> None:
+            nonlocal written
+            frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples), "fltp", "mono")
+            frame.sample_rate, frame.pts, frame.time_base = _RATE, written, Fraction(1, _RATE)
+            output.mux(sound.encode(frame))
+            written += samples.shape[1]
+
+        for start, end in spans:
+            offset = written
+            if picture:
+                _copy_pictures(recording, (start, end), offset / _RATE, picture, output)
+            for block in sound_blocks(recording, _RATE, start, end):
+                write(block)
+            # A transcript can run on after its recording; what follows must stay in step.
+            if (missing := offset + round((end - start) * _RATE) - written) > 0:
+                write(np.zeros((1, missing), np.float32))
+        output.mux(sound.encode(None))
+        if picture:
+            output.mux(picture.encode(None))
+
+
+def _picture_stream(recording: Path, output: "OutputContainer") -> "VideoStream":
+    with open_recording(recording) as container:
+        original = container.streams.video[0].cctx
+        width, height = original.width, original.height
+    scale = min(1, _TALLEST / height)
+    picture = output.add_stream("libx264", options={"preset": "veryfast", "crf": "26"})
+    picture.cctx.width, picture.cctx.height = (
+        int(width * scale) // 2 * 2,
+        int(height * scale) // 2 * 2,
+    )
+    picture.cctx.time_base = Fraction(1, 1000)
+    return picture
+
+
+def _copy_pictures(
+    recording: Path, span: Span, offset: float, picture: "VideoStream", output: "OutputContainer"
+) -> None:
+    import av
+
+    with open_recording(recording) as container:
+        zero = container.start_time or 0
+        container.seek(zero + int(span[0] * av.time_base))
+        for frame in container.decode(video=0):
+            time = (frame.time or 0) - zero / av.time_base
+            if time >= span[1] - 0.002:
+                return
+            if time >= span[0]:
+                frame.pts, frame.time_base = (
+                    round(1000 * (offset + time - span[0])),
+                    Fraction(1, 1000),
+                )
+                frame.pict_type = av.video.frame.PictureType.NONE
+                output.mux(picture.encode(frame))

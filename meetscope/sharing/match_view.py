@@ -1,0 +1,37 @@
+"""A search within one meeting, as the player shows it: places to step through, and marked words."""
+
+import numpy as np
+
+from meetscope.indexing.archive import Archive
+from meetscope.indexing.request import Request
+from meetscope.sharing import View
+from meetscope.storage.catalogue import Entry, Selection
+
+_SAME_PLACE = 4.0
+"""Seconds within which two matches are one stop."""
+
+
+def match_view(archive: Archive, entry: Entry, view: View, text: str) -> View:
+    if not text:
+        return {"query": ""}
+    results = archive.search(Request(text, limit=15, selection=Selection(ids=(entry.id,))))
+    starts = [hit.start for hit in results.hits if hit.kind not in ("notes", "title")]
+    # Every place that has all of the words is a stop, however many there are.
+    for time in archive.searching(lambda search: search.match_times(entry, results.query)):
+        if all(abs(time - start) > _SAME_PLACE for start in starts):
+            starts.append(time)
+
+    texts = view["lines"]["text"]
+    line_at = np.cumsum([0, *(len(line) + 1 for line in texts)])
+    marks: dict[str, list[tuple[int, int]]] = {}
+    for begin, end in archive.searching(lambda search: search.marks(entry, results.query)):
+        line = int(np.searchsorted(line_at, begin, side="right")) - 1
+        marks.setdefault(str(line), []).append(
+            (begin - int(line_at[line]), end - int(line_at[line]))
+        )
+    best = {"firstTime": starts[0]} if starts else {}
+    return best | {
+        "query": text,
+        "matches": [{"start": start} for start in sorted(starts)],
+        "marks": marks,
+    }

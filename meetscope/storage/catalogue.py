@@ -1,0 +1,206 @@
+"""What is known about each meeting without opening it: enough for lists, filters and links."""
+
+import datetime
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+
+from meetscope.errors import MeetscopeError
+from meetscope.language.tokens import tokens
+from meetscope.meeting.record import Timing
+from meetscope.meeting.recording import Recording
+from meetscope.storage.edits import Role
+from meetscope.times import local_time
+
+COLOURS = 10
+_ANONYMOUS = re.compile(
+    r"(?:(?:unknown|unidentified|anonymous|zoom|guest|speaker|spk|spkr|user|participant|channel|ch|"
+    r"caller|call-in|track|sprecher|iphone|ipad|android|s)[ _#-]*)+(?:\d+|[a-z](?<=[ _-].))?"
+    r"(?: speaker \w+)?|\d+|[a-z]",
+    re.IGNORECASE,
+)
+
+
+def is_anonymous(label: str) -> bool:
+    """`Speaker 1` in one meeting need not be `Speaker 1` in the next."""
+    return _ANONYMOUS.fullmatch(label) is not None
+
+
+class Entry(msgspec.Struct, frozen=True):
+    number: int
+    id: str
+    title: str
+    date: str
+    date_is_guess: bool
+    series: str | None
+    """None until the catalogue has inferred it; empty for a meeting that stands alone."""
+    folder_series: str
+    duration: float
+    talk: dict[str, float]
+    """Seconds for each speaker, the most talkative first."""
+    roles: dict[str, Role]
+    timing: Timing
+    language: str
+    recording: Recording | None
+    url: str
+    url_offset: float
+    talk_revision: int
+    """Changes with anything that an analysis can see."""
+    revision: int
+    """Changes with that, and with anything else that is searched."""
+
+    @property
+    def speakers(self) -> list[str]:
+        return list(self.talk)
+
+    @property
+    def people(self) -> list[str]:
+        return [name for name in self.talk if name not in self.roles]
+
+    @property
+    def day(self) -> datetime.date:
+        return local_time(self.date).date()
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which meetings to look at. An empty field excludes none."""
+
+    series: str = ""
+    people: tuple[str, ...] = ()
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    ids: tuple[str, ...] = ()
+
+    def admits(self, entry: Entry) -> bool:
+        return (
+            (not self.series or (entry.series or "").casefold() == self.series.casefold())
+            and all(person in entry.talk for person in self.people)
+            and (not self.since or entry.day >= self.since)
+            and (not self.until or entry.day <= self.until)
+            and (not self.ids or entry.id in self.ids)
+        )
+
+
+class Catalogue:
+    """Every entry, oldest first."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.entries = sorted(
+            _with_series(list(entries)), key=lambda e: (local_time(e.date), e.title)
+        )
+        self.by_number = {entry.number: entry for entry in self.entries}
+        self.by_id = {entry.id: entry for entry in self.entries}
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def find(self, name: str) -> Entry:
+        """A meeting by its id, or by a title that only it has."""
+        if name in self.by_id:
+            return self.by_id[name]
+        titled = [entry for entry in self if entry.title.casefold() == name.casefold()]
+        if len(titled) != 1:
+            problem = (
+                f"{len(titled)} meetings have the title" if titled else "No meeting has the id"
+            )
+            raise MeetscopeError(f"{problem} {name!r}. `meetscope list` shows the ids.")
+        return titled[0]
+
+    def find_speaker(self, name: str) -> str:
+        """A speaker by their name in any letter case, or by a part of it that only they have."""
+        everyone = {speaker for entry in self for speaker in entry.talk}
+        if name in everyone:
+            return name
+        found = [speaker for speaker in everyone if speaker.casefold() == name.casefold()]
+        found = found or [
+            speaker for speaker in everyone if set(tokens(name)) <= set(tokens(speaker))
+        ]
+        if len(found) != 1:
+            choice = f" It could be {' or '.join(sorted(found)[:5])}." if found else ""
+            raise MeetscopeError(f"No single speaker is called {name!r}.{choice}")
+        return found[0]
+
+    def select(self, selection: Selection) -> list[Entry]:
+        return [entry for entry in self if selection.admits(entry)]
+
+    def neighbours(self, entry: Entry) -> tuple[Entry | None, Entry | None]:
+        """The previous and the next meeting of its series."""
+        series = [other for other in self if other.series == entry.series]
+        if not entry.series:
+            return None, None
+        place = [other.id for other in series].index(entry.id)
+        padded = [None, *series, None]
+        return padded[place], padded[place + 2]
+
+    @cached_property
+    def series(self) -> list[str]:
+        return sorted({entry.series for entry in self if entry.series}, key=str.casefold)
+
+    @cached_property
+    def languages(self) -> list[str]:
+        return sorted({entry.language for entry in self})
+
+    @cached_property
+    def people(self) -> list[str]:
+        """Everyone with a name, the most regular first."""
+        attendance = Counter(name for entry in self for name in entry.people)
+        return [name for name, _ in attendance.most_common() if not is_anonymous(name)]
+
+    def colours(self, entry: Entry) -> dict[str, int]:
+        """A palette index for each speaker. A named person has theirs in every meeting."""
+        colours = {name: self._colours[name] for name in entry.talk if name in self._colours}
+        used = Counter(colours.values())
+        for name in sorted(entry.talk.keys() - colours.keys()):
+            colours[name] = min(range(COLOURS), key=used.__getitem__)
+            used[colours[name]] += 1
+        return colours
+
+    def colour_of(self, person: str) -> int:
+        return self._colours[person]
+
+    @cached_property
+    def _colours(self) -> dict[str, int]:
+        """Regulars choose first, each taking the colour that they meet least often."""
+        meetings_of = defaultdict(list)
+        for entry in self:
+            used: Counter[int] = Counter()
+            for name in entry.people:
+                meetings_of[name].append(used)
+        colours = {}
+        for name in self.people:
+            clashes = [sum(used[c] for used in meetings_of[name]) for c in range(COLOURS)]
+            colours[name] = clashes.index(min(clashes))
+            for used in meetings_of[name]:
+                used[colours[name]] += 1
+        return colours
+
+
+def _with_series(entries: list[Entry]) -> Iterator[Entry]:
+    """Meetings form a series when they share a title but for its number, or else a folder."""
+    stems = [_title_stem(entry.title) for entry in entries]
+    titles = Counter(stem.casefold() for stem in stems)
+    folders = Counter(entry.folder_series for entry in entries)
+    spelling = {stem.casefold(): stem for stem in reversed(stems)}
+    for entry, stem in zip(entries, stems, strict=True):
+        if entry.series is not None:
+            yield entry
+            continue
+        series = ""
+        if stem and (titles[stem.casefold()] > 1 or stem == entry.folder_series):
+            series = spelling[stem.casefold()]
+        elif folders[entry.folder_series] > 1:
+            series = entry.folder_series
+        yield msgspec.structs.replace(entry, series=series)
+
+
+def _title_stem(title: str) -> str:
+    """`Bmr005` → Bmr, `planning 36` → planning, `ES2004a` → ES2004."""
+    return re.sub(r"(?<=\d\d)[a-z]$|\W*(?<!\d)\d+\)?$", "", title).strip()

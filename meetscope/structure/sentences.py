@@ -1,0 +1,81 @@
+"""A meeting as sentences: the unit at which chapters start, and that a recap quotes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from meetscope.language.fillers import without_fillers
+from meetscope.language.tokens import SENTENCE_ENDS, content_terms
+from meetscope.learning.wording import grams_of
+from meetscope.meeting.record import Ints, Meeting, Spans
+
+_PAUSE = 1.5
+_MOST_WORDS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Sentences:
+    """In order of their starts. A sentence may run over several cues of one speaker."""
+
+    meeting: Meeting
+    spans: Spans
+    words: list[list[str]]
+
+    @classmethod
+    def of(cls, meeting: Meeting) -> Self:
+        spans: list[tuple[float, float, int]] = []
+        words: list[list[str]] = []
+        unfinished: dict[int, int] = {}
+        counts = meeting.by_people(meeting.words).tolist()
+        for word, (start, end, speaker), counted in zip(
+            meeting.word_texts, meeting.words.rows(), counts, strict=True
+        ):
+            if not counted:
+                continue
+            index = unfinished.pop(speaker, None)
+            if index is None or start - spans[index][1] > _PAUSE:
+                index = len(spans)
+                spans.append((start, end, speaker))
+                words.append([])
+            spans[index] = spans[index][0], max(end, spans[index][1]), speaker
+            words[index].append(word)
+            if not word.endswith(SENTENCE_ENDS) and len(words[index]) < _MOST_WORDS:
+                unfinished[speaker] = index
+        unsorted = Spans.of(spans)
+        order = np.argsort(unsorted.start, kind="stable")
+        return cls(meeting, unsorted[order], [words[index] for index in order])
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Without fillers."""
+        return [" ".join(without_fillers(words)) for words in self.words]
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.array([len(text.split()) for text in self.texts], np.int64)
+
+    @cached_property
+    def grams(self) -> list[set[str]]:
+        return [grams_of(text) for text in self.texts]
+
+    @cached_property
+    def terms(self) -> list[list[str]]:
+        language = self.meeting.language
+        return [
+            [term for word in words for term in content_terms(word, language)]
+            for words in self.words
+        ]
+
+    @cached_property
+    def mentions(self) -> tuple[Ints, Ints]:
+        """For every content word said: its sentence, and a number for its term."""
+        numbers: dict[str, int] = {}
+        term = [numbers.setdefault(term, len(numbers)) for terms in self.terms for term in terms]
+        return np.repeat(np.arange(len(self)), [len(t) for t in self.terms]), np.array(
+            term, np.int64
+        )

@@ -1,0 +1,196 @@
+"""Evidence, at the start of each sentence, that the topic changes there."""
+
+import re
+
+import numpy as np
+
+from meetscope.language.encoder import Vectors
+from meetscope.learning.linear import Columns, Groups
+from meetscope.meeting.activity import spurts, time_covered
+from meetscope.meeting.excerpts import SLOT, slot_count
+from meetscope.meeting.record import Flags, Floats, Ints
+from meetscope.structure.sentences import Sentences
+
+_REACHES = (4, 10, 24)
+"""Slots on either side that are compared: one, two and a half, and six minutes."""
+_TERM_BUCKETS = 1024
+_ANNOUNCEMENT = re.compile(
+    r"\b(?:mov(?:e|ing) on|next (?:item|topic|thing|point|up|one)|agenda|talk about|anything else"
+    r"|(?:other|another|last|first|second|one more) (?:\w+ )?(?:item|topic|thing|point)"
+    r"|let's (?:talk|turn|go|get|start|move|do)|(?:go|come|get) back to"
+    r"|before we (?:go|finish|move)|sum up|wrap up)\b",
+    re.IGNORECASE,
+)
+
+
+def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
+    meeting, spans = sentences.meeting, sentences.spans
+    start = spans.start
+    slots = slot_count(meeting)
+    slot = (start // SLOT).astype(np.int64)
+    sentence, term = sentences.mentions
+
+    # Terms weigh more the fewer of the meeting's minutes they occur in.
+    minutes = np.bincount(np.unique(term * slots + slot[sentence] // 4) // slots, minlength=1)
+    weight = np.log((slots / 4 + 1) / minutes[term]) * (minutes[term] > 1)
+    words = _table(slot[sentence], term % _TERM_BUCKETS, weight, slots, _TERM_BUCKETS)
+    talkers = _table(slot, spans.speaker + 1, spans.end - start, slots, len(meeting.speakers) + 1)
+    talk = spurts(meeting)
+
+    def silence(begin: Floats, end: Floats) -> Floats:
+        return np.log1p(np.maximum(end - begin - time_covered(talk, begin, end), 0))
+
+    def cohesion(name: str, table: Floats) -> Columns:
+        columns: Columns = {}
+        for reach in _REACHES:
+            similarity = _similarity_across(table, reach)
+            columns[f"{name} across {reach}"] = np.interp(
+                start / SLOT, np.arange(slots + 1), similarity
+            )
+            columns[f"{name} dip {reach}"] = np.interp(
+                start / SLOT, np.arange(slots + 1), _dip(similarity, reach)
+            )
+        return columns
+
+    first, last = start[0], spans.end.max()
+    pauses = {f"silence within {s}": silence(start - s, start) for s in (2, 6, 20)}
+    groups = {
+        "words": cohesion("words", np.sqrt(words)) | _turnover(start, sentence, term),
+        "turns": cohesion("talkers", np.sqrt(talkers))
+        | {
+            "takes the floor": np.r_[0, np.diff(spans.speaker) != 0] * 1.0,
+            "usual share": np.log(
+                talkers.sum(axis=0)[spans.speaker + 1] / (talkers.sum() + 1e-9) + 0.01
+            ),
+            "holds the floor": _own_share(sentences, 0, 30) - _own_share(sentences, -30, 0),
+        },
+        "pauses": pauses
+        | {
+            f"unusual {name}": (own - own.mean()) / (own.std() + 0.1)
+            for name, own in pauses.items()
+        }
+        | _rhythm(sentences)
+        | {"silence after": silence(start, start + 15), "length": np.log1p(sentences.lengths)},
+        "place": {
+            f"{scale} s from the {edge}": np.exp(-distance / scale)
+            for edge, distance in (("start", start - first), ("end", last - start))
+            for scale in (30, 120, 400)
+        },
+    }
+    if vectors is not None:
+        spoken = vectors.any(axis=1, keepdims=True)
+        centred = (vectors - vectors.sum(axis=0) / max(spoken.sum(), 1)) * spoken
+        groups["meaning"] = cohesion("meaning", centred.astype(np.float64))
+    return groups
+
+
+def cue_features(sentences: Sentences, opening: Floats, closing: Floats) -> Columns:
+    """`opening` and `closing` say how much each sentence's words sound like one."""
+    start = sentences.spans.start
+    announces = np.array([bool(_ANNOUNCEMENT.search(text)) for text in sentences.texts]) * 1.0
+
+    def total(values: Floats, begin: float, end: float) -> Floats:
+        count = total_near(np.ones(len(start)), start, begin, end)
+        return np.asarray(total_near(values, start, begin, end) / np.sqrt(count + 1))
+
+    return {
+        "opens": opening,
+        "opens soon": total(opening, 0, 15),
+        "opened just now": total(opening, -15, 0),
+        "closed just now": total(closing, -15, 0),
+        "closed lately": total(closing, -45, 0),
+        "announces": announces,
+        "announces soon": total(announces, 0, 15),
+        "announced lately": total(announces, -40, 0),
+    }
+
+
+def _rhythm(sentences: Sentences) -> Columns:
+    """A topic runs out in few words and brief replies, and the next may open with a question."""
+    start, lengths = sentences.spans.start, sentences.lengths * 1.0
+    asks = np.array([text.endswith("?") for text in sentences.texts]) * 1.0
+    everyone = np.ones(len(start))
+    columns = {"asks": asks, "sentences": everyone * np.log(len(start) / (np.ptp(start) + 1))}
+    for begin, end in ((-90, 0), (-30, 0), (-10, 0), (0, 30), (0, 90)):
+        count, words, brief, questions = (
+            total_near(values, start, begin, end)
+            for values in (everyone, lengths, (lengths < 3) * 1.0, asks)
+        )
+        columns |= {
+            f"words from {begin} to {end}": np.log1p(words),
+            f"brief from {begin} to {end}": brief / (count + 3),
+            f"questions from {begin} to {end}": questions / (count + 3),
+        }
+    return columns
+
+
+def total_near(values: Floats, start: Floats, begin: float, end: float) -> Floats:
+    """For each sentence, the sum over those that start from `begin` to `end` seconds after it."""
+    running = np.r_[0, np.cumsum(values)]
+    first, last = np.searchsorted(start, start + begin), np.searchsorted(start, start + end)
+    return np.asarray(running[last] - running[first])
+
+
+def _table(row: Ints, column: Ints, values: Floats, rows: int, columns: int) -> Floats:
+    cells = np.bincount(row * columns + column, values, rows * columns)
+    return cells.reshape(rows, columns).astype(np.float64)
+
+
+def _similarity_across(table: Floats, reach: int) -> Floats:
+    """At each edge between slots, the cosine of the talk before and after it, in standard scores.
+
+    Silent slots are passed over, so that a long silence is no change of topic.
+    """
+    spoken = table.any(axis=1)
+    running = np.cumsum(np.vstack([table[:1] * 0, table[spoken]]), axis=0)
+    edge = np.arange(len(running))
+    before = running - running[np.maximum(edge - reach, 0)]
+    after = running[np.minimum(edge + reach, edge[-1])] - running
+    norms = np.linalg.norm(before, axis=1) * np.linalg.norm(after, axis=1)
+    cosine = np.einsum("ij,ij->i", before, after) / np.maximum(norms, 1e-9)
+    inner = cosine[1:-1] if len(cosine) > 2 else cosine
+    standard = (cosine - inner.mean()) / (inner.std() + 0.02) * (norms > 0)
+    return np.asarray(standard[np.r_[0, np.cumsum(spoken)]])
+
+
+def _dip(similarity: Floats, reach: int) -> Floats:
+    """How far the similarity lies above the lowest nearby: zero at the bottom of a valley."""
+    around = np.lib.stride_tricks.sliding_window_view(
+        np.pad(similarity, reach, "edge"), 2 * reach + 1
+    )
+    return np.asarray(np.sqrt(similarity - around.min(axis=1)))
+
+
+def _turnover(start: Floats, sentence: Ints, term: Ints) -> Columns:
+    """Runs of a repeated term that begin just after each sentence, and that end just before it."""
+    order = np.lexsort((sentence, term))
+    time, term = start[sentence[order]], term[order]
+    linked = (np.diff(term) == 0) & (np.diff(time) < 240)
+    from_before, to_after = np.r_[False, linked][: len(time)], np.r_[linked, False][: len(time)]
+
+    def rate(chosen: Flags, begin: float, end: float) -> Floats:
+        def count(times: Floats) -> Ints:
+            return np.searchsorted(times, start + end) - np.searchsorted(times, start + begin)
+
+        return np.asarray((count(np.sort(time[chosen])) + 1) / (count(np.sort(time)) + 6))
+
+    begins, ends = to_after & ~from_before, from_before & ~to_after
+    fresh = ~from_before
+    return {
+        "runs begin after": rate(begins, 0, 45),
+        "runs begin before": rate(begins, -45, 0),
+        "runs end before": rate(ends, -45, 0),
+        "runs end after": rate(ends, 0, 45),
+        "fresh terms after": rate(fresh, 0, 25),
+        "fresh terms before": rate(fresh, -25, 0),
+    }
+
+
+def _own_share(sentences: Sentences, begin: float, end: float) -> Floats:
+    """How much of this stretch around each sentence's start its own speaker fills."""
+    spans = sentences.spans
+    shares = np.zeros(len(spans))
+    for speaker in np.unique(spans.speaker):
+        own = spans[spans.speaker == speaker]
+        shares[spans.speaker == speaker] = time_covered(own, own.start + begin, own.start + end)
+    return shares / (end - begin)
