@@ -7,11 +7,11 @@ from pathlib import Path
 
 import av
 import numpy as np
-from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from piper import PiperVoice, SynthesisConfig
 
 from meetscope.assets import SAMPLE
+from meetscope.language.models import model_file
 from meetscope.meeting.assemble import spread_words
 from meetscope.meeting.writers.captions import stamp
 
@@ -44,7 +44,7 @@ class Line:
 def load_voice(name: str) -> PiperVoice:
     locale, speaker, quality = name.split("-")
     stem = f"en/{locale}/{speaker}/{quality}/{name}.onnx"
-    model, config = (hf_hub_download("rhasspy/piper-voices", f) for f in (stem, f"{stem}.json"))
+    model, config = (model_file("rhasspy/piper-voices", f) for f in (stem, f"{stem}.json"))
     return PiperVoice.load(model, config, include_alignments=True)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from meetscope.hotspot.windows import Windows
 from meetscope.language.encoder import Vectors
-from meetscope.language.models import cached_file
+from meetscope.language.models import cached_file, revision_of
 from meetscope.meeting.record import Meeting
 
 # The paper's sentiment model is private. These two public ones stand in for it and its base.
@@ -68,5 +68,6 @@ def _load(model: str) -> tuple[Any, Any]:
     from transformers import AutoModel, AutoTokenizer
 
     is_here = all(cached_file(model, name) for name in ("model.safetensors", "vocab.txt"))
-    network = AutoModel.from_pretrained(model, local_files_only=is_here).eval()
-    return AutoTokenizer.from_pretrained(model, local_files_only=is_here), network
+    source = {"revision": revision_of(model), "local_files_only": is_here}
+    network = AutoModel.from_pretrained(model, **source).eval()
+    return AutoTokenizer.from_pretrained(model, **source), network

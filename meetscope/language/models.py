@@ -1,23 +1,34 @@
-"""Pretrained models: downloaded once, and after that never looked up on the network."""
+"""Pretrained models: downloaded once, at a known revision, and after that never looked up."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 from meetscope.errors import MeetscopeError
 
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+_REVISIONS = {
+    "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
+    "google-bert/bert-base-uncased": "86b5e0934494bd15c9632b12f734a8a67f723594",
+    "onnx-community/pyannote-segmentation-3.0": "733a93b6473d019a773298e08cefa686894b1854",
+    "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
+    "openai/whisper-small": "973afd24965f72e36ca33b3055d56a652f456b4d",
+    "openai/whisper-tiny": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+    "rhasspy/piper-voices": "787e2bde51f316fdd6727dbe37b765f37c766413",
+}
 
 
 class ModelUnavailableError(MeetscopeError):
     pass
 
 
+def revision_of(repository: str) -> str | None:
+    """None, which means the latest, for a model that the user chose."""
+    return _REVISIONS.get(repository)
+
+
 def cached_file(repository: str, name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
-    path = try_to_load_from_cache(repository, name)
+    path = try_to_load_from_cache(repository, name, revision=revision_of(repository))
     return Path(path) if isinstance(path, str) else None
 
 
@@ -27,10 +38,14 @@ def model_file(repository: str, name: str) -> Path:
         return local
     if path := cached_file(repository, name):
         return path
-    from huggingface_hub import hf_hub_download
+    import huggingface_hub as hub
 
+    revision = revision_of(repository)
     try:
-        return Path(hf_hub_download(repository, name))
+        # One try first: on a silent network, the download itself would retry for minutes.
+        address = hub.hf_hub_url(repository, name, revision=revision)
+        hub.get_hf_file_metadata(address, timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
+        return Path(hub.hf_hub_download(repository, name, revision=revision))
     # The hub's client raises its own errors, its HTTP library's and the system's.
     except Exception as error:
         raise ModelUnavailableError(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from meetscope.language.models import ModelUnavailableError
+from meetscope.language.models import ModelUnavailableError, model_file, revision_of
 from meetscope.language.tokens import tokens
 
 
@@ -19,6 +19,7 @@ def converted(model: str) -> Path:
     from ctranslate2.converters import TransformersConverter
     from huggingface_hub import snapshot_download
 
+    model_file(model, "config.json")  # fails within seconds if the hub is out of reach
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         if "faster-" in model or model.endswith("ct2"):
@@ -27,7 +28,9 @@ def converted(model: str) -> Path:
             )
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             converter = TransformersConverter(
-                model, copy_files=["tokenizer.json", "preprocessor_config.json"]
+                model,
+                copy_files=["tokenizer.json", "preprocessor_config.json"],
+                revision=revision_of(model),
             )
             Path(converter.convert(f"{scratch}/model", quantization="int8")).rename(target)
     except (OSError, ValueError) as error:
