@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import msgspec
 import numpy as np
 
-from meetscope.hotspot.windows import Windows
+from meetscope.hotspot.windows import LENGTH, Windows
 from meetscope.meeting.activity import count_touching
 from meetscope.meeting.record import Floats, Meeting, Spans
 
@@ -52,7 +52,7 @@ class HotSpots(msgspec.Struct, frozen=True):
         left = minutes * 60
         for moment in self.moments:
             if moment.end - moment.start <= left or not chosen:
-                chosen.append((moment.start, moment.end))
+                chosen.append((moment.start, min(moment.end, moment.start + left)))
                 left -= moment.end - moment.start
         return sorted(chosen)
 
@@ -82,7 +82,7 @@ def find_moments(
         ):
             continue
         line, probability = key_lines[window], round(float(probabilities[window]), 3)
-        start, end = _around(said, line)
+        start, end = _around(said, line, windows.start[window])
         touched = [n for n, m in enumerate(moments) if start < m.end and m.start < end]
         if not touched:
             reasons = _reasons(meeting, start, end, causes(window, line))
@@ -94,11 +94,14 @@ def find_moments(
     return moments
 
 
-def _around(said: Spans, line: int) -> tuple[float, float]:
+def _around(said: Spans, line: int, window: float) -> tuple[float, float]:
     """The line with its run-up and its response, from an utterance's start to another's end."""
     start, end = said.start[line], said.end[line]
     first = said.start[np.searchsorted(said.start, start - _LEAD)]
-    return float(first), float(said.end[(said.end <= end + _TAIL) & (said.start >= first)].max())
+    last = said.end[(said.end <= end + _TAIL) & (said.start >= first)].max()
+    if last - first > _LONGEST:  # a long turn: only its part in the window is hot
+        first, last = max(first, window), min(last, window + LENGTH)
+    return float(first), float(last)
 
 
 def _reasons(meeting: Meeting, start: float, end: float, groups: Sequence[str]) -> tuple[str, ...]:

@@ -133,3 +133,5 @@ class Message:
 class Chat:
     messages: tuple[Message, ...]
     by_wall_clock: bool
+    direct_messages: int = 0
+    """How many were left out, since they were not for everyone."""

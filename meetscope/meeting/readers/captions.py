@@ -16,7 +16,7 @@ from meetscope.times import seconds
 _STAMP = r"-?\d+(?::-?\d+){1,2}(?:[.,]-?\d+)?"
 _ARROW = re.compile(rf"\[?({_STAMP})\s*(?:--?|[–—])>\s*({_STAMP})(?:\]\s*(.*)|\s.*)?")
 _SBV = re.compile(r"(\d+:\d+:\d+\.\d+),(\d+:\d+:\d+\.\d+)()")
-_BROKEN_TIMING = re.compile(r"\S*\d:\S*\d\S*\s*-->.*")
+_BROKEN_TIMING = re.compile(r"(?=\S*\d:)[^\s>]++(?:(?<=--)|\s++--)>.*")
 _IDENTIFIER = re.compile(r'\d+|\d+ "(?P<webex>.*)" \(\d+\)|(?P<teams>[0-9a-f-]{36}/\d+)-\d+')
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]*)>", re.IGNORECASE)
 _WORD_STAMP = re.compile(r"<(\d+(?::\d+){1,2}\.\d+)>")
