@@ -1,9 +1,13 @@
 """Plain implementations on other libraries, to measure against and to check results with."""
 
+import math
 import re
 import sqlite3
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
+from statistics import NormalDist
 
 import numpy as np
 from nltk.stem import PorterStemmer
@@ -99,33 +103,39 @@ def symmetric_kl(one: Floats, other: Floats) -> float:
     return divergence(p, q) + divergence(q, p)
 
 
-def bic_splits(sequence: Sequence[int], speakers: int, penalty: float, margin: int) -> list[int]:
-    """The paper's test, tried at every split with running counts."""
+def turn_splits(sequence: Sequence[int], speakers: int, penalty: float, margin: int) -> list[int]:
+    """The frames at which to split, with both parts predicted afresh for every candidate."""
+    turns = [(speaker, len(list(frames))) for speaker, frames in groupby(sequence)]
+    logs = np.log1p([frames / 4 for _, frames in turns])
+    lengths = (logs - logs.mean()) / max(logs.std(), 0.2)
+    rows = [(speaker, length) for (speaker, _), length in zip(turns, lengths, strict=True)]
 
-    def likelihood(counts: Floats) -> float:
-        seen = counts > 0
-        return float(
-            (
-                counts[seen]
-                * np.log((counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))[seen])
-            ).sum()
-        )
+    def likelihood(part: list[tuple[int, float]]) -> float:
+        total, last, earlier, pairs = 0.0, None, defaultdict(list), Counter()
+        for speaker, length in part:
+            claims = {s: len(earlier[s]) + 1 / speakers for s in range(speakers) if s != last}
+            chance = claims[speaker] / sum(claims.values())
+            if last is not None:
+                chance = (pairs[last, speaker] + 30 * chance) / (len(earlier[last]) - 1 + 30)
+            count = len(earlier[speaker]) + 1
+            normal = NormalDist(sum(earlier[speaker]) / count, (1 + 1 / count) ** 0.5)
+            total += math.log(chance * normal.pdf(length))
+            earlier[speaker].append(length)
+            pairs[last, speaker] += 1
+            last = speaker
+        return total
 
-    steps = len(sequence) - 1
-    whole, left = transition_counts(sequence, speakers), np.zeros((speakers, speakers))
-    best, best_gain = 0, penalty / 2 * np.log(max(steps, 1)) * speakers**2 + likelihood(whole)
-    for split in range(1, steps - margin + 1):
-        left[sequence[split - 1], sequence[split]] += 1
-        if (
-            split >= margin
-            and (gain := likelihood(left) + likelihood(whole - left)) > best_gain + 1e-9
-        ):
-            best, best_gain = split, gain
+    whole = max(likelihood(rows), likelihood(rows[::-1]))
+    best, best_gain, frame = 0, penalty / 2 * math.log(len(rows) + 1), 0
+    for split, (_, frames) in enumerate(turns, start=1):
+        frame += frames
+        if margin <= frame <= len(sequence) - margin:
+            gain = likelihood(rows[:split]) + likelihood(rows[split:][::-1]) - whole
+            if gain > best_gain:
+                best, best_gain = frame, gain
     if not best:
         return []
-    after = bic_splits(sequence[best:], speakers, penalty, margin)
-    return [
-        *bic_splits(sequence[: best + 1], speakers, penalty, margin),
-        best,
-        *(best + split for split in after),
-    ]
+    before, after = (
+        turn_splits(part, speakers, penalty, margin) for part in (sequence[:best], sequence[best:])
+    )
+    return [*before, best, *(best + split for split in after)]

@@ -14,7 +14,8 @@ from nltk.tokenize import TextTilingTokenizer
 from benchmarks import ami_labels
 from benchmarks.corpora import CORPORA, encode, print_table, remember, unpacked
 from meetscope.language.tokens import STOP_WORDS
-from meetscope.learning.linear import Groups, Linear
+from meetscope.learning.linear import Groups, Linear, Rows
+from meetscope.learning.sentences import Sentences
 from meetscope.learning.wording import everyday_grams, fit_wording
 from meetscope.meeting.degrade import as_captions
 from meetscope.meeting.excerpts import excerpt_texts
@@ -22,7 +23,6 @@ from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Flags, Floats, Meeting
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
 from meetscope.structure.chapters import WEIGHTS_FILE, ChapterModel, pick_boundaries
-from meetscope.structure.sentences import Sentences
 from meetscope.structure.topic_shifts import shift_features
 from meetscope.structure.turns import transitions
 
@@ -109,16 +109,20 @@ def train(
     folds = {example.fold for example in examples}
     without = {fold: fit_cues([e for e in examples if e.fold != fold]) for fold in folds}
     rows = [
-        (without[e.fold].with_cues(e.sentences, e.shifts), e.opens, e.opens | ~e.within(-15, 15))
+        Rows(
+            without[e.fold].with_cues(e.sentences, e.shifts), e.opens, e.opens | ~e.within(-15, 15)
+        )
         for e in examples
     ]
-    fitted = {"+".join(groups): Linear.fit(rows, groups, 0.05) for groups in variants}
+    fitted = {
+        "+".join(groups): Linear.fit(rows, groups, inverse_penalty=0.05) for groups in variants
+    }
     model = msgspec.structs.replace(fit_cues(examples), variants=fitted)
 
     full = fitted["+".join(variants[0])]
     likely = [
-        (e, 1 / (1 + np.exp(-full.log_odds(groups))))
-        for e, (groups, _, _) in zip(examples, rows, strict=True)
+        (e, 1 / (1 + np.exp(-full.log_odds(own.features))))
+        for e, own in zip(examples, rows, strict=True)
         if e.corpus != "AMI"
     ]
 

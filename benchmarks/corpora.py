@@ -18,10 +18,10 @@ remember = Memory(BUILD / "memory", verbose=0).cache
 
 
 def unpacked(name: str) -> Path:
-    """`icsi` or `ami`."""
+    """`icsi`, `ami` or `calls`. The first two are packed in a folder of their name."""
     if not (BUILD / name).exists():
         with tarfile.open(CORPORA / f"{name}.tar.xz") as packed:
-            packed.extractall(BUILD, filter="data")
+            packed.extractall(BUILD / name if name == "calls" else BUILD, filter="data")
     return BUILD / name
 
 

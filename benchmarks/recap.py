@@ -9,12 +9,12 @@ import numpy as np
 
 from benchmarks import ami_labels
 from benchmarks.corpora import print_table, unpacked
-from meetscope.learning.linear import Groups, Linear, sigmoid
+from meetscope.learning.linear import Groups, Linear, Rows, sigmoid
+from meetscope.learning.sentences import Sentences
 from meetscope.learning.wording import everyday_grams, fit_wording
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Flags
 from meetscope.structure.quotes import KINDS, WEIGHTS_FILE, QuoteModel, is_firm, sentence_features
-from meetscope.structure.sentences import Sentences
 
 CREDIT = "Trained on the summaries of the AMI Meeting Corpus (Carletta et al. 2005), CC BY 4.0."
 FOLDS = 5
@@ -65,11 +65,11 @@ def train(examples: Sequence[Example], vocabulary: list[str]) -> QuoteModel:
     scorers = {
         kind: Linear.fit(
             [
-                (f, e.truth[kind], e.sentences.lengths >= 3)
+                Rows(f, e.truth[kind], e.sentences.lengths >= 3)
                 for f, e in zip(features, examples, strict=True)
             ],
             list(features[0]),
-            0.05,
+            inverse_penalty=0.05,
         )
         for kind in KINDS
     }

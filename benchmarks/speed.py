@@ -122,7 +122,7 @@ def analyses(_: int) -> None:
         "KL matrix": (lambda: turn_distances(turns, minutes), plain_distances),
         "BIC boundaries": (
             lambda: turn_boundaries(turns, penalty),
-            lambda: turns.time[baselines.bic_splits(floor, size, penalty, 120)],
+            lambda: turns.time[baselines.turn_splits(turns.target.tolist(), size, penalty, 120)],
         ),
     }
     rows = []

@@ -16,7 +16,7 @@ from meetscope.hotspot.features import has_own
 from meetscope.hotspot.inputs import VOICED, Inputs, Signals, Turns
 from meetscope.hotspot.model import Model, Variant
 from meetscope.language.encoder import Vectors
-from meetscope.learning.linear import Linear
+from meetscope.learning.linear import Linear, Rows
 from meetscope.learning.wording import everyday_grams, fit_wording, wording_scores
 from meetscope.meeting import degrade
 from meetscope.meeting.activity import count_touching
@@ -182,9 +182,9 @@ def _fit_variant(
 
     def fit_lines(chosen: Iterable[int]) -> Linear:
         return Linear.fit(
-            [(lines[n], examples[n].is_involved, examples[n].is_proper) for n in chosen],
+            [Rows(lines[n], examples[n].is_involved, examples[n].is_proper) for n in chosen],
             signals.groups,
-            0.1,
+            inverse_penalty=0.1,
         )
 
     everyone = range(len(examples))
@@ -192,7 +192,7 @@ def _fit_variant(
         fit_lines(n for n in everyone if n % _INNER_FOLDS != k) for k in range(_INNER_FOLDS)
     ]
     windows = [
-        (
+        Rows(
             example.inputs.for_windows(
                 fold_lines[n % _INNER_FOLDS].log_odds(lines[n]), wording[n], topic[n]
             ),
@@ -202,7 +202,9 @@ def _fit_variant(
         for n, example in enumerate(examples)
     ]
     # For calibrated probabilities, the threshold that maximises UAR is the share of hot windows.
-    threshold = np.concatenate([is_hot[is_scored] for _, is_hot, is_scored in windows]).mean()
+    threshold = np.concatenate([own.truth[own.counted] for own in windows]).mean()
     return Variant(
-        fit_lines(everyone), Linear.fit(windows, signals.groups, 0.02), round(float(threshold), 4)
+        fit_lines(everyone),
+        Linear.fit(windows, signals.groups, inverse_penalty=0.02),
+        round(float(threshold), 4),
     )

@@ -22,8 +22,7 @@ def extras():
 def write_meeting(folder, name, seed):
     """Everyone says the same words at the same pace. Only a raised voice marks the hot stretch."""
     random = np.random.default_rng(seed)
-    # On the windows' steps, so that a quarter of any hot window is raised: the network averages.
-    hot = range(first := 15 * int(random.integers(4, 10)), first + 45)
+    hot = range(first := 5 * int(random.integers(14, 30)), first + 25)
     rows = [
         f"{t},{t + 4},{name}-{t},A,{t}+{t + 4}+right,s,c0,p{t // 5 % 2},s,,,{'b' * (t in hot)},,"
         for t in range(0, SECONDS, 5)
@@ -80,8 +79,8 @@ def test_one_command_learns_a_planted_voice_and_puts_it_to_use(tmp_path):
         for line in table.splitlines()
         if len(cells := line.split("|")) > 3
     }
-    assert float(recall["prosody"]) > 75
-    assert float(recall["activity + words + prosody"]) > 75
+    assert float(recall["prosody"]) > 95
+    assert float(recall["activity + words + prosody"]) > 95
     assert float(recall["activity + words"]) < 65
 
     found = Archive(archive.folder).hot_spots(archive.catalogue.entries[0])

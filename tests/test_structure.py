@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks import baselines
+from benchmarks.turn_boundaries import invented_floor
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Spans
 from meetscope.sharing.attendance import Attendance
@@ -40,21 +41,23 @@ def test_transitions_pass_over_silence():
     assert turns.time.tolist() == [0.25, 0.75, 1, 1.25]
 
 
-@pytest.mark.parametrize("penalty", [0.4, 1])
-def test_planted_boundaries_are_recovered(penalty):
-    floor = conversation([[0, 1], [0, 2], [0, 3]], 3600)
-    assert turn_boundaries(transitions_of(floor, 4), penalty) == pytest.approx([900, 1800], abs=20)
+@pytest.mark.parametrize("speakers", [2, 3, 5, 10, 20, 40])
+def test_planted_boundaries_are_recovered_at_every_size(speakers):
+    turns = transitions_of(invented_floor(speakers, parts=4, seed=0), speakers)
+    assert turn_boundaries(turns, 1.5) == pytest.approx([900, 1800, 2700], abs=60)
 
 
-def test_a_steady_conversation_has_no_boundary():
-    assert turn_boundaries(transitions_of(conversation([[0, 1, 2, 3]], 12_000), 4), 0.4) == []
+@pytest.mark.parametrize("speakers", [1, 2, 3, 5, 10, 20, 40])
+def test_a_steady_conversation_has_no_boundary(speakers):
+    floor = conversation([range(speakers)], 14_400)
+    assert turn_boundaries(transitions_of(floor, speakers), 1.5) == []
 
 
 def test_boundaries_equal_those_of_a_direct_loop():
-    floor = conversation([[0, 1], [0, 1, 2], [0, 2], [1, 2]], 720, seed=3)
-    direct = baselines.bic_splits(floor, 3, 0.1, margin=120)
+    turns = transitions_of(conversation([[0, 1], [0, 1, 2], [0, 2], [1, 2]], 720, seed=3), 3)
+    direct = baselines.turn_splits(turns.target.tolist(), 3, 0.5, margin=120)
     assert len(direct) >= 2
-    assert turn_boundaries(transitions_of(floor, 3), 0.1) == [(split + 1) / 4 for split in direct]
+    assert turn_boundaries(turns, 0.5) == turns.time[direct].tolist()
 
 
 def test_turn_distances_follow_the_definition_and_silence_is_blank():

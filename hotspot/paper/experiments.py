@@ -16,6 +16,7 @@ from meetscope.hotspot.paper.words import POOLINGS, UNADAPTED, Embed, pooled
 from meetscope.hotspot.scoring import folds, unweighted_average_recall
 from meetscope.hotspot.windows import Windows
 from meetscope.language.encoder import Vectors
+from meetscope.learning.linear import Rows
 from meetscope.meeting.record import Flags
 from meetscope.meeting.recording import is_recording
 
@@ -115,12 +116,7 @@ class Experiments:
     def _regression(self, vectors: list[Vectors], step: int = 1) -> float:
         def classify(training: list[int], test: list[int]) -> Flags:
             rows = [
-                (
-                    {"words": as_columns(vectors[n])},
-                    self._labels[n][::step],
-                    np.ones(len(vectors[n]), bool),
-                )
-                for n in training
+                Rows({"words": as_columns(vectors[n])}, self._labels[n][::step]) for n in training
             ]
             fitted = fit_regression(rows, ["words"])
             return (

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Self
 
 import msgspec
-import numpy as np
 import safetensors.torch
 
 from meetscope.hotspot.features import paper_activity, paper_laughter
@@ -15,7 +14,7 @@ from meetscope.hotspot.paper.prosody import emobase, subwindows_of
 from meetscope.hotspot.paper.words import ADAPTED, Embed, bert_vectors, pieces_by_window, pooled
 from meetscope.hotspot.windows import Windows
 from meetscope.language.encoder import Vectors
-from meetscope.learning.linear import Groups, Linear, sigmoid
+from meetscope.learning.linear import Groups, Linear, Rows
 from meetscope.meeting.record import Flags, Floats, Meeting
 
 FEATURE_SETS = ("activity", "words", "prosody", "laughter")
@@ -80,14 +79,7 @@ class PaperModel:
         without = [
             fit_network([n for n in everyone if n % _INNER_FOLDS != k]) for k in range(_INNER_FOLDS)
         ]
-        rows = [
-            (
-                cases[n].with_prosody(without[n % _INNER_FOLDS]),
-                labels[n],
-                np.ones(len(labels[n]), bool),
-            )
-            for n in everyone
-        ]
+        rows = [Rows(cases[n].with_prosody(without[n % _INNER_FOLDS]), labels[n]) for n in everyone]
         return cls(
             {"+".join(sets): fit_regression(rows, sets) for sets in combinations},
             fit_network(everyone),
@@ -95,7 +87,7 @@ class PaperModel:
 
     def probabilities(self, case: Case, sets: Sequence[str]) -> Floats:
         """With the classes weighted equally, so the threshold is a half."""
-        return sigmoid(self.regressions["+".join(sets)].log_odds(case.with_prosody(self.network)))
+        return self.regressions["+".join(sets)].probabilities(case.with_prosody(self.network))
 
     def score(
         self, meeting: Meeting, windows: Windows, channels: Sequence[Path], *, has_laughter: bool
@@ -124,12 +116,12 @@ class PaperModel:
         return cls(regressions, network)
 
 
-def fit_regression(rows: Sequence[tuple[Groups, Flags, Flags]], sets: Sequence[str]) -> Linear:
+def fit_regression(rows: Sequence[Rows], sets: Sequence[str]) -> Linear:
     # Hundreds of word features on a few thousand independent windows need a firm hand.
     return Linear.fit(
         rows,
         sets,
-        0.001 if "words" in sets else 1.0,
+        inverse_penalty=0.001 if "words" in sets else 1.0,
         is_balanced=True,
         trusted=("activity", "laughter", "prosody"),
     )

@@ -82,7 +82,11 @@ class WordNetwork(_Network):
 
 
 class ProsodyNetwork(_Network):
-    """988-512-128-16-pool-2: the maximum over channels, then the mean over time."""
+    """988-512-128-16-pool-2: the maximum over channels and over time.
+
+    The paper takes the mean over time. But one involved utterance makes a window hot, and a mean
+    gives it a twelfth of the say, so that the network learns the noise of the other eleven.
+    """
 
     def __init__(self) -> None:
         torch.manual_seed(0)
@@ -91,7 +95,7 @@ class ProsodyNetwork(_Network):
 
     def forward(self, features: Vectors, subwindows: Ints) -> Tensor:
         by_time = self._hidden(features).amax(dim=0)
-        scores: Tensor = self.output(by_time[torch.from_numpy(subwindows)].mean(dim=1))
+        scores: Tensor = self.output(by_time[torch.from_numpy(subwindows)].amax(dim=1))
         return scores
 
     def fit(self, cases: Sequence[ProsodyCase], labels: Sequence[Flags]) -> "ProsodyNetwork":

@@ -68,6 +68,6 @@ def _load(model: str) -> tuple[Any, Any]:
     from transformers import AutoModel, AutoTokenizer
 
     is_here = all(cached_file(model, name) for name in ("model.safetensors", "vocab.txt"))
-    source = {"revision": revision_of(model), "local_files_only": is_here}
+    source: dict[str, Any] = {"revision": revision_of(model), "local_files_only": is_here}
     network = AutoModel.from_pretrained(model, **source).eval()
     return AutoTokenizer.from_pretrained(model, **source), network

@@ -8,11 +8,11 @@ import numpy as np
 from meetscope.assets import WEIGHTS
 from meetscope.language.detection import ENGLISH
 from meetscope.language.encoder import Vectors
-from meetscope.learning.linear import Groups, Linear, sigmoid
+from meetscope.learning.linear import Groups, Linear, sigmoid, total_near
+from meetscope.learning.sentences import Sentences
 from meetscope.learning.wording import wording_scores
 from meetscope.meeting.record import Floats
-from meetscope.structure.sentences import Sentences
-from meetscope.structure.topic_shifts import cue_features, shift_features, total_near
+from meetscope.structure.topic_shifts import cue_features, shift_features
 
 WEIGHTS_FILE = WEIGHTS / "chapters.json"
 _LEAST_WORDS = 25

@@ -8,9 +8,9 @@ import numpy as np
 
 from meetscope.assets import WEIGHTS
 from meetscope.learning.linear import Columns, Groups, Linear, blur, sigmoid
+from meetscope.learning.sentences import Sentences
 from meetscope.learning.wording import wording_scores
 from meetscope.meeting.record import Flags, Floats
-from meetscope.structure.sentences import Sentences
 
 WEIGHTS_FILE = WEIGHTS / "quotes.json"
 KINDS = ("summary", "decisions", "actions")

@@ -12,11 +12,11 @@ import numpy as np
 from meetscope.language.detection import ENGLISH
 from meetscope.language.encoder import Vectors
 from meetscope.language.tokens import NUMBER_WORDS
+from meetscope.learning.sentences import Sentences
 from meetscope.meeting.excerpts import SLOT
 from meetscope.meeting.record import Floats, Meeting
 from meetscope.structure import chapters, quotes
 from meetscope.structure.quotes import Quote, quote
-from meetscope.structure.sentences import Sentences
 from meetscope.structure.titles import chapter_titles
 from meetscope.structure.topic_matrix import Rarity, term_weights, topic_similarities
 

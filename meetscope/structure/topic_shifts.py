@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from meetscope.language.encoder import Vectors
-from meetscope.learning.linear import Columns, Groups
+from meetscope.learning.linear import Columns, Groups, total_near
+from meetscope.learning.sentences import Sentences
 from meetscope.meeting.activity import spurts, time_covered
 from meetscope.meeting.excerpts import SLOT, slot_count
 from meetscope.meeting.record import Flags, Floats, Ints
-from meetscope.structure.sentences import Sentences
 
 _REACHES = (4, 10, 24)
 """Slots on either side that are compared: one, two and a half, and six minutes."""
@@ -122,13 +122,6 @@ def _rhythm(sentences: Sentences) -> Columns:
             f"questions from {begin} to {end}": questions / (count + 3),
         }
     return columns
-
-
-def total_near(values: Floats, start: Floats, begin: float, end: float) -> Floats:
-    """For each sentence, the sum over those that start from `begin` to `end` seconds after it."""
-    running = np.r_[0, np.cumsum(values)]
-    first, last = np.searchsorted(start, start + begin), np.searchsorted(start, start + end)
-    return np.asarray(running[last] - running[first])
 
 
 def _table(row: Ints, column: Ints, values: Floats, rows: int, columns: int) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from meetscope.language.fillers import without_fillers
 from meetscope.language.tokens import SENTENCE_ENDS, content_terms
 from meetscope.learning.wording import grams_of
-from meetscope.meeting.record import Ints, Meeting, Spans
+from meetscope.meeting.record import UNKNOWN, Flags, Ints, Meeting, Spans
 
 _PAUSE = 1.5
 _MOST_WORDS = 60
@@ -54,6 +54,16 @@ class Sentences:
     def texts(self) -> list[str]:
         """Without fillers."""
         return [" ".join(without_fillers(words)) for words in self.words]
+
+    @cached_property
+    def chair(self) -> int:
+        """Whoever is heard in the most of the meeting's minutes, however briefly."""
+        heard = np.unique(np.c_[self.spans.speaker, self.spans.start // 60], axis=0)[:, 0]
+        return int(np.bincount(heard.astype(np.int64) + 1, minlength=1).argmax()) - 1
+
+    @cached_property
+    def takes_floor(self) -> Flags:
+        return np.asarray(np.diff(self.spans.speaker, prepend=UNKNOWN) != 0)
 
     @cached_property
     def lengths(self) -> Ints:
