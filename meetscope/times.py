@@ -1,20 +1,23 @@
 """Times and dates as people and services write them."""
 
 import re
-from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
 
 from meetscope.errors import BadFileError, MeetscopeError
 
 DAY = 86_400
-CLOCK = r"\d{1,4}:\d{2}(?::\d{2})?(?:[.,]\d{1,6})?"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME_OF_DAY = r"(?:,?\s+(?:at\s+)?\d{1,2}:\d{2}(?::\d{2})?\s*(?:[ap]m)?)?"
+MONTH = r"[^\W\d_]{3,12}\.?"
+_LANGUAGES = "ca cs da de el es et fi fr hu id it lt lv nb nl pl pt ro ru sk sl sv tr uk".split()
 _SPELLED_DATE = re.compile(
-    rf"(?<![^\W_])(?:{_MONTH}[ _-]\d{{1,2}}(?:st|nd|rd|th)?,?"
-    rf"|\d{{1,2}}(?:st|nd|rd|th|\.)?[ _-]{_MONTH},?)[ _-]\d{{4}}(?!\d){_TIME_OF_DAY}",
+    rf"(?<![^\W_])(?:(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?[ _-](?:de |of )?(?P<month>{MONTH}),?"
+    rf"|(?P<month_first>{MONTH})[ _-](?P<day_second>\d\d?)(?:st|nd|rd|th)?,?)"
+    r"[ _-](?:de )?(?P<year>[12]\d{3})(?!\d)"
+    r"(?:(?: г\.)?,?\s(?:[^\W\d]{1,3}\.? |a las )?(?P<clock>\d\d?:\d\d(?::\d\d)?)\s?(?P<half>[ap](?=\.? ?m))?"
+    r"(?(half)\.? ?m\.?))?",
     re.IGNORECASE,
 )
+_BY_CHARACTERS = re.compile(r"((?:19|20)\d\d) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 _YEAR_FIRST = re.compile(
     r"(?P<utc>GMT)?(?<!\d)(?P<year>(?:19|20)\d\d)(?P<sep>[-_./ ]?)(?P<month>\d\d)(?P=sep)(?P<day>\d\d)"
     r"(?:(?:[-_T ]| at )(?P<hour>[01]\d|2[0-3])[-:._h]?(?P<minute>[0-5]\d)(?:[-:._]?(?P<second>[0-5]\d))?"
@@ -45,20 +48,12 @@ def clock_text(time: float) -> str:
     return f"{hours}:{minutes:02}:{secs:02}" if hours else f"{minutes}:{secs:02}"
 
 
-def since_first(times_of_day: Sequence[float]) -> list[float]:
-    """Wall-clock times as seconds from the first. They may cross midnight, or step back a little."""
-    elapsed = [0.0]
-    for time in times_of_day[1:]:
-        step = (time - times_of_day[0] - elapsed[-1] + DAY / 2) % DAY - DAY / 2
-        elapsed.append(elapsed[-1] + max(step, 0))
-    return elapsed
-
-
 def find_date(text: str) -> tuple[str | None, str]:
     """The first unambiguous date in a name or heading, as ISO 8601, and the text without it."""
     for pattern, parse in (
         (_YEAR_FIRST, _year_first),
         (_SPELLED_DATE, _spelled),
+        (_BY_CHARACTERS, _by_characters),
         (_YEAR_LAST, _year_last),
     ):
         for match in pattern.finditer(text):
@@ -67,6 +62,10 @@ def find_date(text: str) -> tuple[str | None, str]:
             except ValueError:
                 continue
     return None, text
+
+
+def is_a_month(name: str) -> bool:
+    return bool(name) and name.casefold().rstrip(".") in _months()
 
 
 def parse_date(text: str) -> str:
@@ -101,10 +100,31 @@ def _year_first(match: re.Match[str]) -> str:
 
 
 def _spelled(match: re.Match[str]) -> str:
-    from dateutil import parser
+    name = (match["month"] or match["month_first"]).casefold().rstrip(".")
+    month = _months().get(name, 0)
+    day = datetime(int(match["year"]), month, int(match["day"] or match["day_second"]))
+    if not match["clock"]:
+        return day.date().isoformat()
+    hour, minute, second, *_ = map(int, [*match["clock"].split(":"), 0])
+    if match["half"]:
+        hour = hour % 12 + (12 if match["half"] in "pP" else 0)
+    return day.replace(hour=hour, minute=minute, second=second).isoformat()
 
-    moment = parser.parse(match[0].replace("_", " "))
-    return moment.isoformat() if ":" in match[0] else moment.date().isoformat()
+
+@cache
+def _months() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    return {
+        name.casefold().removeprefix("de ").rstrip("."): number
+        for language in [*_LANGUAGES, "en_GB", "en"]
+        for width in ("abbreviated", "wide")
+        for number, name in get_month_names(width, locale=language).items()
+    }
+
+
+def _by_characters(match: re.Match[str]) -> str:
+    return datetime(int(match[1]), int(match[2]), int(match[3])).date().isoformat()
 
 
 def _year_last(match: re.Match[str]) -> str:

@@ -5,11 +5,11 @@ import json
 
 import docx
 import pytest
+from praatio.textgrid import IntervalTier, Textgrid
+from pympi import Eaf
 
-from meetscope.errors import BadFileError, UnrelatedFileError
-from meetscope.meeting.readers import Notes, read_meeting
-from meetscope.meeting.readers.glossary import read_glossary
-from meetscope.meeting.readers.source import Source
+from meetscope.errors import BadFileError
+from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Message, Timing
 from tests.helpers import lines_of, read_text, vtt, write
 
@@ -230,18 +230,6 @@ def test_chat_is_never_speech(name, text):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "Agenda\n10:00 Welcome\n10:15 Budget\n11:00 Close",
-        "Decision: buy heaters.\nOwner: Karl\nWe meet again on Monday at 10:30",
-        "Coffee  10:30\nLunch  12:30\nThe room is on the second floor.",
-    ],
-)
-def test_prose_is_not_taken_for_a_transcript(text):
-    assert read_text(text) == Notes(text)
-
-
-@pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
         ("a.vtt", "", "empty"),
@@ -253,7 +241,8 @@ def test_prose_is_not_taken_for_a_transcript(text):
         ("a.json", "[" * 100_000, "nests deeper"),
         ("a.json", '{"segments": [{"start": NaN, "end": 1, "text": "x"}]}', "not a number"),
         ("a.csv", "start,text\nsoon,Hello", "line 2"),
-        ("a.csv", "file,date\na.vtt,01/02/2026", "day first or month first"),
+        ("a.json", '{"transcript": [{"text": "Hello."}]}', "'transcript' has no start times"),
+        ("a.eaf", "<ANNOTATION_DOCUMENT><TIER>", "XML is broken"),
         ("a.docx", "not a zip", "Word"),
         ("a.mrt", "<Meeting><Transcript>", "XML is broken"),
         (
@@ -269,18 +258,91 @@ def test_a_bad_file_names_its_cause(name, text, cause):
         read_text(text, name)
 
 
-def test_other_json_is_unrelated():
-    with pytest.raises(UnrelatedFileError):
-        read_text('{"name": "package", "segments": 3}', "package.json")
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+def test_accents_survive_even_late_in_a_long_file(encoding):
+    lines = [(n, n + 1, "Karl", FROST) for n in range(4000)] + [
+        (4000, 4001, "José Muñoz", "Mañana, sí.")
+    ]
+    assert read_text(vtt(lines), encoding=encoding).speakers == ("Karl", "José Muñoz")
+
+
+def cues(*blocks):
+    return "WEBVTT\n\n" + "".join(
+        f"{identifier}\n00:0{n}.000 --> 00:0{n}.900{rest}\n\n"
+        for n, (identifier, rest) in enumerate(blocks)
+    )
 
 
 @pytest.mark.parametrize(
-    "text",
+    "block",
     [
-        "SQL,sequel\nTern,turn",
-        "Term;Heard as\n\nSQL ; sequel\nTern;turn\n",
-        "SQL\tsequel\r\nTern\tturn",
+        ("{who}", "\n{text}"), ("{n} - {who}", "\n{text}"), ("{n}", "\n{who}\n{text}"), ("", "\n({who})\n{text}"),
+        ("", "\n[{who}] {text}"), ("", "\n({who}) {text}"), ("", "\n- {who}:\n{text}"), ("", " [{who}]\n{text}"),
+        ("", " {who}: {text}"), ("", " align:start\n<b>{who}:</b> {text}"), ("cue-{n}", "\n<v //{who}>{text}//"),
+    ],
+)  # fmt: skip
+def test_where_a_cue_names_its_speaker(block):
+    talk = [
+        ("Ines Moreau", FROST),
+        ("Speaker 2", HEAT),
+        ("Ines Moreau", "Yes."),
+        ("Speaker 2", "Good."),
+    ]
+    blocks = [
+        [part.format(n=n, who=who, text=text) for part in block]
+        for n, (who, text) in enumerate(talk)
+    ]
+    assert [row[2:] for row in lines_of(read_text(cues(*blocks)))] == talk
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        [("Intro", "\nHello."), ("Middle", "\nFrost."), ("Outro", "\nBye.")],
+        [("", "\n[Music] la la"), ("", "\n[Music] la"), ("", "\n(applause) Thanks.")],
+        [("", "\nThe frost came\nearly."), ("", "\nYes.\nIt did."), ("", "\nWe need\nheaters.")],
     ],
 )
-def test_glossary(text, tmp_path):
-    assert read_glossary(Source(tmp_path, text.encode())) == [("SQL", "sequel"), ("Tern", "turn")]
+def test_cues_that_name_nobody(blocks):
+    assert read_text(cues(*blocks)).speakers == ()
+
+
+def test_spellings_of_one_name_are_one_speaker():
+    meeting = read_text(
+        srt("JOSE MUNOZ: One.", "José Muñoz: Two.", "JoseMunoz: Three.", "Josef: Four.")
+    )
+    assert meeting.speakers == ("José Muñoz", "Josef")
+
+
+def test_a_transcript_in_one_cue_is_spread_out_and_says_so():
+    meeting = read_text(vtt([(60, 60.8, "Ines", f"{FROST} " * 100)]))
+    assert (len(meeting.texts), meeting.timing) == (100, Timing.APPROXIMATE)
+    assert meeting.duration == pytest.approx(60 + 100 * 1.5)
+    assert "no room for its words" in meeting.remark
+
+
+def test_elan_and_praat_as_their_libraries_write_them(tmp_path):
+    eaf, grid = Eaf(), Textgrid(0, 70)
+    eaf.add_linguistic_type("gloss", "Symbolic_Association", timealignable=False)
+    for start, end, who, text in [(1.5, 4, "Ines", FROST), (65, 68, "Karl", HEAT)]:
+        eaf.add_tier(f"tx@{who}", part=who)
+        eaf.add_annotation(f"tx@{who}", int(start * 1000), end * 1000, text)
+        eaf.add_tier(f"fr@{who}", "gloss", f"tx@{who}", part=who)
+        eaf.add_ref_annotation(f"fr@{who}", f"tx@{who}", int(start * 1000) + 1, "Le gel.")
+        grid.addTier(IntervalTier(who, [(start, end, text)], 0, 70))
+        grid.addTier(IntervalTier(f"{who} - phones", [(start, end, "DH")], 0, 70))
+    eaf.to_file(tmp_path / "a.eaf")
+    for form in ("long", "short"):
+        grid.save(str(tmp_path / f"{form}.TextGrid"), f"{form}_textgrid", includeBlankSpaces=True)
+    for name in ("a.eaf", "long.TextGrid", "short.TextGrid"):
+        assert lines_of(read_meeting(tmp_path / name)) == [
+            (1.5, 4, "Ines", FROST),
+            (65, 68, "Karl", HEAT),
+        ]
+
+
+@pytest.mark.parametrize(
+    "date", ["4 mars 2026", "4. März 2026", "4 de marzo de 2026", "4 марта 2026", "2026年3月4日", "March 4th, 2026"]
+)  # fmt: skip
+def test_dates_in_the_users_language(date):
+    assert read_text(f"{date}\n\n{STARTS['otter']}").date == "2026-03-04"

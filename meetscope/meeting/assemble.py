@@ -118,6 +118,11 @@ def speaking_time(text: str) -> float:
     return max(len(text.encode()) / CHARACTERS_PER_SECOND, 0.4)
 
 
+def longest_time(text: str) -> float:
+    """Nobody talks at a third of the normal pace."""
+    return 2 + 3 * speaking_time(text)
+
+
 def spread_words(text: str, start: float, end: float) -> list[Interval]:
     """Estimated word times, for a reader that joins several timed pieces into one cue."""
     edges = np.cumsum([0, *(len(word) + 1 for word in text.split())])
@@ -218,8 +223,7 @@ def _time_words(cues: list[Cue], utterances: Spans) -> Spans:
     owner = np.repeat(np.arange(len(cues)), counts)
     lasts = np.cumsum(counts) - 1
     firsts = lasts + 1 - counts
-    # Some tools stretch a cue over the silence after it; nobody talks at a third of normal pace.
-    slowest = np.array([2 + 3 * speaking_time(cue.text) for cue in cues])
+    slowest = np.array([longest_time(cue.text) for cue in cues])
     spoken_end = np.minimum(utterances.end, utterances.start + slowest)
 
     times = np.array(known)

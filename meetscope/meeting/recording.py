@@ -1,13 +1,13 @@
-"""Audio and video files: what is in one, and a copy that a browser can play and seek."""
+"""Audio and video files: what is in one, and whether a browser can play and seek it."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from meetscope.errors import BadFileError
 
 if TYPE_CHECKING:
+    from av import AudioStream
     from av.container import InputContainer
 
 SUFFIXES = frozenset(
@@ -52,14 +52,19 @@ def open_recording(path: Path) -> "InputContainer":
     return av.open(path, "r", container_options=_OPEN_OPTIONS)
 
 
+def sound_tracks(container: "InputContainer") -> list["AudioStream"]:
+    """Less any that FFmpeg cannot decode, such as a phone's spatial sound."""
+    return [stream for stream in container.streams.audio if stream.cctx is not None]
+
+
 def probe(path: Path) -> Recording:
     import av
 
     try:
         with open_recording(path) as container:
-            if not container.streams.audio:
+            if not (tracks := sound_tracks(container)):
                 raise BadFileError("it has no sound track")
-            audio = container.streams.audio[0].cctx.codec.canonical_name
+            audio = tracks[0].cctx.codec.canonical_name
             # An album cover is stored as a video of one frame.
             videos = [
                 stream.cctx.codec.canonical_name
@@ -71,50 +76,12 @@ def probe(path: Path) -> Recording:
     except (av.FFmpegError, AttributeError) as error:
         raise BadFileError("it is damaged, or is not audio or video") from error
     plays = audio in _BROWSER_AUDIO and _BROWSER_VIDEO.issuperset(videos[:1]) and duration > 0
-    return Recording(str(path), duration, bool(videos), media_type if plays else "")
+    # Of several sound tracks, a browser plays only the first.
+    media_type = media_type if plays and len(tracks) == 1 else ""
+    return Recording(str(path), duration, bool(videos), media_type)
 
 
 def convert_for_browsers(recording: Recording, target: Path) -> None:
-    """Write a seekable MP4. Only the streams that a browser cannot play are encoded again."""
-    import av
+    from meetscope.meeting.playable import write_playable
 
-    try:
-        with (
-            open_recording(Path(recording.path)) as old,
-            av.open(target, "w", "mp4", options={"movflags": "faststart"}) as new,
-        ):
-            sound = new.add_stream("aac", rate=44_100, layout="mono")
-            streams: list[av.AudioStream | av.VideoStream] = [old.streams.audio[0]]
-            picture, copies_picture = None, False
-            if recording.has_video:
-                streams.append(video := old.streams.video[0])
-                codec = video.cctx.codec.canonical_name
-                if copies_picture := codec in ("h264", "vp9") and old.format.name != "avi":
-                    picture = new.add_stream_from_template(video)
-                else:
-                    picture = new.add_stream(
-                        "libx264", options={"preset": "ultrafast", "crf": "28"}
-                    )
-                    picture.cctx.width, picture.cctx.height = (
-                        video.cctx.width // 2 * 2,
-                        video.cctx.height // 2 * 2,
-                    )
-                    picture.cctx.time_base = Fraction(1, 90_000)
-            for packet in old.demux(*streams):
-                if copies_picture and picture and packet.stream_index == video.index:
-                    if packet.size:
-                        packet.stream = picture
-                        new.mux(packet)
-                    continue
-                for frame in packet.decode():
-                    if isinstance(frame, av.AudioFrame):
-                        new.mux(sound.encode(frame))
-                    elif picture and isinstance(frame, av.VideoFrame):
-                        new.mux(picture.encode(frame))
-            new.mux(sound.encode(None))
-            if picture and not copies_picture:
-                new.mux(picture.encode(None))
-    except av.FFmpegError as error:
-        raise BadFileError(
-            f"it could not be converted for the browser ({error.strerror})"
-        ) from error
+    write_playable([recording], target)

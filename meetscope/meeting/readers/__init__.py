@@ -11,12 +11,13 @@ from meetscope.meeting.readers import (
     captions,
     chat,
     details,
+    documents,
     icsi,
-    marks,
+    json_text,
+    json_transcripts,
     nist,
-    recognisers,
     spreadsheet,
-    turns,
+    tiers,
 )
 from meetscope.meeting.readers.details import DetailsSheet
 from meetscope.meeting.readers.source import Source
@@ -37,19 +38,20 @@ Content = list[Meeting] | Chat | Notes | DetailsSheet
 
 # The strictest layouts come first. Each reader returns None for a layout that is not its own.
 _READERS: tuple[Callable[[Source], Content | None], ...] = (
-    recognisers.read,
+    tiers.read,
+    json_transcripts.read,
     chat.read,
     captions.read,
     nist.read,
     spreadsheet.read,
     details.read,
-    turns.read_stamped,
-    turns.read_headed,
-    marks.read,
+    documents.read,
 )
-_TRANSCRIPT_SUFFIXES = frozenset({".vtt", ".srt", ".sbv", ".rttm", ".stm", ".ctm", *icsi.SUFFIXES})
+_TRANSCRIPT_SUFFIXES = frozenset(
+    {".vtt", ".srt", ".sbv", ".rttm", ".stm", ".ctm", *tiers.SUFFIXES, *icsi.SUFFIXES}
+)
 _PROSE_SUFFIXES = frozenset({".txt", ".md", ".markdown", ".docx"})
-_DATA_SUFFIXES = frozenset({".json", ".csv", ".tsv"})
+_DATA_SUFFIXES = frozenset({*json_text.SUFFIXES, ".csv", ".tsv"})
 
 
 def may_be_transcript(path: Path) -> bool:

@@ -1,22 +1,37 @@
-"""What stands above the talk in a document: a title, a date, a link, perhaps notes."""
+"""What stands around the talk in a document: a title, a date, a link, perhaps notes."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from meetscope.meeting.readers.sense import is_a_sentence
 from meetscope.meeting.record import Meeting
-from meetscope.times import find_date
+from meetscope.times import MONTH, find_date, is_a_month
 
+ABOUT_TRANSCRIBING = re.compile(
+    r"trans[ck]ri|trascri|транскри|расшифров|стенограм|文字起こし|转录|轉錄|스크립트", re.IGNORECASE
+)
+"""A service's own lines name what it does, by much the same word in most languages."""
 _RECORDING_LINK = re.compile(
     r"https?://(?:(?:www\.|m\.)?youtube\.com/(?:watch|live)|youtu\.be/|(?:player\.)?vimeo\.com/"
-    r"|[^\s<>\"')\]]+\.(?:mp3|mp4|m4a|webm|ogg|wav)\b)[^\s<>\"')\]]*"
+    r"|[^\s<>\"')\]]{1,500}\.(?:mp3|mp4|m4a|webm|ogg|wav)\b)[^\s<>\"')\]]*"
 )
-_NOTES_HEADING = re.compile(r"(?:📝 )?(?:summary|notes|details|(?:suggested )?next steps)", re.I)
-_MARKDOWN = re.compile(r"^#+\s+|\*\*|\{#[^}]*\}|\\(?=[^\w\s])")
+_MARKDOWN = re.compile(
+    r"^#+\s+|^[*+>] |(?<!\S)[*_@](?=\d)|(?<=[\dsMZ])[*_](?!\S)|\*\*"
+    r"|\{#[^{}]*\}|\\(?=[^\w\s])|(?<=\])\((?:https?:|#)[^\s()]*\)|`|\ue000"
+)
+_RULE = re.compile(r"[-=_*|:+─━ ]{3,}")
+_TITLED = re.compile(
+    r"(?P<teams>.+)-\d{8}_\d{6}(?:UTC)?-.+"
+    rf"|(?P<title>.+) [-–] (?P<rest>(?P<month>{MONTH}) \d\d?|[^\W\d]+)"
+)
 
 
 def without_markdown(line: str) -> str:
-    return _MARKDOWN.sub("", line).strip()
+    """Bold type may be all that sets a name off, so a tab is left where it ends."""
+    if _RULE.fullmatch(line):
+        return ""
+    return _MARKDOWN.sub("", re.sub(r"(?<=\w)\*\* (?=\w)", "\t", line)).strip()
 
 
 def recording_link(text: str) -> str:
@@ -24,25 +39,43 @@ def recording_link(text: str) -> str:
     return match[0].rstrip(".,") if match else ""
 
 
-def with_front_matter(meeting: Meeting, lines: Sequence[str]) -> Meeting:
-    lines = [line for line in lines if line]
-    dates = [date for line in lines if len(line) < 120 and (date := find_date(line)[0])]
-    titles = [m[1] for line in lines if (m := re.fullmatch(r"(.+) [-–] Transcript", line))]
-    titles += [m[1] for line in lines if (m := re.fullmatch(r"(.+)-\d{8}_\d{6}(?:UTC)?-.+", line))]
-    title = re.sub(r"\(\s*\)", "", find_date(titles[0])[1]).strip(" -") if titles else ""
-    first_note = next((n for n, line in enumerate(lines) if _NOTES_HEADING.fullmatch(line)), None)
-    notes = [] if first_note is None else lines[first_note:]
-    while notes and (notes[-1].endswith("Transcript") or _is_bare_date(notes[-1])):
-        notes.pop()
+def with_front_matter(meeting: Meeting, above: Sequence[str], below: Sequence[str] = ()) -> Meeting:
+    short = [line for line in above if 0 < len(line) < 160]
+    dates = (find_date(line)[0] for line in short if not is_a_sentence(line))
     return replace(
         meeting,
-        title=title,
-        date=dates[0] if dates else None,
-        url=recording_link("\n".join(lines)),
-        notes="\n".join(notes),
+        title=next(filter(None, map(_title, short)), ""),
+        date=next(filter(None, dates), None),
+        url=recording_link("\n".join(above)),
+        notes="\n".join([*_notes(above), *_notes(below)]),
     )
 
 
-def _is_bare_date(line: str) -> bool:
+def _title(line: str) -> str:
+    """`Depot - Transcript`, `Depot - March 4` or `Depot-20260304_090200-Meeting Recording`."""
+    match = _TITLED.fullmatch(line)
+    if not match or not (
+        match["teams"]
+        or ABOUT_TRANSCRIBING.match(match["rest"])
+        or is_a_month(match["month"] or "")
+    ):
+        return ""
+    return re.sub(r"\(\s*\)", "", find_date(match["teams"] or match["title"])[1]).strip(" -")
+
+
+def _notes(lines: Sequence[str]) -> list[str]:
+    """From the heading above the first prose on, less what the service says of itself."""
+    lines = [line for line in lines if line and not _is_boilerplate(line)]
+    first = next((n for n, line in enumerate(lines) if _is_a_note(line)), None)
+    return [] if first is None else lines[max(first - 1, 0) :]
+
+
+def _is_a_note(line: str) -> bool:
+    return is_a_sentence(line) or line.startswith(("- ", "• ")) or line.count(" ") >= 12
+
+
+def _is_boilerplate(line: str) -> bool:
+    if len(line) > 200:
+        return False
     date, rest = find_date(line)
-    return date is not None and not rest.strip()
+    return bool(ABOUT_TRANSCRIBING.search(line)) or (date is not None and not rest.strip())

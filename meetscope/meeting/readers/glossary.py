@@ -1,35 +1,110 @@
-"""A glossary: a term in the first column, and what else it is called or misheard as in the next."""
+"""A glossary: a term, and what else it is called or misheard as."""
 
 import csv
 import re
+from dataclasses import dataclass
+from statistics import median
+
+from rapidfuzz import fuzz
 
 from meetscope.errors import BadFileError
 from meetscope.meeting.readers.source import Source
 
-_HEADINGS = re.compile(
-    r"terms?|words?|names?|correct\b.*|spelling|canonical|acronym|right", re.IGNORECASE
+_SEPARATORS = ("\t", ";", "=", "|", "→", ":", ",")
+_SPELLED_SEPARATOR = re.compile(r"[-=]>| [-–—] ")
+_TERM = re.compile(
+    r"(?:terms?|words?|names?|correct\w*|spelling|canonical|acronyms?|abbreviations?|right|preferred"
+    r"|should be|begriff|terme|t[eé]rmino)(?: \w+)?",
+    re.IGNORECASE,
 )
+_OTHER = re.compile(
+    r".{0,20}\b(?:(?:mis)?heard|variants?|variations?|synonym\w*|alias(?:es)?|also|alternat\w+|aka|original"
+    r"|wrong|incorrect|mis(?:spel|tak|tranc)\w+|errors?|sounds?|transcribed|said|spoken|other|means?|meaning"
+    r"|definition|expansion|stands|full|gehört|entendu|oído)\b.{0,20}",
+    re.IGNORECASE,
+)
+Rows = dict[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Glossary:
+    pairs: list[tuple[str, str]]
+    problems: list[str]
+    """What was typed and is not among the pairs."""
 
 
 def read_glossary(source: Source) -> list[tuple[str, str]]:
-    lines = [
-        line for line in source.lines if line.strip(",;\t") and not line.startswith(("#", "sep="))
-    ]
-    delimiter = max("\t;,=|:", key=lambda mark: sum(mark in line for line in lines))
-    rows = [
-        [cell.strip() for cell in row if cell.strip()]
-        for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    ]
-    header = next(
-        (n for n, row in enumerate(rows[:5]) if len(row) > 1 and _HEADINGS.fullmatch(row[0])), -1
-    )
-    pairs = [
-        (row[0], other.strip())
-        for row in rows[header + 1 :]
-        for cell in row[1:]
-        for other in re.split("[,;]", cell)
-        if other.strip()
-    ]
+    return glossary_in(source).pairs
+
+
+def glossary_in(source: Source) -> Glossary:
+    rows = _rows(source.lines)
+    header = next((n for n in list(rows)[:5] if _columns(rows[n])), None)
+    problems = []
+    if header is None:
+        term, others = 0, _alike_columns(rows)
+        if any(any(row[others[-1] + 1 :]) for row in rows.values()):
+            problems.append(
+                f"only the first {others[-1] + 1} columns were used; head others “heard as” to use them"
+            )
+    else:
+        term, *others = _columns(rows[header])
+        # A title stands alone above the header.
+        rows = {n: row for n, row in rows.items() if n > header or (n < header and any(row[1:]))}
+        rows = {n: row for n, row in rows.items() if not _columns(row)}
+    pairs = []
+    for number, row in rows.items():
+        cells = dict(enumerate(row))
+        found = [other.strip() for n in others for other in re.split("[,;]", cells.get(n, ""))]
+        if cells.get(term) and any(found):
+            pairs += [(cells[term], other) for other in found if other]
+        else:
+            lack = "nothing that it is heard as" if cells.get(term) else "no term"
+            problems.append(f"line {number} ({next(filter(None, row))[:40]!r}) has {lack}")
     if not pairs:
         raise BadFileError("it needs two columns: a term, and another way of saying or spelling it")
-    return pairs
+    return Glossary(list(dict.fromkeys(pairs)), problems)
+
+
+def _rows(lines: list[str]) -> Rows:
+    """Each line is split by the file's usual separator, or else by the one that it has."""
+    typed = {
+        number: line
+        for number, line in enumerate(lines, 1)
+        if line.strip(",;\t|-: ") and not line.startswith(("# ", "sep="))
+    }
+    usual = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in typed.values()))
+    rows = {}
+    for number, line in typed.items():
+        if usual == "=" or usual not in line:
+            line = _SPELLED_SEPARATOR.sub("\t", line, count=1)
+        order = ["\t", usual, *_SEPARATORS]
+        if usual == "," and re.match(r'[^,"]*[=→]', line):
+            order = list(_SEPARATORS)
+        mark = next((mark for mark in order if mark in line), usual)
+        cells = next(csv.reader([line.strip("|")], delimiter=mark, skipinitialspace=True), [])
+        if any(cell.strip() for cell in cells):
+            rows[number] = [cell.strip() for cell in cells]
+    return rows
+
+
+def _columns(row: list[str]) -> list[int]:
+    """If the row is a header: the term's column, then the others'. "Word, ward" is no header."""
+    headings = [cell.replace("_", " ") for cell in row]
+    others = [n for n, cell in enumerate(headings) if _OTHER.fullmatch(cell)]
+    terms = [n for n, cell in enumerate(headings) if _TERM.fullmatch(cell) and n not in others]
+    return [terms[0], *others] if terms and others else []
+
+
+def _alike_columns(rows: Rows) -> list[int]:
+    """With no header to tell, further columns count while they resemble the first two."""
+    columns = [1]
+    while likeness := [
+        max(fuzz.ratio(row[len(columns) + 1].lower(), cell.lower()) for cell in row[:2])
+        for row in rows.values()
+        if any(row[len(columns) + 1 : len(columns) + 2])
+    ]:
+        if median(likeness) < 50:
+            break
+        columns.append(len(columns) + 1)
+    return columns

@@ -1,61 +1,137 @@
-"""Telling `Ana Ruiz: hello` from `Short version: no`."""
+"""Telling `Ana Ruiz: hello` from `Short version: no`, however a file sets its names off."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 
-_LABEL = re.compile(
-    r"(?:>>|-)?\s*(?:\[([^\[\]]{1,80})\]:|(.{1,100}?)\s?(?::(?=\s|$)|：))\s*(.*)", re.S
+TIME = "\ue000"
+"""Stands in a line for a time that was taken out of it."""
+DECORATION = f" \t-–—|•·:>,/*{TIME}"
+
+COLON = re.compile(
+    rf"(?P<label>.{{1,120}}?)(?::(?=[\s{TIME}]|$)|：)(?P<talk>.*)"  # Ana: hello
 )
-_BRACKETED = re.compile(r"\[((?i:speaker)[ _]?\w+)\]\s*(.*)", re.S)
+ALONE = re.compile(r"(?P<label>(?:(?!: \w).){1,120})(?P<talk>)")
+BRACKETS = re.compile(r"[\[(<【](?P<label>.{1,120}?)[\])>】](?![\])]):?(?P<talk>.*)")
+STYLES = (
+    COLON,
+    ALONE,
+    BRACKETS,
+    re.compile(rf"(?P<label>[^{TIME}]{{1,120}})(?P<talk>{TIME}.*)"),  # Ana 0:04 hello
+    re.compile(r"(?P<label>.{1,120}?)(?:\t|  | [-–—|>»]{1,2} )(?P<talk>.*)"),  # Ana - hello
+    re.compile(r"(?P<label>[^:]{1,40}):(?![\d/\\])(?P<talk>.*)"),  # Ana:hello
+    # hello (Ana)
+    re.compile(
+        rf"(?P<talk>.*\S)(?: [-–—|] | [(\[]|\t)(?P<label>[^()\[\]\t]{{1,60}}?\w[^()\[\]\t]{{0,4}})"
+        rf"[)\]]?[ {TIME}]{{0,3}}"
+    ),
+)
+
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]|\|.*| - .*")
-_PARTICLES = frozenset("al bin da de del der di du la le of van von y".split())
-_HEADINGS = frozenset(
+_ENCLOSED = re.compile(r"\[(.*)\]|\(([^()]*(?:\([^()]*\))?)\)|<(.*)>|【(.*)】|\"(.*)\"")
+PARTICLES = frozenset("al bin da de del der di dos du el la le of ten ter van von y zu".split())
+_NEVER_NAMES = frozenset(
     """
     action agenda answer attendees date decision example first goal next note notes problem ps
     question re reminder second step subject summary time tip todo topic update warning
+    applause crosstalk inaudible laughs laughter music noise pause silence
+    critical debug error fatal info notice trace warn
     """.split()
 )
 
 
-def split_label(line: str) -> tuple[str | None, str]:
-    """What stands before the first colon, and the rest."""
-    if match := _BRACKETED.fullmatch(line):
-        return match[1], match[2].removeprefix(":")
-    if match := _LABEL.fullmatch(line):
-        return (match[1] or match[2]).strip(), match[3]
-    return None, line
+@dataclass(frozen=True)
+class Labels:
+    """How a file sets names off from talk, and which names it has."""
+
+    style: re.Pattern[str] = COLON
+    names: Collection[str] = ()
+
+    def split(self, line: str) -> tuple[str | None, str]:
+        """Who speaks, if the line says so, and the rest of it."""
+        label, talk = split_label(line, self.style)
+        return (label, talk) if label in self.names else (None, line)
+
+
+def split_label(line: str, style: re.Pattern[str] = COLON) -> tuple[str | None, str]:
+    """What stands where a name would, and the rest. Times in front of the talk stay there."""
+    match = style.fullmatch(line.lstrip(DECORATION))
+    if not match:
+        return None, line
+    label, talk = match["label"], match["talk"].lstrip()
+    if TIME in line:
+        times = TIME * (line.count(TIME) - talk.count(TIME))
+        is_last = match.start("label") > match.start("talk") and line.rstrip(")] ").endswith(TIME)
+        talk = talk + times if is_last else times + talk
+        label = re.sub(rf"[ ,@|·•-]*(?:\bat )?{TIME}", "", label)
+    return bare(label) or None, talk
+
+
+def bare(label: str) -> str:
+    """Without the marks and brackets around it."""
+    label = label.strip(DECORATION)
+    if label[:1] in '[(<【"' and (match := _ENCLOSED.fullmatch(label)):
+        return match[match.lastindex or 0].strip(DECORATION)
+    return label
 
 
 def looks_like_a_name(label: str) -> bool:
     """Capitalised words, a handle, or a script without case; never a clause."""
-    words = [word for word in _ASIDE.sub("", label).split() if word not in _PARTICLES]
-    if not 0 < len(words) <= 6 or len(label) > 100 or label.lower() in _HEADINGS:
+    words = [word for word in _ASIDE.sub("", label).split() if word not in PARTICLES]
+    if not 0 < len(words) <= 6 or len(label) > 100 or label.lower() in _NEVER_NAMES:
         return False
-    if re.search(r"[!?。，]|\w{4}\.(?: |$)", " ".join(words)):
+    if re.search(
+        r"[!?。，、？！={]|\b(?!Prof|Mrs|Dra|Sra|Ing|Rev)\w{3,}\. |—|\w\w(?<![JS]r)\.$|^\W*$",
+        " ".join(words),
+    ):
         return False
     return len(words) == 1 or not any(word.islower() and word.isalpha() for word in words)
 
 
-def speaker_labels(lines: Sequence[str]) -> set[str]:
-    """Which labels in a file's lines are speakers: none, in a file that only has stray colons."""
-    labels = [split_label(line)[0] for line in lines]
-    counts = Counter(label for label in labels if label)
-    mostly_labelled = counts.total() > 0.6 * len(lines)
-    # Where nearly every line has a label, people's odd display names are labels too.
-    names = {
-        label
-        for label, count in counts.items()
-        if looks_like_a_name(label)
-        or (mostly_labelled and label.lower() not in _HEADINGS and (count > 1 or _is_terse(label)))
-    }
-    labelled = sum(counts[name] for name in names)
-    opens_with_a_name = bool(labels) and labels[0] in names
-    recurs = labelled >= 2 * len(names) > 2
-    return names if opens_with_a_name or recurs or labelled > 0.4 * len(lines) else set()
-
-
-def _is_terse(label: str) -> bool:
+def may_be_a_name(label: str) -> bool:
     """`ana ruiz` and `Zoom user` can be names; `So the point is` and `Short version` cannot."""
-    words = _ASIDE.sub("", label).split()
-    return len(words) <= 3 and (label.islower() or label.lower().endswith((" user", " speaker")))
+    is_terse = len(_ASIDE.sub("", label).split()) <= 3 and label[-1:] not in ".?!,"
+    is_odd_name = is_terse and (label.islower() or label.lower().endswith((" user", " speaker")))
+    return looks_like_a_name(label) or (is_odd_name and label.lower() not in _NEVER_NAMES)
+
+
+def names_among(labels: Sequence[str | None]) -> Counter[str]:
+    """Given the label in each place where a file could have one, the speakers and their counts."""
+    counts = Counter(filter(None, labels))
+    names = {label for label in counts if looks_like_a_name(label)}
+    # Where nearly every place has a label, people's odd display names are labels too.
+    if counts.total() > 0.6 * len(labels):
+        names |= {label for label in counts if may_be_a_name(label)}
+        names |= {label for label, count in counts.items() if count > 1 and _is_a_phrase(label)}
+    return Counter({name: counts[name] for name in counts if name in names})
+
+
+def likeliest(readings: Iterable[tuple[re.Pattern[str], Sequence[str | None]]]) -> Labels:
+    """Of several styles, each with the labels that it finds, the one that explains the file.
+
+    An earlier style is a commoner one, and yields only to a clearly better fit.
+    """
+    best, best_fit = Labels(), 0.0
+    for style, labels in readings:
+        names = names_among(labels)
+        if style is not COLON:
+            names = Counter(
+                {n: count for n, count in names.items() if count > 1 or not n.islower()}
+            )
+        opens = bool(labels) and labels[0] in names
+        recurs = names.total() >= 2 * len(names) > 2
+        is_usual = names.total() > 0.4 * len(labels)
+        # Only a colon is enough by itself: talk is full of dashes and brackets.
+        signs = [opens, recurs, is_usual, names.total() > 0.6 * len(labels)]
+        is_credible = sum(signs) >= (1 if style is COLON else 2)
+        fit = names.total() - len(names) / 2
+        if is_credible and fit > 1.25 * best_fit:
+            best, best_fit = Labels(style, frozenset(names)), fit
+            if style is COLON and fit > 0.8 * len(labels) > 200:
+                break
+    return best
+
+
+def _is_a_phrase(label: str) -> bool:
+    return label.lower() not in _NEVER_NAMES and not label.endswith((".", "?", "!", "。", "？"))

@@ -1,19 +1,20 @@
 """A file on its way in: its bytes, and those bytes as text or XML."""
 
 import io
-import re
 import zipfile
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from charset_normalizer import from_bytes
+import chardet
 from lxml import etree
 
 from meetscope.errors import MAX_TRANSCRIPT_BYTES, BadFileError
 
 Element = etree._Element
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Source:
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        if path.suffix.lower() == ".whisper":
+            return cls(path, _macwhisper_json(path))
         _check_size(path.stat().st_size)
         return cls(path, path.read_bytes())
 
@@ -33,8 +36,9 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The file's text with plain newlines, or nothing if it is not text."""
-        text = self._word_text() if self.suffix == ".docx" else from_bytes(self.data).best()
-        return re.sub("\r\n?", "\n", str(text or "").lstrip("\ufeff").replace("\xa0", " "))
+        text = self._word_text() if self.suffix == ".docx" else _decoded(self.data)
+        text = text.lstrip("\ufeff").replace("\xa0", " ")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def lines(self) -> list[str]:
@@ -54,15 +58,35 @@ class Source:
         return root
 
     def _word_text(self) -> str:
-        import docx
+        import docx.table
 
         try:
             with zipfile.ZipFile(io.BytesIO(self.data)) as package:
                 _check_size(sum(part.file_size for part in package.infolist()))
             document = docx.Document(io.BytesIO(self.data))
-        except (zipfile.BadZipFile, KeyError, ValueError, etree.XMLSyntaxError) as error:
+        except (*_BAD_ZIP, KeyError, ValueError, etree.XMLSyntaxError) as error:
             raise BadFileError("it is not a whole Word document") from error
-        return "\n\n".join(paragraph.text for paragraph in document.paragraphs)
+        return "\n\n".join(
+            "\n".join("\t".join(cell.text for cell in row.cells) for row in block.rows)
+            if isinstance(block, docx.table.Table)
+            else block.text
+            for block in document.iter_inner_content()
+        )
+
+
+def _macwhisper_json(package: Path) -> bytes:
+    """MacWhisper saves a zip, with the transcript as JSON beside the sound."""
+    try:
+        with zipfile.ZipFile(package) as members:
+            _check_size(members.getinfo("metadata.json").file_size)
+            return members.read("metadata.json")
+    except (*_BAD_ZIP, KeyError) as error:
+        raise BadFileError("it is not a whole MacWhisper file") from error
+
+
+def _decoded(data: bytes) -> str:
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    return data.decode(encoding, "replace") if encoding else ""
 
 
 def _check_size(size: int) -> None:

@@ -4,14 +4,16 @@ import re
 import unicodedata
 from dataclasses import replace
 from itertools import pairwise
-from statistics import median
 
-from meetscope.errors import BadFileError
-from meetscope.meeting.assemble import Cue, assemble, speaking_time
+from meetscope.errors import BadFileError, UnknownLayoutError
+from meetscope.meeting.assemble import Cue
+from meetscope.meeting.readers import sense
+from meetscope.meeting.readers.clocks import is_late, scaled, unit_of
 from meetscope.meeting.readers.source import Source
+from meetscope.meeting.readers.stamps import moment
 from meetscope.meeting.readers.table import Table, find_table
 from meetscope.meeting.record import Meeting, Timing
-from meetscope.times import seconds, since_first
+from meetscope.times import find_date
 
 _COLUMNS = {
     "start": "start starttime begin begintime starts from onset tstart starttimecode timestamp "
@@ -23,7 +25,7 @@ _COLUMNS = {
     "text": "text transcript transcription content utterance sentence speech dialogue caption "
     "words word line said message texte texto",
 }
-_TIME_OF_DAY = re.compile(r"(?:[\d/.-]{8,10}[T ])?(\d{1,2}):([\d:.,]+) ?([AP]M)?Z?", re.IGNORECASE)
+_OF_TALK = re.compile(r"text|transcri|utter|sentence|speech|dialog|caption|word", re.IGNORECASE)
 
 
 def read(source: Source) -> list[Meeting] | None:
@@ -39,18 +41,19 @@ def read(source: Source) -> list[Meeting] | None:
         g for g in ",." if any(g in c for c in cells) and all(_may_group(g, c) for c in cells)
     ]
     cues = min((_cues(table, grouping) for grouping in ["", *groupings]), key=_disorder)
-    if cues and not any(":" in cell for cell in cells) and _in_milliseconds(table, cues):
-        cues = [replace(c, start=c.start / 1000, end=c.end and c.end / 1000) for c in cues]
-
+    if not any(":" in cell for cell in cells):
+        cues = scaled(cues, unit_of(cues, table.headings["start"]))
     timing = Timing.CUES if any(cue.end is not None for cue in cues) else Timing.STARTS
-    if not cues or cues[0].start < 6 * 3600 or ":" not in cells[0]:
-        return [assemble(cues, timing)]
-    starts = since_first([cue.start for cue in cues])
-    rebased = [
-        replace(cue, start=start, end=cue.end and start + cue.end - cue.start)
-        for cue, start in zip(cues, starts, strict=True)
-    ]
-    return [replace(assemble(rebased, timing), clock=cues[0].start)]
+    first = moment(cells[0]) if cells else None
+    is_time_of_day = (
+        first is not None and ":" in cells[0] and (first.is_time_of_day or is_late(first.seconds))
+    )
+    # A log or a timetable has a time and a message too, but no speakers.
+    is_doubtful = "speaker" not in table.headings and not _OF_TALK.search(table.headings["text"])
+    if is_doubtful and not sense.is_talk(cues, is_time_of_day=is_time_of_day):
+        raise UnknownLayoutError("a table of times and text that does not read as talk")
+    meeting = sense.meeting_of(cues, timing, is_time_of_day=is_time_of_day)
+    return [replace(meeting, date=find_date(cells[0])[0])]
 
 
 def _cues(table: Table, grouping: str) -> list[Cue]:
@@ -75,28 +78,16 @@ def _unguarded(cell: str) -> str:
 
 
 def _time(cell: str, line: int, grouping: str) -> float | None:
-    cell = (
-        unicodedata.normalize("NFKC", cell)
-        .strip("'[]=\"")
-        .removesuffix("ms")
-        .removesuffix("s")
-        .strip()
-    )
+    cell = unicodedata.normalize("NFKC", cell).strip("'[]=\"").removesuffix("ms").strip()
     if not cell or cell.lower() in ("na", "n/a", "nan", "null", "none", "-"):
         return None
-    if (match := _TIME_OF_DAY.fullmatch(cell)) and match[2].count(":") < 2:
-        hours = int(match[1]) % 12 + 12 * (match[3].upper() == "PM") if match[3] else match[1]
-        cell = f"{hours}:{match[2]}" + (":00" if match[3] and ":" not in match[2] else "")
     # Spaces group digits, and so does any mark before the last: `1.234,5`.
-    number = re.sub(rf"[ '\u202f{grouping}]|[,.](?=.*[,.])", "", cell)
-    try:
-        if number.count(":") > 2:
-            raise ValueError(number)
-        return seconds(number)
-    except ValueError:
-        raise BadFileError(
-            f"line {line} has {cell[:40]!r} for a time; write seconds (75.5) or a clock (0:01:15.5)"
-        ) from None
+    number = re.sub(rf"[ '\u202f{grouping}]|[,.](?=.*[,.])", "", cell[:40])
+    if found := moment(cell if ":" in cell else number):
+        return found.seconds
+    raise BadFileError(
+        f"line {line} has {cell[:40]!r} for a time; write seconds (75.5) or a clock (0:01:15.5)"
+    )
 
 
 def _may_group(mark: str, cell: str) -> bool:
@@ -108,19 +99,3 @@ def _may_group(mark: str, cell: str) -> bool:
 def _disorder(cues: list[Cue]) -> int:
     backwards = sum(b.start < a.start for a, b in pairwise(cues))
     return backwards + sum(cue.end is not None and cue.end < cue.start for cue in cues)
-
-
-def _in_milliseconds(table: Table, cues: list[Cue]) -> bool:
-    """Whisper's TSV does not say so, but nobody takes 2,500 seconds over six words."""
-    if re.search(r"(?:\b|_|(?<=[a-z])(?=M))(?i:ms|msec|milli)", table.headings["start"]):
-        return True
-    ends = [
-        cue.end or following.start
-        for cue, following in zip(cues, [*cues[1:], cues[-1]], strict=True)
-    ]
-    paces = [
-        (end - cue.start) / speaking_time(cue.text)
-        for cue, end in zip(cues, ends, strict=True)
-        if end > cue.start
-    ]
-    return bool(paces) and median(paces) > 100

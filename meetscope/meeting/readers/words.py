@@ -1,7 +1,7 @@
 """From a stream of timed words to utterances, for sources that have no cues of their own."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from meetscope.language.tokens import SENTENCE_ENDS, is_unspaced
@@ -17,6 +17,11 @@ class Word:
     start: float | None
     end: float | None
     speaker: str | None = None
+
+
+def are_words(entries: Sequence[Word]) -> bool:
+    single = sum(" " not in entry.text and len(entry.text.encode()) < 20 for entry in entries)
+    return single > 0.9 * len(entries) and len(entries) > 2
 
 
 def cue_of(words: list[Word], start: float, end: float | None) -> Cue:

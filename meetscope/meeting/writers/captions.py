@@ -6,6 +6,9 @@ import re
 from meetscope.meeting.assemble import Cue, cues_of, laughs_of
 from meetscope.meeting.record import Meeting
 
+_MARKUP = re.compile(r"<|&#?\w+;?|\{(?=\\|\w:)|\\(?=[Nnh])")
+_SHORTEST = 0.1
+
 
 def stamp(time: float, decimal_mark: str = ".") -> str:
     seconds, milliseconds = divmod(round(time * 1000), 1000)
@@ -26,14 +29,24 @@ def as_srt(meeting: Meeting) -> str:
     blocks = []
     for number, cue in enumerate(_cues_and_laughs(meeting), 1):
         line = f"{cue.speaker}: {cue.text}" if cue.speaker else cue.text
-        # SRT has no escapes of its own, but players take tags for markup and accept HTML's.
-        line = re.sub(r"<(?=[\w/])|&(?=#?\w+)", lambda sign: html.escape(sign[0]), line)
+        line = _MARKUP.sub(_broken_up, line)
         blocks.append(f"{number}\n{stamp(cue.start, ',')} --> {stamp(cue.end or 0, ',')}\n{line}")
     return "\n\n".join(blocks) + "\n"
+
+
+def _broken_up(markup: re.Match[str]) -> str:
+    """SRT has no escapes. An invisible joiner keeps a player from taking talk for markup."""
+    is_harmless = markup[0].startswith("&") and html.unescape(markup[0]) == markup[0]
+    return markup[0] if is_harmless else f"{markup[0][0]}\u2060{markup[0][1:]}"
 
 
 def _cues_and_laughs(meeting: Meeting) -> list[Cue]:
     laughs = [
         Cue(laugh.start, laugh.end, laugh.speaker, "[laughs]") for laugh in laughs_of(meeting)
     ]
-    return sorted([*cues_of(meeting), *laughs], key=lambda cue: cue.start)
+    cues = sorted([*cues_of(meeting), *laughs], key=lambda cue: cue.start)
+    for cue in cues:
+        # Both formats want a cue to end after it starts, and players hold or drop one that doesn't.
+        if stamp(cue.end or 0) == stamp(cue.start):
+            cue.end = cue.start + _SHORTEST
+    return cues

@@ -1,0 +1,135 @@
+"""Checking a reading against sense: whether it is talk at all, and what in it can be mended."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+
+from meetscope.language.tokens import SENTENCE_ENDS, is_unspaced
+from meetscope.meeting.assemble import Cue, assemble, longest_time, speaking_time
+from meetscope.meeting.names import one_spelling_each
+from meetscope.meeting.readers.clocks import from_zero, slowness
+from meetscope.meeting.record import Meeting, Timing
+
+CRAMMED = "The transcript's times leave no room for its words, so they are estimated."
+_LOG_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL)\b")
+_CODE = re.compile(r"[=_{}\\/<>@|]|\d[.:-]?[^\W\d]{3}|[^\W\d]\d|\w[\[(]|\w\.\w+\.\w")
+_SENTENCE_BREAK = re.compile(r"(?<=[.?!]) |(?<=[。？！])")
+_LONGEST_USUAL_GAP = 90.0
+_LONG_CUE = 1000
+"""Characters: more than a minute of talk."""
+
+
+def is_a_sentence(text: str) -> bool:
+    return text.rstrip("\"'”’»)] *").endswith((*SENTENCE_ENDS, "…", "।", "؟"))
+
+
+def is_prose(texts: Sequence[str]) -> bool:
+    """Words, and not the paths, numbers and levels of a log or of settings."""
+    sample = texts[:: len(texts) // 300 + 1]
+    words = [word[:40] for text in sample for word in text[:400].split()]
+    plain = sum(
+        is_unspaced(word) or (any(map(str.isalpha, word)) and not _CODE.search(word))
+        for word in words
+    )
+    levels = sum(bool(_LOG_LEVEL.search(text[:100])) for text in sample)
+    return plain > 0.8 * len(words) and levels < 0.3 * len(sample)
+
+
+def is_talk(cues: Sequence[Cue], *, is_time_of_day: bool = False) -> bool:
+    """Whether timed lines are a transcript, and not an agenda, a summary, a diary or a log.
+
+    Talk fills its time, or comes in sentences that follow closely, or passes between people.
+    """
+    if not cues or not is_prose([cue.text for cue in cues]):
+        return False
+    if sum(bool(_LOG_LEVEL.search(cue.speaker or "")) for cue in cues) > 0.3 * len(cues):
+        return False
+    marks = _by_start(cues)
+    in_sentences = sum(is_a_sentence(cue.text) for cue in cues) >= 0.5 * len(cues)
+    is_brief_exchange = len(cues) <= 4 and all(cue.speaker for cue in cues) and marks[0].start < 300
+    if len(marks) > 1 and slowness(marks) < 5:
+        return True
+    if follows_closely(cues):
+        return in_sentences or passes_between_people(cues)
+    return in_sentences and (
+        is_brief_exchange or (passes_between_people(cues) and not is_time_of_day)
+    )
+
+
+def follows_closely(cues: Sequence[Cue]) -> bool:
+    starts = sorted({cue.start for cue in cues})
+    gaps = [b - a for a, b in pairwise(starts)] or starts
+    return median(gaps) <= _LONGEST_USUAL_GAP
+
+
+def passes_between_people(cues: Sequence[Cue], turns_each: float = 1.5) -> bool:
+    turns = Counter(cue.speaker for cue in cues if cue.speaker)
+    return turns.total() > 0.5 * len(cues) and turns.total() >= turns_each * len(turns) > 0
+
+
+def is_dialogue(cues: Sequence[Cue]) -> bool:
+    """Whether lines without times are talk, and not a form: "Owner" never says a sentence."""
+    said = defaultdict(list)
+    for cue in cues:
+        said[cue.speaker].append(is_a_sentence(cue.text) or len(cue.text) > 40)
+    talk = sum(len(turns) for turns in said.values() if any(turns))
+    is_shared = len(said) > 1 and passes_between_people(cues, turns_each=2)
+    return is_shared and talk > 0.8 * len(cues) and is_prose([cue.text for cue in cues])
+
+
+def meeting_of(
+    cues: Sequence[Cue],
+    timing: Timing,
+    *,
+    is_time_of_day: bool = False,
+    zero: float | None = None,
+    duration: float = 0.0,
+) -> Meeting:
+    """What a service's cues come to, once they count from zero and their faults are mended."""
+    cues, clock = from_zero(cues, zero) if is_time_of_day and cues else (cues, None)
+    spelling = one_spelling_each(Counter(cue.speaker for cue in cues if cue.speaker))
+    for cue in cues:
+        cue.speaker = cue.speaker and spelling[cue.speaker]
+        if cue.text and cue.end and cue.end - cue.start > 10 and not cue.word_times:
+            cue.end = _end_of_talk(cue.start, cue.end, cue.text)
+    remark = CRAMMED if _is_crammed(cues) else ""
+    if remark:
+        cues = [Cue(cues[0].start, None, cue.speaker, cue.text) for cue in cues]
+    if remark or (len(cues) == 1 and len(cues[0].text) > _LONG_CUE and not cues[0].word_times):
+        cues, timing = [part for cue in cues for part in _sentences(cue)], Timing.APPROXIMATE
+    return replace(assemble(cues, timing, duration=duration), clock=clock, remark=remark)
+
+
+def _by_start(cues: Sequence[Cue]) -> list[Cue]:
+    """The talk under each time as one cue."""
+    said = defaultdict(list)
+    for cue in cues:
+        said[cue.start].append(cue.text)
+    return [Cue(start, None, None, " ".join(said[start])) for start in sorted(said)]
+
+
+def _end_of_talk(start: float, end: float, text: str) -> float:
+    """Some tools stretch a cue over the silence after it."""
+    longest = longest_time(text)
+    return start + longest if end - start > 2 * longest + 5 else end
+
+
+def _is_crammed(cues: Sequence[Cue]) -> bool:
+    if not cues or any(cue.end is None for cue in cues):
+        return False
+    span = max(cue.end or 0 for cue in cues) - min(cue.start for cue in cues)
+    return sum(len(cue.text) for cue in cues) > 100 * span + 400
+
+
+def _sentences(cue: Cue) -> list[Cue]:
+    """Each with its share of the cue's time, if that is known."""
+    parts, start = [], cue.start
+    needed = speaking_time(cue.text)
+    for text in filter(None, _SENTENCE_BREAK.split(cue.text)):
+        end = cue.end and min(start + (cue.end - cue.start) * speaking_time(text) / needed, cue.end)
+        parts.append(Cue(start, end, cue.speaker, text))
+        start = end or start
+    return parts
