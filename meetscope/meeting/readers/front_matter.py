@@ -31,7 +31,7 @@ def without_markdown(line: str) -> str:
     """Bold type may be all that sets a name off, so a tab is left where it ends."""
     if _RULE.fullmatch(line):
         return ""
-    return _MARKDOWN.sub("", re.sub(r"(?<=\w)\*\* (?=\w)", "\t", line)).strip()
+    return _MARKDOWN.sub("", re.sub(r"(?<=[^\s:])\*\* (?=\S)", "\t", line)).strip()
 
 
 def recording_link(text: str) -> str:

@@ -9,23 +9,21 @@ TIME = "\ue000"
 """Stands in a line for a time that was taken out of it."""
 DECORATION = f" \t-–—|•·:>,/*{TIME}"
 
-COLON = re.compile(
-    rf"(?P<label>.{{1,120}}?)(?::(?=[\s{TIME}]|$)|：)(?P<talk>.*)"  # Ana: hello
-)
+_NESTED = r"(?:[^()\[\]]|\([^()]{0,60}\)|\[[^\[\]]{0,60}\]){1,120}"
+COLON = re.compile(rf"(?P<label>.{{1,120}}?)(?::(?=[\s{TIME}]|$)|：)(?P<talk>.*)")
 ALONE = re.compile(r"(?P<label>(?:(?!: \w).){1,120})(?P<talk>)")
-BRACKETS = re.compile(r"[\[(<【](?P<label>.{1,120}?)[\])>】](?![\])]):?(?P<talk>.*)")
+BRACKETS = re.compile(rf"[\[(<【](?P<label>{_NESTED}?)[\])>】]:?(?P<talk>.*)")
 STYLES = (
-    COLON,
+    COLON,  # Ana: hello
     ALONE,
-    BRACKETS,
-    re.compile(rf"(?P<label>[^{TIME}]{{1,120}})(?P<talk>{TIME}.*)"),  # Ana 0:04 hello
-    re.compile(r"(?P<label>.{1,120}?)(?:\t|  | [-–—|>»]{1,2} )(?P<talk>.*)"),  # Ana - hello
-    re.compile(r"(?P<label>[^:]{1,40}):(?![\d/\\])(?P<talk>.*)"),  # Ana:hello
-    # hello (Ana)
-    re.compile(
-        rf"(?P<talk>.*\S)(?: [-–—|] | [(\[]|\t)(?P<label>[^()\[\]\t]{{1,60}}?\w[^()\[\]\t]{{0,4}})"
-        rf"[)\]]?[ {TIME}]{{0,3}}"
-    ),
+    BRACKETS,  # [Ana] hello
+    re.compile(rf"(?P<label>[^{TIME}]{{1,120}})(?P<talk>{TIME}\W*+.+)"),  # Ana 0:04 hello
+    re.compile(r"(?P<label>.{1,120}?)(?:\t|  )(?P<talk>.+)"),
+    re.compile(r"(?P<label>.{1,120}?) [-–—>»]{1,2} (?P<talk>.+)"),  # Ana - hello
+    re.compile(r"(?P<label>.{1,120}?) ?\|(?P<talk>.+)"),
+    re.compile(r"(?P<label>[^:]{1,60}):(?![/\\]|(?<=\d:)\d)(?P<talk>.+)"),  # Ana:hello
+    re.compile(rf"(?P<talk>.+) [(\[](?P<label>{_NESTED})[)\]] ?{TIME}?"),  # hello (Ana)
+    re.compile(r"(?P<talk>.+)(?: [-–—] |\t)(?P<label>[^\t]{1,80})"),  # hello - Ana
 )
 
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]|\|.*| - .*")
@@ -47,6 +45,8 @@ class Labels:
 
     style: re.Pattern[str] = COLON
     names: Collection[str] = ()
+    others: Collection[str] = ()
+    """Labels that look like no name, though they stand where nearly all others are names."""
 
     def split(self, line: str) -> tuple[str | None, str]:
         """Who speaks, if the line says so, and the rest of it."""
@@ -82,7 +82,7 @@ def looks_like_a_name(label: str) -> bool:
     if not 0 < len(words) <= 6 or len(label) > 100 or label.lower() in _NEVER_NAMES:
         return False
     if re.search(
-        r"[!?。，、？！={]|\b(?!Prof|Mrs|Dra|Sra|Ing|Rev)\w{3,}\. |—|\w\w(?<![JS]r)\.$|^\W*$",
+        r"[!?…。，、？！={]|\b(?!Prof|Mrs|Dra|Sra|Ing|Rev)\w{3,}\. |—|\w\w(?<![JS]r)\.$|^\W*$",
         " ".join(words),
     ):
         return False
@@ -115,10 +115,8 @@ def likeliest(readings: Iterable[tuple[re.Pattern[str], Sequence[str | None]]]) 
     best, best_fit = Labels(), 0.0
     for style, labels in readings:
         names = names_among(labels)
-        if style is not COLON:
-            names = Counter(
-                {n: count for n, count in names.items() if count > 1 or not n.islower()}
-            )
+        if style is not COLON and len(names) == names.total() and all(map(str.islower, names)):
+            continue
         opens = bool(labels) and labels[0] in names
         recurs = names.total() >= 2 * len(names) > 2
         is_usual = names.total() > 0.4 * len(labels)
@@ -127,11 +125,14 @@ def likeliest(readings: Iterable[tuple[re.Pattern[str], Sequence[str | None]]]) 
         is_credible = sum(signs) >= (1 if style is COLON else 2)
         fit = names.total() - len(names) / 2
         if is_credible and fit > 1.25 * best_fit:
-            best, best_fit = Labels(style, frozenset(names)), fit
+            is_regular = names.total() >= 0.6 * len(labels)
+            others = {label for label in labels if is_regular and label and _is_a_phrase(label)}
+            best, best_fit = Labels(style, frozenset(names), others - set(names)), fit
             if style is COLON and fit > 0.8 * len(labels) > 200:
                 break
     return best
 
 
 def _is_a_phrase(label: str) -> bool:
-    return label.lower() not in _NEVER_NAMES and not label.endswith((".", "?", "!", "。", "？"))
+    is_short = label.count(" ") < 10 and not label.endswith((".", "?", "!", "。", "？", "…"))
+    return is_short and label.lower() not in _NEVER_NAMES

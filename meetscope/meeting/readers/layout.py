@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import pairwise
 
 from meetscope.meeting.readers.labels import (
@@ -37,45 +38,49 @@ class Line:
         return bool(self.stamps) and not self.text.strip(DECORATION)
 
 
+class _Place(Enum):
+    OPENING = auto()
+    AFTER_A_NAME = auto()
+    CLOSING = auto()
+    INSIDE = auto()
+    BRACKETED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class _Style:
+    place: _Place
+    bracket: str
+    is_time_of_day: bool
+    is_spelled: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    line: int
+    stamp: Stamp
+    style: _Style
+    is_set_off: bool
+    """It cannot be a time that someone said."""
+    is_a_heading: bool
+    """It stands alone, or with a name."""
+
+
 def timings(lines: Sequence[str]) -> Iterator[list[Line]]:
     """The lines with the document's own times marked, for each likely way of writing those.
 
     Other times, as in "see you at 10:30", are talk. Last come the lines with no time at all.
     """
-    found = [(n, stamp) for n, line in enumerate(lines) for stamp in stamps_in(line)]
-    styles = [_style(lines[n], stamp) for n, stamp in found]
-    counts = Counter(style for style in styles if style.place != "inside").most_common(3)
-    for usual, count in counts:
-        if count > 0.1 * counts[0][1]:
-            yield _timed(lines, found, styles, usual)
+    stamps = [(n, stamp) for n, line in enumerate(lines) for stamp in stamps_in(line)]
+    labels = Counter(_before(lines[n], stamp) for n, stamp in stamps)
+    found = [_placed(n, lines[n], stamp, labels) for n, stamp in stamps]
+    styles = Counter(one.style for one in found if one.style.place is not _Place.INSIDE)
+    for usual, count in styles.most_common(3):
+        if count > 0.1 * max(styles.values()):
+            own = defaultdict(list)
+            for one in _own_times(found, usual):
+                own[one.line].append(one.stamp)
+            yield [_marked(line, own.get(n, ())) for n, line in enumerate(lines)]
     yield [Line(line, line, ()) for line in lines]
-
-
-def _timed(
-    lines: Sequence[str],
-    found: Sequence[tuple[int, Stamp]],
-    styles: Sequence["_Style"],
-    usual: "_Style",
-) -> list[Line]:
-    times = [s.start if own == usual else None for (_, s), own in zip(found, styles, strict=True)]
-    neighbours = zip(_last_seen(times), reversed(_last_seen(times[::-1])), strict=True)
-    kept: defaultdict[int, list[Stamp]] = defaultdict(list)
-    for (n, stamp), style, (earlier, later) in zip(found, styles, neighbours, strict=True):
-        low = 0.0 if earlier is None else earlier - _LONGEST_STEP_BACK
-        high = (
-            math.inf if later is None else later if earlier is None else later + _LONGEST_STEP_BACK
-        )
-        fits = low <= stamp.start <= high
-        if style == usual:
-            is_own = fits or earlier is None or low > high or _is_set_off(lines[n], stamp)
-        else:
-            is_alike = (
-                usual.place == "after a name" and style.is_time_of_day == usual.is_time_of_day
-            )
-            is_own = fits and is_alike and _is_a_heading(lines[n], stamp, style)
-        if is_own:
-            kept[n].append(stamp)
-    return [_marked(line, kept.get(n, ())) for n, line in enumerate(lines)]
 
 
 def labels_of(lines: Sequence[Line]) -> Labels:
@@ -85,59 +90,65 @@ def labels_of(lines: Sequence[Line]) -> Labels:
         for places, styles in _places(lines)
         for style in styles
     )
-    if labels.style is not ALONE:
-        return labels
     # A heading like the others names someone, whatever they chose to call themselves.
-    headings = {
-        n: label
+    beside_a_time = {
+        split_label(line.text, labels.style)[0]
         for n, line in enumerate(lines)
-        if line.stamps and (label := _label(lines, n, ALONE)) and label[-1] not in ".?!。"
+        if line.stamps
+        or (labels.style is ALONE and any(near.stamps for near in lines[max(n - 1, 0) : n + 2]))
     }
-    if sum(label in labels.names for label in headings.values()) < 0.5 * len(headings):
-        return labels
-    odd = (
-        label for n, label in headings.items() if _is_set_off(lines[n].plain, lines[n].stamps[0])
-    )
-    return Labels(ALONE, {*labels.names, *odd})
+    return Labels(labels.style, {*labels.names, *filter(beside_a_time.__contains__, labels.others)})
 
 
-@dataclass(frozen=True, slots=True)
-class _Style:
-    place: str
-    """Its bracket; else "opening", "after a name", "closing" or "inside"."""
-    is_time_of_day: bool
-    is_spelled: bool
+def _own_times(found: Sequence[_Found], usual: _Style) -> Iterator[_Found]:
+    """Those in the usual style, less any that someone said; and headings in step with them."""
+    times = [one.stamp.start if one.style == usual else None for one in found]
+    for one, earlier, later in zip(
+        found, _last_seen(times), _last_seen(times[::-1])[::-1], strict=True
+    ):
+        low = 0.0 if earlier is None else earlier - _LONGEST_STEP_BACK
+        high = math.inf if later is None else later
+        if one.style == usual:
+            fits = low <= one.stamp.start <= high + _LONGEST_STEP_BACK
+            if fits or one.is_set_off or earlier is None or low > high:
+                yield one
+        elif usual.place is _Place.AFTER_A_NAME and one.is_a_heading:
+            if low <= one.stamp.start <= high and one.style.is_time_of_day == usual.is_time_of_day:
+                yield one
 
 
-def _style(line: str, stamp: Stamp) -> _Style:
+def _before(line: str, stamp: Stamp) -> str:
+    begin = stamp.span[0]
+    return bare(line[max(begin - 130, 0) : begin]).removesuffix(" at").lstrip("[(")
+
+
+def _placed(number: int, line: str, stamp: Stamp, labels: Counter[str]) -> _Found:
     begin, end = stamp.span
-    before = line[max(begin - 130, 0) : begin]
+    label, gaps = _before(line, stamp), line[max(begin - 2, 0) : begin] + "." + line[end : end + 2]
+    is_spaced = "  " in gaps or "\t" in gaps or gaps.startswith("] ")
+    is_exact = not stamp.is_short and not (stamp.is_spelled and " " in stamp.written)
     closes = len(line) - end < 10 and not line[end:].strip(DECORATION + ")]")
-    label = bare(before).removesuffix(" at").lstrip("[(")
+    is_named = (
+        may_be_a_name(label)
+        or (is_spaced and closes)
+        or (is_exact and label.count(" ") < 4 and (labels[label] > 1 or label.count(" ") < 2))
+        or (labels[label] > 2 and label.count(" ") < 4)
+    ) and not re.search(r": \w" if closes else r"(?::| -) \w.* ", label)
     if stamp.bracket:
-        place = stamp.bracket
-    elif _NOTHING_BUT_A_NUMBER.fullmatch(before):
-        place = "opening"
-    elif closes:
-        is_named = may_be_a_name(label) or before.endswith(("  ", "\t", "] "))
-        place = "after a name" if is_named and ": " not in label else "closing"
+        place = _Place.BRACKETED
+    elif begin < 20 and _NOTHING_BUT_A_NUMBER.fullmatch(line, 0, begin):
+        place = _Place.OPENING
+    elif is_named and (closes or is_exact or not stamp.is_spelled):
+        place = _Place.AFTER_A_NAME
     else:
-        is_named = may_be_a_name(label) and not re.search(" - |: ", label)
-        place = "after a name" if is_named else "inside"
-    return _Style(place, stamp.is_time_of_day, stamp.is_spelled)
-
-
-def _is_a_heading(line: str, stamp: Stamp, style: _Style) -> bool:
-    """A bare `0:04`, or `Ana 1 minute 5 seconds`, is a time however the others are written."""
-    begin, end = stamp.span
-    is_last = len(line) - end < 10 and not line[end:].strip(DECORATION)
-    return is_last and (style.place == "after a name" or not line[:begin].strip(DECORATION))
-
-
-def _is_set_off(line: str, stamp: Stamp) -> bool:
-    begin, end = stamp.span
-    around = line[max(begin - 2, 0) : end + 2]
-    return bool(stamp.bracket) or not stamp.is_short or "  " in around or "\t" in around
+        place = _Place.CLOSING if closes else _Place.INSIDE
+    return _Found(
+        number,
+        stamp,
+        _Style(place, stamp.bracket, stamp.is_time_of_day, stamp.is_spelled),
+        is_set_off=bool(stamp.bracket) or is_spaced or is_exact,
+        is_a_heading=closes and (place is _Place.AFTER_A_NAME or not label),
+    )
 
 
 def _last_seen(times: Sequence[float | None]) -> list[float | None]:
@@ -151,7 +162,12 @@ def _last_seen(times: Sequence[float | None]) -> list[float | None]:
 def _marked(line: str, stamps: Sequence[Stamp]) -> Line:
     edges = [0, *(edge for stamp in stamps for edge in stamp.span), len(line)]
     pieces = [line[begin:end] for begin, end in list(pairwise(edges))[::2]]
-    if stamps and re.fullmatch(r"\W*\d+\W*", pieces[0][:20]):
+    if (
+        stamps
+        and len(pieces[0]) < 20
+        and _NOTHING_BUT_A_NUMBER.fullmatch(pieces[0])
+        and re.search(r"\d", pieces[0])
+    ):
         pieces[0] = ""
     return Line(line, TIME.join(pieces), stamps)
 

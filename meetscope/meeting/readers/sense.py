@@ -47,9 +47,11 @@ def is_talk(cues: Sequence[Cue], *, is_time_of_day: bool = False) -> bool:
         return False
     if sum(bool(_LOG_LEVEL.search(cue.speaker or "")) for cue in cues) > 0.3 * len(cues):
         return False
+    cues = from_zero(cues)[0] if is_time_of_day else cues
     marks = _by_start(cues)
     in_sentences = sum(is_a_sentence(cue.text) for cue in cues) >= 0.5 * len(cues)
-    is_brief_exchange = len(cues) <= 4 and all(cue.speaker for cue in cues) and marks[0].start < 300
+    is_brief = marks[-1].start < 600 if is_time_of_day else marks[0].start < 300
+    is_brief_exchange = is_brief and len(cues) <= 4 and all(cue.speaker for cue in cues)
     if len(marks) > 1 and slowness(marks) < 5:
         return True
     if follows_closely(cues):
