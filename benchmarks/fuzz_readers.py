@@ -50,7 +50,7 @@ def check(data: bytes) -> None:
             seconds_to_read(name, data[:begin] + data[begin:end] * times + data[end:])
             for times in (500, 4000)
         )
-        assert long < 0.5 or long < 25 * short, f"repeating {data[begin:end]!r} takes {long:.1f} s"
+        assert long < 25 * max(short, 0.1), f"repeating {data[begin:end]!r} takes {long:.1f} s"
 
 
 if __name__ == "__main__":

@@ -234,6 +234,10 @@ NO_TRANSCRIPTS = {
     "recipe": "Boil the apricots for 20 minutes\nAdd the sugar and wait 5 minutes\nStir for 30 seconds\nCool for 2 hours",
     "mail": "From: Ines\nTo: Karl\nSent: 4 March 2026 10:02\nSubject: Frost\n\nThe frost came early.\n\nFrom: Karl\nTo: Ines\nSent: 4 March 2026 10:03\nSubject: Frost\n\nWe need heaters.",
     "attendance": "Ines Moreau\t10:00:05 AM\t11:02:10 AM\nKarl Brandt\t10:01:15 AM\t11:02:11 AM\nOtto Lind\t10:02:40 AM\t10:45:00 AM",
+    "changes": "attr: fix an overflow in long lines.\npretty: fix the padding.\n" * 3,
+    "manual": "Returns: the number of trees.\nSince: version 2\n\nCall it twice, and wait 5 s\nor 10 s\n" * 3,
+    "numbers": "1 0 0 1 0 1 1\n0 1 1 0 1 0 0\n" * 3,
+    "versions": "It needs one of these:\nCPython 3.10, 3.11\nand the latest PyPy.\nCPython 3.12, 3.13\nwill follow.",
     "invitation": "Ines is inviting you to a meeting.\nTopic: Frost\nTime: Mar 4, 2026 10:00 AM\nJoin at the usual place.\nPlease be on time.",
 }  # fmt: skip
 

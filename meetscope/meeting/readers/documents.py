@@ -91,7 +91,7 @@ def _reading(rows: Sequence[Row], source: Source) -> _Reading | None:
     cues, stamps = _cues(turns), [turn.stamp for turn in turns if turn.stamp]
     if not stamps:
         is_mostly_named = sum(bool(row.speaker) for row in talk) > 0.3 * len(rows)
-        is_talk = is_mostly_named and (_length(below) or sense.is_dialogue(cues))
+        is_talk = is_mostly_named and sense.is_dialogue(cues, turns_each=1 if _length(below) else 2)
         has_times = any(row.stamps for row in rows)
         return _Reading(cues, [], False, 0, above, below) if is_talk and not has_times else None
 
@@ -104,7 +104,7 @@ def _reading(rows: Sequence[Row], source: Source) -> _Reading | None:
     all_times = {stamp.start for row in talk for stamp in row.stamps[:1]}
     if (
         len({stamp.start for stamp in stamps}) < 0.6 * len(all_times)
-        or (len(all_times) == 1 and stamps[0].start > 600)
+        or not _are_plainly_times(stamps, cues)
         or days_apart(stamps[0].written, stamps[-1].written)
         or not sense.is_talk(cues, is_time_of_day=is_time_of_day)
     ):
@@ -112,6 +112,14 @@ def _reading(rows: Sequence[Row], source: Source) -> _Reading | None:
     return _Reading(
         cues, stamps, is_time_of_day, sum(bool(row.stamps) for row in talk), above, below
     )
+
+
+def _are_plainly_times(stamps: Sequence[Stamp], cues: Sequence[Cue]) -> bool:
+    """A lone date is no ground to call a text timed, nor are a few figures such as "5 s"."""
+    if len(stamps) == 1 and stamps[0].start > 600:
+        return False
+    is_a_clock = re.search(r"[:;：]|^\d\d\.\d\d\.\d\d", stamps[0].written) is not None
+    return is_a_clock or len(stamps) >= max(0.9 * len(cues), 3)
 
 
 def _rows(lines: Sequence[Line]) -> list[Row]:

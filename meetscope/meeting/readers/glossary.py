@@ -8,6 +8,7 @@ from statistics import median
 from rapidfuzz import fuzz
 
 from meetscope.errors import BadFileError
+from meetscope.meeting.assemble import tidy
 from meetscope.meeting.readers.source import Source
 
 _SEPARATORS = ("\t", ";", "=", "|", "→", ":", ",")
@@ -74,17 +75,20 @@ def _rows(lines: list[str]) -> Rows:
         if line.strip(",;\t|-: ") and not line.startswith(("# ", "sep="))
     }
     usual = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in typed.values()))
-    rows = {}
+    rows, open_line = {}, ""
     for number, line in typed.items():
-        if usual == "=" or usual not in line:
+        # A spreadsheet quotes a cell that has several lines.
+        line, open_line = open_line + line, ""
+        if line.count('"') % 2 and typed.get(number + 1, "").count('"') % 2:
+            open_line = f"{line};"
+            continue
+        mark = usual
+        if usual not in line or usual == "=" or (usual == "," and re.match(r'[^,"]*[=→]', line)):
             line = _SPELLED_SEPARATOR.sub("\t", line, count=1)
-        order = ["\t", usual, *_SEPARATORS]
-        if usual == "," and re.match(r'[^,"]*[=→]', line):
-            order = list(_SEPARATORS)
-        mark = next((mark for mark in order if mark in line), usual)
+            mark = next((mark for mark in _SEPARATORS if mark in line), usual)
         cells = next(csv.reader([line.strip("|")], delimiter=mark, skipinitialspace=True), [])
-        if any(cell.strip() for cell in cells):
-            rows[number] = [cell.strip() for cell in cells]
+        if any(row := [tidy(cell) for cell in cells]):
+            rows[number] = row
     return rows
 
 

@@ -26,7 +26,7 @@ class Tables:
     def entry(self, record: Record, columns: Columns) -> Word:
         """The record's talk, which may be many words, with its times and its own speaker."""
         start, end, length = (
-            _time(record.fields.get(path)) if path else None
+            _time(record.fields.get(path), columns) if path else None
             for path in (columns.start, columns.end, columns.length)
         )
         if end is None and start is not None and length is not None:
@@ -151,9 +151,11 @@ def _are_people(path: Path) -> bool:
     return re.search(r"speaker|participant|attendee|people", "".join(path).lower()) is not None
 
 
-def _time(value: Value | None) -> float | None:
+def _time(value: Value | None, columns: Columns) -> float | None:
     if not isinstance(value, str):
         return value
     if found := moment(value.strip()):
         return found.seconds
+    if columns.is_guess:
+        return None
     raise BadFileError(f"it has {value[:40]!r} for a time")

@@ -125,23 +125,25 @@ def _is_a_transcript(reading: _Reading, columns: Columns, *, is_called_one: bool
     if not columns.is_guess and is_called_one:
         return True
     steps_back = sum(a.start > b.start + 60 for a, b in pairwise(cues))
-    if columns.has_a_level or not _is_wordy(cues) or steps_back > 0.02 * len(cues):
+    is_wordy = _in_sentences(cues) or sense.passes_between_people(cues)
+    if columns.has_a_level or not is_wordy or steps_back > 0.02 * len(cues):
         return False
     if columns.is_guess:
         in_a_row = all(a.end and a.start < a.end <= b.start + 1 for a, b in pairwise(cues))
         is_a_monologue = in_a_row and reading.unit == 1 and slowness(cues) < 5
         is_an_exchange = sense.passes_between_people(cues) and sense.follows_closely(cues)
-        return (is_a_monologue or is_an_exchange) and sense.is_prose([cue.text for cue in cues])
+        texts = [cue.text for cue in cues]
+        return (is_a_monologue or is_an_exchange) and sense.is_prose(texts) and _in_sentences(cues)
     has_ends = columns.end or columns.length
     return bool(has_ends and not reading.is_time_of_day) or (
         len(cues) > 1 and sense.is_talk(cues, is_time_of_day=reading.is_time_of_day)
     )
 
 
-def _is_wordy(cues: Sequence[Cue]) -> bool:
+def _in_sentences(cues: Sequence[Cue]) -> bool:
     """More than a list of titles."""
     sentences = sum(len(cue.text) > 30 or sense.is_a_sentence(cue.text) for cue in cues)
-    return sentences >= 0.3 * len(cues) or sense.passes_between_people(cues)
+    return sentences >= 0.3 * len(cues)
 
 
 def _in_seconds(cues: list[Cue], records: Sequence[Record], start: Path) -> _Reading | None:

@@ -82,7 +82,7 @@ def looks_like_a_name(label: str) -> bool:
     if not 0 < len(words) <= 6 or len(label) > 100 or label.lower() in _NEVER_NAMES:
         return False
     if re.search(
-        r"[!?…。，、？！={]|\b(?!Prof|Mrs|Dra|Sra|Ing|Rev)\w{3,}\. |—|\w\w(?<![JS]r)\.$|^\W*$",
+        r"[!?…。，、？！={};$]|\b(?!Prof|Mrs|Dra|Sra|Ing|Rev)\w{3,}\. |—|\w\w(?<![JS]r)\.$|^\W*$|^[#v]?[\d.]*\.\d+$|^#",
         " ".join(words),
     ):
         return False

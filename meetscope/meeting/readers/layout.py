@@ -112,9 +112,13 @@ def _own_times(found: Sequence[_Found], usual: _Style) -> Iterator[_Found]:
             fits = low <= one.stamp.start <= high + _LONGEST_STEP_BACK
             if fits or one.is_set_off or earlier is None or low > high:
                 yield one
-        elif usual.place is _Place.AFTER_A_NAME and one.is_a_heading:
-            if low <= one.stamp.start <= high and one.style.is_time_of_day == usual.is_time_of_day:
-                yield one
+        elif (
+            one.is_a_heading
+            and usual.place is _Place.AFTER_A_NAME
+            and usual.is_time_of_day == one.style.is_time_of_day
+            and low <= one.stamp.start <= high
+        ):
+            yield one
 
 
 def _before(line: str, stamp: Stamp) -> str:

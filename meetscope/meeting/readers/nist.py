@@ -45,6 +45,9 @@ def read(source: Source) -> list[Meeting] | None:
     for layout, build in layouts.items():
         if sum(bool(layout.fullmatch(line)) for line in opening) <= 0.6 * len(opening):
             continue
+        # A table of numbers would fit too.
+        if layout is not _RTTM and not any(re.search(r"\s[^\W\d]", line) for line in opening):
+            continue
         recordings: defaultdict[str, Rows] = defaultdict(list)
         for number, line in lines.items():
             if row := layout.fullmatch(line):

@@ -11,6 +11,7 @@ from meetscope.language.tokens import SENTENCE_ENDS, is_unspaced
 from meetscope.meeting.assemble import Cue, assemble, longest_time, speaking_time
 from meetscope.meeting.names import one_spelling_each
 from meetscope.meeting.readers.clocks import from_zero, slowness
+from meetscope.meeting.readers.labels import may_be_a_name
 from meetscope.meeting.record import Meeting, Timing
 
 CRAMMED = "The transcript's times leave no room for its words, so they are estimated."
@@ -52,8 +53,8 @@ def is_talk(cues: Sequence[Cue], *, is_time_of_day: bool = False) -> bool:
     in_sentences = sum(is_a_sentence(cue.text) for cue in cues) >= 0.5 * len(cues)
     is_brief = marks[-1].start < 600 if is_time_of_day else marks[0].start < 300
     is_brief_exchange = is_brief and len(cues) <= 4 and all(cue.speaker for cue in cues)
-    if len(marks) > 1 and slowness(marks) < 5:
-        return True
+    if len(marks) > 1 and (slow := slowness(marks)) < 5:
+        return slow > 0.1
     if follows_closely(cues):
         return in_sentences or passes_between_people(cues)
     return in_sentences and (
@@ -72,14 +73,22 @@ def passes_between_people(cues: Sequence[Cue], turns_each: float = 1.5) -> bool:
     return turns.total() > 0.5 * len(cues) and turns.total() >= turns_each * len(turns) > 0
 
 
-def is_dialogue(cues: Sequence[Cue]) -> bool:
-    """Whether lines without times are talk, and not a form: "Owner" never says a sentence."""
-    said = defaultdict(list)
-    for cue in cues:
-        said[cue.speaker].append(is_a_sentence(cue.text) or len(cue.text) > 40)
-    talk = sum(len(turns) for turns in said.values() if any(turns))
-    is_shared = len(said) > 1 and passes_between_people(cues, turns_each=2)
-    return is_shared and talk > 0.8 * len(cues) and is_prose([cue.text for cue in cues])
+def is_dialogue(cues: Sequence[Cue], turns_each: float = 2) -> bool:
+    """Whether lines without times are talk, and not a form, a manual or a list of changes.
+
+    People take turns and speak in sentences, whereas "Owner" never says one.
+    """
+    whole = [is_a_sentence(cue.text) and not cue.text[0].islower() for cue in cues]
+    talkers = {cue.speaker for cue, is_whole in zip(cues, whole, strict=True) if is_whole}
+    people = {name for name in talkers if name and may_be_a_name(name)}
+    changes = sum(a.speaker != b.speaker for a, b in pairwise(cues))
+    return (
+        sum(whole) > 0.5 * len(cues)
+        and sum(cue.speaker in people for cue in cues) > 0.8 * len(cues)
+        and changes > 0.25 * len(cues)
+        and passes_between_people(cues, turns_each)
+        and is_prose([cue.text for cue in cues])
+    )
 
 
 def meeting_of(

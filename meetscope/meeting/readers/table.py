@@ -8,10 +8,12 @@ from dataclasses import dataclass
 
 from meetscope.errors import MAX_TRANSCRIPT_BYTES
 from meetscope.language.tokens import tokens
+from meetscope.meeting.assemble import tidy
 from meetscope.meeting.readers.source import Source
 
 _UNITS = frozenset("in s sec secs seconds ms msec millis milliseconds hh h mm ss".split())
 _ROWS_ABOVE_A_HEADER = 30
+_FENCE = re.compile("^```.*", re.MULTILINE)
 
 csv.field_size_limit(MAX_TRANSCRIPT_BYTES)
 
@@ -32,7 +34,9 @@ def find_table(
     """`spellings` lists each column's usual names, best first, without spaces or units."""
     for delimiter in "\t;,|":
         reader = csv.reader(
-            io.StringIO(source.text), delimiter=delimiter, skipinitialspace=delimiter != "\t"
+            io.StringIO(_FENCE.sub("", source.text)),
+            delimiter=delimiter,
+            skipinitialspace=delimiter != "\t",
         )
         for _, header in zip(range(_ROWS_ABOVE_A_HEADER), reader, strict=False):
             places = _places(header, spellings)
@@ -43,7 +47,7 @@ def find_table(
                 # An unquoted delimiter in the last column belongs to its text.
                 rest = delimiter.join(cells[len(header) - 1 :]).rstrip(delimiter)
                 cells = [*cells[: len(header) - 1], rest, *[""] * len(header)]
-                row = {column: cells[place].strip() for column, place in places.items()}
+                row = {column: tidy(cells[place]) for column, place in places.items()}
                 if any(row.values()) and cells[: len(header)] != header:
                     rows[reader.line_num] = row
             return Table({column: header[place] for column, place in places.items()}, rows)
