@@ -46,7 +46,8 @@ LAYOUTS = [
     "{n} [{t}]: {x}", "{n} [{t}] {x}", "{n} {t} {x}", "{n} at {t}: {x}", "{n}: [{t}] {x}", "{n}: {t} {x}",
     "[{n} {t}] {x}", "[{t} {n}] {x}", "({n}, {t}) {x}", "【{t}】{n}：{x}", "[{t}] {n}:{x}",
     "{n}: {x} [{t}]", "{n}: {x} ({t})", "{n}: {x} {t}", "{n}\n{x} [{t}]", "{n}: {x}\n{t}", "{n}\n{x}\n{t}",
-    "[{t}] {x} ({n})", "{x} — {n}, {t}", "{t}\t{x}\t{n}",
+    "[{t}] {x} ({n})", "{x} — {n}, {t}", "{t}\t{x}\t{n}", "{x}\n— {n}, {t}", "__{n}__ {t}\n{x}",
+    "Speaker: {n}\nTime: {t}\nText: {x}",
 ]  # fmt: skip
 RANGES = [
     "[{t} - {e}] {n}: {x}", "{t}-{e} {n}\n{x}", "{n} ({t} – {e})\n{x}", "{t} - {e}\n{n}\n{x}",
@@ -114,6 +115,19 @@ def test_any_talk_reads_back(layout, clock, people, turns):
     assert said(document(layout, CLOCKS[clock], talk)) == talk
 
 
+@pytest.mark.parametrize(
+    ("name", "above", "layout"),
+    [
+        ("a.csv", "", '{t},{n},"{x}"'),
+        ("a.md", "| Time | Speaker | Text |\n|---|---|---|\n", "| {t} | {n} | {x} |"),
+        ("a.html", "<style>p {}</style>", "<p><b>{n}:</b> <a>[{t}]</a> {x}</p>"),
+        ("a.html", "<table>", "<tr><td>{t}</td><td>{n}</td><td>{x}</td></tr>"),
+    ],
+)
+def test_tables_and_web_pages(name, above, layout):
+    assert said(above + document(layout, CLOCKS["full"], between="\n"), name) == TALK
+
+
 def test_a_time_inside_the_talk_places_it():
     text = "Ines: The frost came.\nKarl: We need [01:00] heaters.\nInes: Yes.\nKarl: I will [03:00] order them."
     assert said(text) == [
@@ -166,6 +180,14 @@ def test_paragraphs_and_wrapped_lines_stay_in_their_turn():
         "Good.",
         "Yes. Send me the transcript.",
     ]
+
+
+def test_a_wrapped_line_is_neither_a_notice_nor_a_footer():
+    wrapped = "We asked\nKarl Brandt to send the transcript"
+    talk = [(t, name, wrapped if t in (75, 3590) else text) for t, name, text in TALK]
+    whole = [(name, text.replace("\n", " ")) for _, name, text in talk]
+    for layout in ("{n}  {t}\n{x}", "{n}: {x}"):
+        assert [line[1:] for line in said(document(layout, CLOCKS["short"], talk))] == whole
 
 
 def test_hours_and_minutes_alone():
@@ -250,3 +272,10 @@ def test_what_is_no_transcript_stays_notes(kind):
 def test_times_out_of_order_are_a_failure_that_says_so():
     with pytest.raises(BadFileError, match="00:59:50 comes after 01:02:05"):
         read_text(document("[{t}] {n}: {x}", CLOCKS["full"], TALK[::-1] * 2))
+
+
+def test_a_transcript_that_is_a_small_part_of_its_file_says_so():
+    notes = "The frost took half of the apricots, and more besides.\n" * 45
+    meeting = read_text(notes + document("[{t}] {n}: {x}", CLOCKS["full"]))
+    assert meeting.remark.startswith("Only 8% of the file")
+    assert meeting.notes == notes.strip()

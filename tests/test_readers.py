@@ -307,6 +307,19 @@ def test_cues_that_name_nobody(blocks):
     assert read_text(cues(*blocks)).speakers == ()
 
 
+def test_a_second_speaker_inside_a_cue():
+    meeting = read_text(
+        cues(
+            ("", "\n(Ines Moreau)\nOne."), ("", "\n(Ines Moreau)\nTwo.\n-\n \n(Karl Brandt)\nSix.")
+        )
+    )
+    assert [row[2:] for row in lines_of(meeting)] == [
+        ("Ines Moreau", "One."),
+        ("Ines Moreau", "Two."),
+        ("Karl Brandt", "Six."),
+    ]
+
+
 def test_spellings_of_one_name_are_one_speaker():
     meeting = read_text(
         srt("JOSE MUNOZ: One.", "José Muñoz: Two.", "JoseMunoz: Three.", "Josef: Four.")

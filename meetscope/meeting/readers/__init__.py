@@ -20,7 +20,7 @@ from meetscope.meeting.readers import (
     tiers,
 )
 from meetscope.meeting.readers.details import DetailsSheet
-from meetscope.meeting.readers.source import Source
+from meetscope.meeting.readers.source import WEB_SUFFIXES, Source
 from meetscope.meeting.record import Chat, Meeting
 
 
@@ -51,7 +51,7 @@ _TRANSCRIPT_SUFFIXES = frozenset(
     {".vtt", ".srt", ".sbv", ".rttm", ".stm", ".ctm", *tiers.SUFFIXES, *icsi.SUFFIXES}
 )
 _PROSE_SUFFIXES = frozenset({".txt", ".md", ".markdown", ".docx"})
-_DATA_SUFFIXES = frozenset({*json_text.SUFFIXES, ".csv", ".tsv"})
+_DATA_SUFFIXES = frozenset({*json_text.SUFFIXES, *WEB_SUFFIXES, ".csv", ".tsv"})
 
 
 def may_be_transcript(path: Path) -> bool:

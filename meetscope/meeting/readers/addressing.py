@@ -13,9 +13,11 @@ from meetscope.meeting.readers.labels import PARTICLES
 _FROM = (
     "from|de|von|da|van|från|fra|od|от|від|从|来自|發件人|開始|送信者|시작|발신자|dari|từ|kimden"
 )
-_TO = (
-    "[Tt]o|a|à|an|aan|naar|para|till|til|do|pro|для|[Кк]ому|до|到|至|对|對|给|發給|に|から|終了"
-    "|宛先|수신자|ke|kepada|đến|tới|[Kk]ime|->|→|>"
+_TO = frozenset(
+    """
+    to To a à an aan naar para till til do pro для кому Кому до 到 至 对 對 给 發給 に から 終了 宛先
+    수신자 ke kepada đến tới kime Kime -> → >
+    """.split()
 )
 _EVERYONE = (
     r"every(?:one|body)(?: in (?:the )?meeting)?|all(?: panelists and attendees| participants)?"
@@ -41,7 +43,7 @@ class Addressing:
         self._from, to = _own_words(headings)
         public = filter(None, map(_TO_EVERYONE.fullmatch, set(headings)))
         to |= {match["to"] for match in public if _is_a_small_word(match["to"])}
-        self._to = re.compile(rf"\s(?:{'|'.join([_TO, *map(re.escape, to)])})\s")
+        self._to = _TO | to
         self.says_from = bool(self._from)
         self.is_used = self.says_from or any(
             _PRIVATE.search(heading) or self._to_everyone(heading) for heading in headings[:5]
@@ -53,12 +55,13 @@ class Addressing:
         if _PRIVATE.search(heading):
             return None
         heading = heading.removeprefix(self._from).strip()
-        is_addressed = self._to.search(_ASIDE.sub("", heading)) or (self._from and "  " in heading)
+        inner = _ASIDE.sub("", heading).split()[1:-1]
+        is_addressed = not self._to.isdisjoint(inner) or (self._from and "  " in heading)
         return self._to_everyone(heading) if is_addressed else heading
 
     def _to_everyone(self, heading: str) -> str | None:
         match = _TO_EVERYONE.fullmatch(heading)
-        return match["author"] if match and self._to.match(f" {match['to']} ") else None
+        return match["author"] if match and match["to"] in self._to else None
 
 
 def _own_words(headings: Sequence[str]) -> tuple[str, set[str]]:
@@ -70,8 +73,9 @@ def _own_words(headings: Sequence[str]) -> tuple[str, set[str]]:
     inner = Counter(word for own in words for word in set(own[2:-1]) if word.isalpha())
     to = {word for word, times in inner.items() if times >= count and _is_a_small_word(word)}
     if re.fullmatch(_FROM, opening, re.IGNORECASE):
-        is_spaced = any(re.search(rf"\s(?:{_TO})\s|  | $", heading) for heading in headings)
-        is_from = opening.lower() == "from" or is_spaced or bool(to)
+        is_spaced = any("  " in heading or heading.endswith(" ") for heading in headings)
+        has_to = any(not _TO.isdisjoint(own[2:-1]) for own in words)
+        is_from = opening.lower() == "from" or is_spaced or has_to or bool(to)
     else:
         is_from = bool(to) and len({own[1] for own in words if len(own) > 1}) > 1
     return (opening, to) if is_from else ("", set())

@@ -6,6 +6,7 @@ from itertools import pairwise
 from meetscope.errors import BadFileError
 from meetscope.meeting.assemble import Cue, Interval, spread_words
 from meetscope.meeting.readers import sense
+from meetscope.meeting.readers.clocks import is_late
 from meetscope.meeting.readers.cue_speakers import WEBEX, WORD_STAMP, Block, plain, turns_in
 from meetscope.meeting.readers.front_matter import with_front_matter
 from meetscope.meeting.readers.source import Source
@@ -28,7 +29,10 @@ def read(source: Source) -> list[Meeting] | None:
     if _is_rolling(blocks):
         _drop_repeats(blocks)
     cues = _join_teams_parts(_cues(blocks, source))
-    meeting = sense.meeting_of(cues, Timing.WORDS if has_word_times else Timing.CUES)
+    # Subtitles count thousandths from the start. Whole seconds, late in the day, are a clock's.
+    is_time_of_day = is_late(blocks[0].start) and not re.search(r"[.,]\d{3}\s*-->", source.text)
+    timing = Timing.WORDS if has_word_times else Timing.CUES
+    meeting = sense.meeting_of(cues, timing, is_time_of_day=is_time_of_day)
     header = source.text.partition("-->")[0] if "-->" in source.text else ""
     return [with_front_matter(meeting, header.split("\n")[:-1])]
 

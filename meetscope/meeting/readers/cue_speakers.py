@@ -10,6 +10,7 @@ from meetscope.meeting.readers.labels import (
     ALONE,
     BRACKETS,
     COLON,
+    DASH,
     Labels,
     bare,
     likeliest,
@@ -22,7 +23,8 @@ WORD_STAMP = re.compile(r"<(\d+(?::\d+){1,2}\.\d+)>")
 WEBEX = re.compile(r'\d+ "(.*)" \(\d+\)')
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>", re.IGNORECASE)
 _MARKUP = re.compile(
-    r"</?(?:[biuvc]|ruby|rt)(?:\.[^\s<>]*)?>|</?(?:font|lang)\b[^<>]*>|\{\\[^{}]*\}", re.IGNORECASE
+    r"</?(?:[biuvc]|ruby|rt)(?:\.[^\s<>]*)?>|</?(?:font|lang)\b[^<>]*>|\{\\[^{}]*\}|^\*\*|(?<=:)\*\*|\*\*(?=:)",
+    re.IGNORECASE,
 )
 
 Turns = list[tuple[str | None, str]]
@@ -37,7 +39,7 @@ class Block:
 
 
 def plain(line: str) -> str:
-    if "<" in line or "{" in line:
+    if "<" in line or "{" in line or "**" in line:
         line = _MARKUP.sub("", WORD_STAMP.sub("", line))
     return " ".join(html.unescape(line).replace("\u2060", "").split())
 
@@ -98,7 +100,12 @@ def _labels(blocks: Sequence[Block]) -> Labels:
     ]
     return likeliest(
         (style, [split_label(line, style)[0] for line in lines])
-        for style, lines in ((COLON, openings), (BRACKETS, openings), (ALONE, headings))
+        for style, lines in (
+            (COLON, openings),
+            (BRACKETS, openings),
+            (ALONE, headings),
+            (DASH, openings),
+        )
     )
 
 
@@ -127,7 +134,7 @@ def _labelled(line: str, labels: Labels) -> tuple[str | None, str]:
     if not labels.names:
         return None, line
     label, talk = split_label(plain(line), labels.style)
-    is_newcomer = labels.style is not ALONE and label and " " in label
+    is_newcomer = labels.style in (COLON, BRACKETS) and label and " " in label
     if label in labels.names or (is_newcomer and looks_like_a_name(label or "")):
         return label, line.partition(":")[2] if WORD_STAMP.search(line) else html.escape(talk)
     return None, line

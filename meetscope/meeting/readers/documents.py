@@ -1,40 +1,31 @@
-"""Transcripts as documents: names, times and talk, in any order and decoration."""
+"""Transcripts as documents: names, times and talk, in any order and decoration.
 
-import math
+Each likely way in which the document writes its times gives a reading. Of the readings that make
+sense as talk, the one that explains the most lines is taken.
+"""
+
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from meetscope.errors import BadFileError
+from meetscope.errors import MAX_WORDS, BadFileError
 from meetscope.meeting.assemble import Cue, speaking_time
 from meetscope.meeting.readers import sense
 from meetscope.meeting.readers.clocks import is_late, scaled
-from meetscope.meeting.readers.extent import Row, extent, without_notices
-from meetscope.meeting.readers.front_matter import with_front_matter, without_markdown
-from meetscope.meeting.readers.labels import ALONE, DECORATION, TIME
-from meetscope.meeting.readers.layout import Line, labels_of, timings
+from meetscope.meeting.readers.extent import extent
+from meetscope.meeting.readers.front_matter import with_front_matter
+from meetscope.meeting.readers.layout import timings
+from meetscope.meeting.readers.markup import plain_lines
+from meetscope.meeting.readers.rows import Row, rows_of, without_notices
 from meetscope.meeting.readers.source import Source
 from meetscope.meeting.readers.stamps import Stamp, days_apart, stamps_in
+from meetscope.meeting.readers.turns import cues_in
 from meetscope.meeting.record import Meeting, Timing
 from meetscope.times import find_date
 
-_SHORT_TURN = 200
-"""Characters. A time inside so little talk places the turn, and does not split it."""
-
-
-@dataclass(slots=True)
-class _Turn:
-    speaker: str | None
-    stamp: Stamp | None
-    texts: list[str] = field(default_factory=list)
-    lead: float = 0.0
-    """How much of the talk, in seconds, comes before the stamp."""
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.texts)
+_OPENING = 200_000
 
 
 @dataclass(frozen=True)
@@ -56,9 +47,13 @@ class _Reading:
 
 
 def read(source: Source) -> list[Meeting] | None:
-    plain = list(filter(None, map(without_markdown, source.lines)))
-    readings = (_reading(_rows(lines), source) for lines in timings(plain))
-    best = max(filter(None, readings), key=lambda reading: reading.fit, default=None)
+    # A long log is told by its opening, and a transcript far past the limit by its size.
+    if len(source.text) > 2 * _OPENING:
+        if not _best_reading(Source(source.path, source.text[:_OPENING].encode())):
+            return None
+        if source.text.count(" ") > 2 * MAX_WORDS:
+            raise BadFileError(f"it has more words than the limit of {MAX_WORDS:,}")
+    best = _best_reading(source)
     if best is None:
         return None
     used = sum(len(cue.text) for cue in best.cues)
@@ -81,14 +76,17 @@ def read(source: Source) -> list[Meeting] | None:
     return [replace(meeting, date=meeting.date or stamped, remark=remark)]
 
 
+def _best_reading(source: Source) -> _Reading | None:
+    readings = (_reading(rows_of(lines), source) for lines in timings(plain_lines(source)))
+    return max(filter(None, readings), key=lambda reading: reading.fit, default=None)
+
+
 def _reading(rows: Sequence[Row], source: Source) -> _Reading | None:
     """None if, read in this way, the document is not talk."""
     begin, end = extent(rows)
     above, below = ([row.plain for row in part] for part in (rows[:begin], rows[end:]))
     talk = without_notices(rows[begin:end])
-    times_trail = _times_trail(talk)
-    turns = _turns(_times_first(talk) if times_trail else talk)
-    cues, stamps = _cues(turns), [turn.stamp for turn in turns if turn.stamp]
+    cues, stamps = cues_in(talk)
     if not stamps:
         is_mostly_named = sum(bool(row.speaker) for row in talk) > 0.3 * len(rows)
         is_talk = is_mostly_named and sense.is_dialogue(cues, turns_each=1 if _length(below) else 2)
@@ -98,8 +96,6 @@ def _reading(rows: Sequence[Row], source: Source) -> _Reading | None:
     is_time_of_day = _by_wall_clock(stamps, source)
     if all(stamp.is_short for stamp in stamps) and _count_hours(cues):
         cues, is_time_of_day = scaled(cues, 60), True
-    if times_trail and (stamps[0].bracket == "#" or _fit_as_ends(cues)):
-        cues = _as_ends(cues)
     # An agenda's times have no talk under them, and a diary's lie days apart.
     all_times = {stamp.start for row in talk for stamp in row.stamps[:1]}
     if (
@@ -118,91 +114,11 @@ def _are_plainly_times(stamps: Sequence[Stamp], cues: Sequence[Cue]) -> bool:
     """A lone date is no ground to call a text timed, nor are a few figures such as "5 s"."""
     if len(stamps) == 1 and stamps[0].start > 600:
         return False
-    is_a_clock = re.search(r"[:;：]|^\d\d\.\d\d\.\d\d", stamps[0].written) is not None
-    return is_a_clock or len(stamps) >= max(0.9 * len(cues), 3)
-
-
-def _rows(lines: Sequence[Line]) -> list[Row]:
-    labels = labels_of(lines)
-    rows = []
-    for line in lines:
-        speaker, talk = labels.split(line.text)
-        if speaker and labels.style is ALONE and line.text.startswith(TIME):
-            # `0:04 - Ana Ruiz (Depot)`: services that put the time first add the company.
-            speaker = re.sub(r" \([^()]*\)$", "", speaker)
-        rows.append(Row(line.plain, speaker, line.stamps, talk))
-    return rows
-
-
-def _times_trail(rows: Sequence[Row]) -> bool:
-    """Whether each turn's time comes after its talk."""
-    stamped = [n for n, row in enumerate(rows) if row.stamps]
-    closing = sum(
-        rows[n].talk.rstrip(" .").endswith(TIME)
-        and (rows[n].has_talk or (n > 0 and not rows[n].speaker and rows[n - 1].has_talk))
-        for n in stamped
-    )
-    ends_with_one = bool(stamped) and (stamped[-1] == len(rows) - 1 or rows[stamped[0]].has_talk)
-    return ends_with_one and closing > 0.8 * len(stamped)
-
-
-def _times_first(rows: Sequence[Row]) -> list[Row]:
-    moved: list[Row] = []
-    opening = 0
-    for row in rows:
-        opening = len(moved) if row.speaker else opening
-        moved.append(replace(row, stamps=(), talk=row.talk.replace(TIME, "")))
-        if row.stamps:
-            first = moved[opening]
-            moved[opening] = replace(first, stamps=row.stamps[-1:], talk=TIME + first.talk)
-            opening = len(moved)
-    return moved
-
-
-def _turns(rows: Sequence[Row]) -> list[_Turn]:
-    """A name or a time opens a turn. Either holds until the next of its kind."""
-    turns: list[_Turn] = []
-    speaker, stamp, is_new, is_claimed = None, None, True, False
-    for row in rows:
-        if row.speaker:
-            # A time goes with the name on its line, even one such as "Duration" that says nothing.
-            stamp = None if is_new and is_claimed and row.speaker != speaker else stamp
-            speaker, is_new = row.speaker, True
-        is_claimed = bool(row.speaker and row.stamps)
-        is_inside = False
-        for before, piece in zip([None, *row.stamps], row.talk.split(TIME), strict=True):
-            stamp = before or stamp
-            if not (text := _trimmed(piece, follows_a_mark=bool(before or row.speaker))):
-                continue
-            if stamp and is_inside and _may_hold(turns[-1]):
-                if not turns[-1].stamp:
-                    turns[-1].stamp, turns[-1].lead = stamp, speaking_time(turns[-1].text)
-            elif stamp or is_new:
-                turns.append(_Turn(speaker, stamp))
-            turns[-1].texts.append(text)
-            stamp, is_new, is_inside = None, False, True
-    return turns
-
-
-def _trimmed(piece: str, *, follows_a_mark: bool) -> str:
-    if not piece.strip(DECORATION):
-        return ""
-    piece = piece.rstrip(" \t|")
-    return re.sub(r"^(?:[\s:|>•·,]|[-–—](?=\s))+", "", piece) if follows_a_mark else piece
-
-
-def _may_hold(turn: _Turn) -> bool:
-    is_short = len(turn.texts) < 20 and len(turn.text) < _SHORT_TURN
-    return is_short and not (turn.stamp and sense.is_a_sentence(turn.text))
-
-
-def _cues(turns: Sequence[_Turn]) -> list[Cue]:
-    cues, start = [], 0.0
-    for turn in turns:
-        if turn.stamp:
-            start = max(turn.stamp.start - turn.lead, min(start, turn.stamp.start))
-        cues.append(Cue(start, turn.stamp.end if turn.stamp else None, turn.speaker, turn.text))
-    return cues
+    times = {stamp.start for stamp in stamps}
+    if not re.search(r"[:;：]|^\d\d\.\d\d\.\d\d", stamps[0].written):
+        return len(times) >= max(0.8 * len(cues), 3)
+    is_sparse = len(times) < 3 and len(cues) > 2 * len(times) and 0 not in times
+    return not is_sparse or sense.is_dialogue(cues, turns_each=1)
 
 
 def _by_wall_clock(stamps: Sequence[Stamp], source: Source) -> bool:
@@ -219,27 +135,6 @@ def _count_hours(cues: Sequence[Cue]) -> bool:
     needed = sum(speaking_time(cue.text) for cue in cues[:-1])
     is_timetable = all(cue.start % 5 == 0 for cue in cues)
     return is_timetable or needed > 2 * (cues[-1].start - cues[0].start) + 2
-
-
-def _fit_as_ends(cues: Sequence[Cue]) -> bool:
-    """Whether the time between two stamps suits the second turn's words, and not the first's."""
-    gaps = [max(b.start - a.start, 0.4) for a, b in pairwise(cues)]
-    as_starts, as_ends = (
-        sum(
-            abs(math.log(gap / speaking_time(cue.text)))
-            for gap, cue in zip(gaps, part, strict=False)
-        )
-        for part in (cues, cues[1:])
-    )
-    return cues[0].start > 0 and cues[0].end is None and as_ends < 0.6 * as_starts
-
-
-def _as_ends(cues: Sequence[Cue]) -> list[Cue]:
-    earliest = [0.0, *(cue.start for cue in cues)]
-    return [
-        replace(cue, start=max(start, cue.start - 2 * speaking_time(cue.text)), end=cue.start)
-        for cue, start in zip(cues, earliest, strict=False)
-    ]
 
 
 def _check_order(stamps: Sequence[Stamp]) -> None:

@@ -16,22 +16,10 @@ _RECORDING_LINK = re.compile(
     r"https?://(?:(?:www\.|m\.)?youtube\.com/(?:watch|live)|youtu\.be/|(?:player\.)?vimeo\.com/"
     r"|[^\s<>\"')\]]{1,500}\.(?:mp3|mp4|m4a|webm|ogg|wav)\b)[^\s<>\"')\]]*"
 )
-_MARKDOWN = re.compile(
-    r"^#+\s+|^[*+>] |(?<!\S)[*_@](?=\d)|(?<=[\dsMZ])[*_](?!\S)|\*\*"
-    r"|\{#[^{}]*\}|\\(?=[^\w\s])|(?<=\])\((?:https?:|#)[^\s()]*\)|`|\ue000"
-)
-_RULE = re.compile(r"[-=_*|:+─━ ]{3,}")
 _TITLED = re.compile(
     r"(?P<teams>.+)-\d{8}_\d{6}(?:UTC)?-.+"
     rf"|(?P<title>.+) [-–] (?P<rest>(?P<month>{MONTH}) \d\d?|[^\W\d]+)"
 )
-
-
-def without_markdown(line: str) -> str:
-    """Bold type may be all that sets a name off, so a tab is left where it ends."""
-    if _RULE.fullmatch(line):
-        return ""
-    return _MARKDOWN.sub("", re.sub(r"(?<=[^\s:])\*\* (?=\S)", "\t", line)).strip()
 
 
 def recording_link(text: str) -> str:

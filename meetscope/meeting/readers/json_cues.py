@@ -9,7 +9,8 @@ from itertools import groupby
 from meetscope.errors import BadFileError
 from meetscope.meeting.assemble import Cue
 from meetscope.meeting.readers.clocks import scaled, unit_of
-from meetscope.meeting.readers.records import Columns, Path, Record, Value, columns_of, speaker_keys
+from meetscope.meeting.readers.labels import COLON, likeliest, split_label
+from meetscope.meeting.readers.records import Columns, Path, Record, Value, columns_of
 from meetscope.meeting.readers.stamps import moment
 from meetscope.meeting.readers.words import Word, are_words, cue_of, utterances_of
 
@@ -39,7 +40,7 @@ class Tables:
         speaker = entry.speaker
         while record.parent and record.parent.parent:
             record = record.parent
-            if inherited := self._speaker(record, speaker_keys(tuple(record.fields))):
+            if inherited := self._speaker(record, record.speaker_keys):
                 speaker = speaker or inherited
             elif record.channel is not None:
                 speaker = f"Channel {record.channel} {speaker or ''}".strip()
@@ -91,6 +92,8 @@ def cues_in(tables: Tables, path: Path) -> list[Cue]:
         entry.speaker = tables.whose(record, entry)
     if columns.start and are_words(entries):
         return _utterances(_spoken(entries))
+    if not any(entry.speaker for entry in entries):
+        _take_names_from_talk(entries)
     inner = _words_within(tables, path)
     cues: list[Cue] = []
     for record, entry in zip(records, entries, strict=True):
@@ -111,6 +114,14 @@ def cues_in(tables: Tables, path: Path) -> list[Cue]:
             cue_of(list(run), start, entry.end) for _, run in groupby(words, lambda w: w.speaker)
         ]
     return cues
+
+
+def _take_names_from_talk(entries: Sequence[Word]) -> None:
+    labels = likeliest([(COLON, [split_label(entry.text)[0] for entry in entries])])
+    said = [labels.split(entry.text) for entry in entries]
+    if sum(speaker is not None for speaker, _ in said) > max(0.6 * len(said), 1):
+        for entry, (speaker, talk) in zip(entries, said, strict=True):
+            entry.speaker, entry.text = speaker, talk
 
 
 def _words_within(tables: Tables, path: Path) -> Path:

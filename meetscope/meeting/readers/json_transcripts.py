@@ -10,7 +10,7 @@ from typing import Any
 
 from meetscope.errors import BadFileError, UnknownLayoutError
 from meetscope.meeting.assemble import Cue, Laugh, assemble
-from meetscope.meeting.readers import json_text, sense
+from meetscope.meeting.readers import documents, json_text, sense
 from meetscope.meeting.readers.clocks import is_late, scaled, slowness, unit_of
 from meetscope.meeting.readers.json_cues import Tables, cues_in
 from meetscope.meeting.readers.nist import named_if_several
@@ -65,6 +65,10 @@ def read(source: Source) -> list[Meeting] | None:
             return named_if_several({name: _meeting(own) for name, own in sessions.items()})
         case {"segments": [], "text": ""}:
             raise BadFileError("it holds no speech")
+        case {"transcript": str(text)} if meetings := documents.read(
+            Source(source.path, text.encode())
+        ):
+            return meetings
     return [_meeting(document)]
 
 
@@ -81,7 +85,8 @@ def _meeting(document: Any) -> Meeting:
         raise UnknownLayoutError("JSON with no list of talk and times")
     # Services give the same talk several times over: by the word, the sentence and the paragraph.
     sizes = [sum(len(cue.text) for cue in reading.cues) for reading in readings]
-    whole = [r for r, size in zip(readings, sizes, strict=True) if size >= 0.8 * max(sizes)]
+    enough = 0.8 * max(sizes)
+    whole = [reading for reading, size in zip(readings, sizes, strict=True) if size >= enough]
     best = max(whole, key=lambda reading: reading.merit)
     meeting = sense.meeting_of(best.cues, best.timing, is_time_of_day=best.is_time_of_day)
     details = {} if isinstance(document, dict) and document.get("date_is_guess") else root.fields
@@ -131,7 +136,10 @@ def _is_a_transcript(reading: _Reading, columns: Columns, *, is_called_one: bool
     if columns.is_guess:
         in_a_row = all(a.end and a.start < a.end <= b.start + 1 for a, b in pairwise(cues))
         is_a_monologue = in_a_row and reading.unit == 1 and slowness(cues) < 5
-        is_an_exchange = sense.passes_between_people(cues) and sense.follows_closely(cues)
+        moves_on = len({cue.start for cue in cues}) > 0.8 * len(cues)
+        is_an_exchange = (
+            moves_on and sense.passes_between_people(cues) and sense.follows_closely(cues)
+        )
         texts = [cue.text for cue in cues]
         return (is_a_monologue or is_an_exchange) and sense.is_prose(texts) and _in_sentences(cues)
     has_ends = columns.end or columns.length

@@ -11,15 +11,16 @@ DECORATION = f" \t-–—|•·:>,/*{TIME}"
 
 _NESTED = r"(?:[^()\[\]]|\([^()]{0,60}\)|\[[^\[\]]{0,60}\]){1,120}"
 COLON = re.compile(rf"(?P<label>.{{1,120}}?)(?::(?=[\s{TIME}]|$)|：)(?P<talk>.*)")
-ALONE = re.compile(r"(?P<label>(?:(?!: \w).){1,120})(?P<talk>)")
+ALONE = re.compile(r"(?!\d+$)(?P<label>(?:(?!: \w).){1,120})(?P<talk>)")
 BRACKETS = re.compile(rf"[\[(<【](?P<label>{_NESTED}?)[\])>】]:?(?P<talk>.*)")
+DASH = re.compile(r"(?P<label>.{1,120}?) [-–—>»]{1,2} (?P<talk>.+)")
 STYLES = (
     COLON,  # Ana: hello
     ALONE,
     BRACKETS,  # [Ana] hello
     re.compile(rf"(?P<label>[^{TIME}]{{1,120}})(?P<talk>{TIME}\W*+.+)"),  # Ana 0:04 hello
     re.compile(r"(?P<label>.{1,120}?)(?:\t|  )(?P<talk>.+)"),
-    re.compile(r"(?P<label>.{1,120}?) [-–—>»]{1,2} (?P<talk>.+)"),  # Ana - hello
+    DASH,  # Ana - hello
     re.compile(r"(?P<label>.{1,120}?) ?\|(?P<talk>.+)"),
     re.compile(r"(?P<label>[^:]{1,60}):(?![/\\]|(?<=\d:)\d)(?P<talk>.+)"),  # Ana:hello
     re.compile(rf"(?P<talk>.+) [(\[](?P<label>{_NESTED})[)\]] ?{TIME}?"),  # hello (Ana)
@@ -28,6 +29,10 @@ STYLES = (
 
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]|\|.*| - .*")
 _ENCLOSED = re.compile(r"\[(.*)\]|\(([^()]*(?:\([^()]*\))?)\)|<(.*)>|【(.*)】|\"(.*)\"")
+_NEVER_IN_A_NAME = re.compile(
+    r"[!?…。，、？！={};$—]|^\W*$|^#|^v?[\d.]*\.\d+$"  # a clause, code or a version
+    r"|\b(?!Prof|Mrs|Dra|Sra|Ing|Rev)\w{3,}\. |\w\w(?<![JS]r)\.$"  # the end of a sentence
+)
 PARTICLES = frozenset("al bin da de del der di dos du el la le of ten ter van von y zu".split())
 _NEVER_NAMES = frozenset(
     """
@@ -64,7 +69,7 @@ def split_label(line: str, style: re.Pattern[str] = COLON) -> tuple[str | None, 
         times = TIME * (line.count(TIME) - talk.count(TIME))
         is_last = match.start("label") > match.start("talk") and line.rstrip(")] ").endswith(TIME)
         talk = talk + times if is_last else times + talk
-        label = re.sub(rf"[ ,@|·•-]*(?:\bat )?{TIME}", "", label)
+        label = re.sub(rf"[ ,@|·•-]*(?:\b(?:said )?at )?{TIME}", "", label)
     return bare(label) or None, talk
 
 
@@ -81,10 +86,7 @@ def looks_like_a_name(label: str) -> bool:
     words = [word for word in _ASIDE.sub("", label).split() if word not in PARTICLES]
     if not 0 < len(words) <= 6 or len(label) > 100 or label.lower() in _NEVER_NAMES:
         return False
-    if re.search(
-        r"[!?…。，、？！={};$]|\b(?!Prof|Mrs|Dra|Sra|Ing|Rev)\w{3,}\. |—|\w\w(?<![JS]r)\.$|^\W*$|^[#v]?[\d.]*\.\d+$|^#",
-        " ".join(words),
-    ):
+    if _NEVER_IN_A_NAME.search(" ".join(words)):
         return False
     return len(words) == 1 or not any(word.islower() and word.isalpha() for word in words)
 
@@ -128,7 +130,11 @@ def likeliest(readings: Iterable[tuple[re.Pattern[str], Sequence[str | None]]]) 
             is_regular = names.total() >= 0.6 * len(labels)
             others = {label for label in labels if is_regular and label and _is_a_phrase(label)}
             best, best_fit = Labels(style, frozenset(names), others - set(names)), fit
-            if style is COLON and fit > 0.8 * len(labels) > 200:
+            # Nothing beats a heading for nearly every time, or a colon on nearly every line of many.
+            if names.total() > 0.8 * len(labels) > (200 if style is COLON else 3) and style in (
+                COLON,
+                ALONE,
+            ):
                 break
     return best
 

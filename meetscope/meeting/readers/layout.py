@@ -132,12 +132,11 @@ def _placed(number: int, line: str, stamp: Stamp, labels: Counter[str]) -> _Foun
     is_spaced = "  " in gaps or "\t" in gaps or gaps.startswith("] ")
     is_exact = not stamp.is_short and not (stamp.is_spelled and " " in stamp.written)
     closes = len(line) - end < 10 and not line[end:].strip(DECORATION + ")]")
-    is_named = (
-        may_be_a_name(label)
-        or (is_spaced and closes)
-        or (is_exact and label.count(" ") < 4 and (labels[label] > 1 or label.count(" ") < 2))
-        or (labels[label] > 2 and label.count(" ") < 4)
-    ) and not re.search(r": \w" if closes else r"(?::| -) \w.* ", label)
+    # People call themselves anything, so a label that recurs will do.
+    recurs = labels[label] > (1 if is_exact else 2) and label.count(" ") < (8 if is_exact else 4)
+    is_named = may_be_a_name(label) or recurs or (is_spaced and closes)
+    is_named |= is_exact and label.count(" ") < 2
+    is_named &= not re.search(r": \w" if closes else r"(?::| -) \w.* ", label)
     if stamp.bracket:
         place = _Place.BRACKETED
     elif begin < 20 and _NOTHING_BUT_A_NUMBER.fullmatch(line, 0, begin):

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -32,10 +32,11 @@ _FILLERS = frozenset(
     offset at relative absolute id label tag index number name display full raw original
     """.split()
 )
+_SPAN = re.compile(r"\[?(?P<start>\d+:[\d:.,]+) ?(?:-->|[-–]) ?(?P<end>\d+:[\d:.,]+)\]?")
 _SAMPLE = 200
 
 
-@dataclass(slots=True)
+@dataclass
 class Record:
     fields: dict[Path, Value]
     """Its own values, however deeply they lie in objects, by their keys."""
@@ -43,6 +44,11 @@ class Record:
     channel: int | None = None
     """Its place in a list of several channels."""
     lists: dict[Path, list["Record"]] = field(default_factory=dict)
+
+    @cached_property
+    def speaker_keys(self) -> list[Path]:
+        """Where a paragraph or a channel says whose its words are."""
+        return _names_first(_named(list(self.fields), [*_SPEAKERS, "channellabel"]))
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,8 @@ def tables_in(document: Any) -> tuple[Record, dict[Path, list[Record]]]:
     def visit(value: Any, record: Record, table: Path, keys: Path) -> None:
         if isinstance(value, dict) and _is_numbered(value):
             value = [{"id": key} | item for key, item in value.items()]
+        elif isinstance(value, str) and (span := _span(value)):
+            value = span
         if isinstance(value, dict):
             for key, inner in value.items():
                 visit(inner, record, table, (*keys, key))
@@ -84,6 +92,8 @@ def tables_in(document: Any) -> tuple[Record, dict[Path, list[Record]]]:
                 tables[path].append(child)
                 record.lists.setdefault(path, []).append(child)
                 visit(item, child, path, ())
+        elif value and all(map(_is_text, value)) and _named([keys], _TALK):
+            record.fields[keys] = " ".join(value)
         else:
             is_a_range = len(value) == 2 and keys and not _is_text(value[0])
             names = ("start", "end") if is_a_range else map(str, range(_SAMPLE))
@@ -126,12 +136,6 @@ def columns_of(records: Sequence[Record]) -> Columns:
     )
 
 
-@lru_cache(maxsize=2**8)
-def speaker_keys(paths: tuple[Path, ...]) -> list[Path]:
-    """Where a paragraph or a channel says whose its words are."""
-    return _names_first(_named(paths, [*_SPEAKERS, "channellabel"]))
-
-
 def _speakers(values: Mapping[Path, Sequence[Value]]) -> list[Path]:
     if named := _named(list(values), _SPEAKERS):
         return _names_first(named)
@@ -144,6 +148,12 @@ def _speakers(values: Mapping[Path, Sequence[Value]]) -> list[Path]:
 def _names_first(paths: Sequence[Path]) -> list[Path]:
     endings = {"name": 0, "id": 2, "index": 2}
     return sorted(paths, key=lambda path: endings.get("".join(_words(path[-1])[-1:]), 1))
+
+
+def _span(text: str) -> dict[str, str] | None:
+    """`00:04 - 00:06` as a start and an end."""
+    match = _SPAN.fullmatch(text)
+    return match.groupdict() if match else None
 
 
 def _is_numbered(value: dict[str, Any]) -> bool:

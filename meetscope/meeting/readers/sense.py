@@ -54,7 +54,7 @@ def is_talk(cues: Sequence[Cue], *, is_time_of_day: bool = False) -> bool:
     is_brief = marks[-1].start < 600 if is_time_of_day else marks[0].start < 300
     is_brief_exchange = is_brief and len(cues) <= 4 and all(cue.speaker for cue in cues)
     if len(marks) > 1 and (slow := slowness(marks)) < 5:
-        return slow > 0.1
+        return slow > 0.1 or is_dialogue(cues)
     if follows_closely(cues):
         return in_sentences or passes_between_people(cues)
     return in_sentences and (
@@ -106,7 +106,7 @@ def meeting_of(
         cue.speaker = cue.speaker and spelling[cue.speaker]
         if cue.text and cue.end and cue.end - cue.start > 10 and not cue.word_times:
             cue.end = _end_of_talk(cue.start, cue.end, cue.text)
-    remark = CRAMMED if _is_crammed(cues) else ""
+    remark = CRAMMED if timing is not Timing.APPROXIMATE and _is_crammed(cues) else ""
     if remark:
         cues = [Cue(cues[0].start, None, cue.speaker, cue.text) for cue in cues]
     if remark or (len(cues) == 1 and len(cues[0].text) > _LONG_CUE and not cues[0].word_times):
@@ -129,10 +129,11 @@ def _end_of_talk(start: float, end: float, text: str) -> float:
 
 
 def _is_crammed(cues: Sequence[Cue]) -> bool:
-    if not cues or any(cue.end is None for cue in cues):
-        return False
-    span = max(cue.end or 0 for cue in cues) - min(cue.start for cue in cues)
-    return sum(len(cue.text) for cue in cues) > 100 * span + 400
+    """Seven times faster than people talk, from the first time that the file gives to the last."""
+    times = [time for cue in cues for time in (cue.start, cue.end) if time is not None]
+    first, last = min(times, default=0), max(times, default=0)
+    timed = sum(len(cue.text) for cue in cues if cue.end is not None or cue.start < last)
+    return timed > 100 * (last - first) + 400
 
 
 def _sentences(cue: Cue) -> list[Cue]:

@@ -14,6 +14,7 @@ from lxml import etree
 from meetscope.errors import MAX_TRANSCRIPT_BYTES, BadFileError
 
 Element = etree._Element
+WEB_SUFFIXES = (".html", ".htm")
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
@@ -37,6 +38,8 @@ class Source:
     def text(self) -> str:
         """The file's text with plain newlines, or nothing if it is not text."""
         text = self._word_text() if self.suffix == ".docx" else _decoded(self.data)
+        if self.suffix in WEB_SUFFIXES:
+            text = _page_text(text)
         text = text.lstrip("\ufeff").replace("\xa0", " ")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -82,6 +85,16 @@ def _macwhisper_json(package: Path) -> bytes:
             return members.read("metadata.json")
     except (*_BAD_ZIP, KeyError) as error:
         raise BadFileError("it is not a whole MacWhisper file") from error
+
+
+def _page_text(markup: str) -> str:
+    page = etree.fromstring(markup.encode(), etree.HTMLParser(encoding="utf-8"))
+    if page is None:
+        return ""
+    etree.strip_elements(page, "head", "script", "style", etree.Comment, with_tail=False)
+    for element in page.iter("p", "br", "div", "li", "tr", "td", "h1", "h2", "h3", "h4"):
+        element.tail = ("\t" if element.tag == "td" else "\n") + (element.tail or "")
+    return "".join(page.itertext())
 
 
 def _decoded(data: bytes) -> str:

@@ -8,14 +8,14 @@ from meetscope.times import MONTH, find_date, seconds
 
 _DATE = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}"
-    rf"|{MONTH} \d\d?,? \d{{4}}|\d\d?\.? {MONTH},? \d{{4}}"
+    rf"|(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}},? )?(?:{MONTH} \d\d?|\d\d?\.? {MONTH}),? \d{{4}}"
 )
 _HOURS = r"h(?:rs?|ours?|eures?|oras?)?|stunden?|or[ae]|uur|час\w{0,2}|時間|小[时時]|시간"
 _MINUTES = r"m(?:in\w{0,5})?|мин\w{0,3}|分[钟鐘]?|분"
 _SECONDS = r"s(?:e[ckg]\w{0,5})?|сек\w{0,4}|秒|초"
 _SPELLED = (
     rf"(?=\d)(?:(\d\d?) ?(?:{_HOURS}) ?)?(?:(\d{{1,3}}) ?(?:{_MINUTES}) ?)?"
-    rf"(?:(\d{{1,5}}(?:\.\d{{1,6}})?) ?(?:{_SECONDS}))?(?<=[^\W\d])(?![^\W\d])"
+    rf"(?:(\d{{1,5}}(?:\.\d{{1,6}})?) ?(?:{_SECONDS}))?(?:(\d{{1,3}})ms)?(?<=[^\W\d])(?![^\W\d])"
 )
 _CLOCK = (
     r"(?:\d{1,4}(?:[:;：]\d\d){1,3}|\d\d?:\d\d?:\d\d?|\d\d\.\d\d\.\d\d)"
@@ -28,9 +28,9 @@ _NUMBER = r"\d{1,5}\.\d{1,6}"
 _DASH = r" {0,2}(?:--?>|=>|[-–—~→,/\t]|to|bis|à) {0,2}"
 _UNTIL = rf"(?:{_DASH}|[\])](?:{_DASH}| ?)[\[(]| {{1,4}}(?=\d+[:.]\d)|(?<=[^\W\d]))"
 _STAMP = re.compile(
-    r"(?=[\d(\[<{#（【]|\w{3,10}\.? \d)(?P<open>[(\[<{#（【] ?)?(?<![\d:./])"
-    rf"(?P<start>{_TIME}|{_NUMBER}(?={_UNTIL}{_NUMBER})|(?<=\[){_NUMBER}(?=\]))"
-    rf"(?:{_UNTIL}(?P<end>{_TIME}|{_NUMBER}))?(?!\d)(?(open)(?: ?[)\]>}}#）】]))",
+    r"(?=[\d(\[<{#（【]|\b\w{3,10}[.,]? (?:\w{3,10} )?\d)(?P<open>[(\[<{#（【] ?)?(?<![\d:./])"
+    rf"(?P<start>{_TIME}|{_NUMBER}(?={_UNTIL}{_NUMBER})|(?<=\[)(?:{_NUMBER}(?=\])|\d{{1,5}}(?= - \d)))"
+    rf"(?:{_UNTIL}(?P<end>{_TIME}|{_NUMBER}|\d{{1,5}}(?=\])))?(?!\d)(?(open)(?: ?[)\]>}}#）】]))",
     re.IGNORECASE,
 )
 _MOMENT = re.compile(
@@ -78,10 +78,12 @@ class Stamp:
 
 def moment(text: str) -> Moment | None:
     """`75.5`, `1:15`, `1 min 15 s`, `3:01:15 PM`, `2026-03-04T15:01:15Z` and the like."""
+    text = text.strip(" []()")
     if match := _MOMENT.fullmatch(text):
         return _on_the_clock(match)
     if match := _DURATION.fullmatch(text):
-        return Moment(seconds(":".join(match.groups("0"))))
+        *clock, milliseconds = match.groups("0")
+        return Moment(seconds(":".join(clock)) + int(milliseconds) / 1000)
     return Moment(seconds(text)) if re.fullmatch(r"-?\d+(?:[.,]\d*)?(?:e-?\d+)?", text) else None
 
 

@@ -46,9 +46,14 @@ def find_table(
             for cells in reader:
                 # An unquoted delimiter in the last column belongs to its text.
                 rest = delimiter.join(cells[len(header) - 1 :]).rstrip(delimiter)
+                if len(cells) > len(header):
+                    rest = re.sub(r"([,;])(?=[^\W\d])", r"\1 ", rest)
                 cells = [*cells[: len(header) - 1], rest, *[""] * len(header)]
                 row = {column: tidy(cells[place]) for column, place in places.items()}
-                if any(row.values()) and cells[: len(header)] != header:
+                if (
+                    any(cell.strip("-:") for cell in row.values())
+                    and cells[: len(header)] != header
+                ):
                     rows[reader.line_num] = row
             return Table({column: header[place] for column, place in places.items()}, rows)
     return None
