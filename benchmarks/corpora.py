@@ -7,9 +7,10 @@ from pathlib import Path
 
 from joblib import Memory
 
-from meetscope.importing.importer import import_paths
-from meetscope.indexing.archive import Archive
+from meetscope import Archive
 from meetscope.language.encoder import Vectors, load_encoder
+from meetscope.meeting.record import Meeting
+from tests.helpers import inside
 
 ROOT = Path(__file__).parent.parent
 CORPORA = Path(os.environ.get("MEETSCOPE_CORPORA", ROOT.parent / "shared" / "corpora"))
@@ -28,11 +29,12 @@ def unpacked(name: str) -> Path:
 @cache
 def icsi_archive() -> Archive:
     archive = Archive(BUILD / "icsi-archive")
-    for _ in import_paths(archive, [unpacked("icsi")]):
-        pass
-    for _ in archive.analyse():
-        pass
+    archive.add(unpacked("icsi"))
     return archive
+
+
+def records(archive: Archive) -> list[Meeting]:
+    return list(map(inside(archive).meeting, inside(archive).catalogue))
 
 
 @remember

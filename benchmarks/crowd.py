@@ -22,7 +22,7 @@ from benchmarks.corpora import print_table
 from benchmarks.large_archive import large_archive
 from benchmarks.search_quality import load_questions
 from meetscope.assets import SAMPLE
-from tests.helpers import COMMAND, get, run, serving
+from tests.helpers import COMMAND, get, inside, run, serving
 
 VISITORS = 20
 _PAUSE = (3, 12)
@@ -84,7 +84,7 @@ def server_megabytes() -> int:
 
 def crowd(hours: int, minutes: int = 10) -> None:
     archive = large_archive(hours)
-    ids = [entry.id for entry in archive.catalogue]
+    ids = [entry.id for entry in inside(archive).catalogue]
     recording = SAMPLE / "2026-02-10 Launch planning.opus"
     run("edit", ids[0], "--recording", recording, archive=archive.folder)
     with (

@@ -12,9 +12,8 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks import ami_labels
-from benchmarks.corpora import BUILD, icsi_archive
-from meetscope.importing.importer import import_paths
-from meetscope.indexing.archive import Archive
+from benchmarks.corpora import BUILD, icsi_archive, records
+from meetscope import Archive
 from meetscope.language.encoder import DIMENSIONS, Vectors, load_encoder
 from meetscope.meeting.assemble import Cue, assemble, cues_of
 from meetscope.meeting.record import Timing
@@ -27,7 +26,7 @@ STRETCH = 600
 def _stretches() -> list[list[Cue]]:
     icsi = icsi_archive()
     meetings = [
-        *map(icsi.meeting, icsi.catalogue),
+        *records(icsi),
         *map(ami_labels.meeting, ami_labels.names("topics", "topic")),
     ]
     found: dict[tuple[int, float], list[Cue]] = {}
@@ -71,12 +70,12 @@ def _remembering(encode: Callable[[Sequence[str]], Vectors]) -> Callable[[Sequen
 
 def large_archive(hours: int) -> Archive:
     archive = Archive(BUILD / f"{hours}-hours")
-    for first in range(len(archive.catalogue), hours, 100):
+    for first in range(len(archive), hours, 100):
         with tempfile.TemporaryDirectory() as folder:
             for number in range(first, min(first + 100, hours)):
                 write_meeting(number, Path(folder))
-            list(import_paths(archive, [Path(folder)]))
+            archive.add(Path(folder), analyse=False)
     encoder = load_encoder()
     with patch.object(encoder, "encode", _remembering(encoder.encode)):
-        list(archive.analyse())
+        archive.analyse()
     return archive

@@ -11,9 +11,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.corpora import print_table
 from benchmarks.large_archive import write_meeting
-from meetscope.importing.importer import import_paths
-from meetscope.indexing.archive import Archive
-from meetscope.storage.location import sample_folder
+from meetscope import Archive
 from tests.browser.actions import click_track, open_meeting
 from tests.helpers import COMMAND, serving
 
@@ -96,14 +94,14 @@ def _time_archive(page: Page, archive: Archive) -> dict[str, float]:
     with serving([*COMMAND, "serve"], {"MEETSCOPE_ARCHIVE": archive.folder}) as address:
         times = _browse(page, address)
         # A meeting that was seen before is cached, so a lone one counts only the first time.
-        del times["A meeting drawn"][len(archive.catalogue) :]
+        del times["A meeting drawn"][len(archive) :]
         rate = _frames_a_second(page)
     return {what: median(own) for what, own in times.items()} | {"Frames a second, playing": rate}
 
 
 def _time_demo(page: Page) -> list[list[object]]:
     with serving([*COMMAND, "demo"], {}):
-        list(Archive(sample_folder()).analyse())
+        Archive.sample().analyse()
     start = time.perf_counter()
     with serving([*COMMAND, "demo"], {}) as address:
         page.goto(address)
@@ -113,7 +111,7 @@ def _time_demo(page: Page) -> list[list[object]]:
             page.goto(address)
             _search(page, text)
             hits.append(_until(page, "", page.locator(".hit").first.click))
-        open_meeting(page, address, Archive(sample_folder()).catalogue.find("Launch planning"))
+        open_meeting(page, address, Archive.sample().meeting("Launch planning"))
         seeks = [
             _until(page, "", lambda at=at: click_track(page, "speaker", at))
             for at in (0.9, 0.2, 0.6, 0.4, 0.75)
@@ -129,8 +127,8 @@ def time_pages(archives: dict[str, Archive]) -> None:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         long = Archive(Path(scratch, "archive"))
-        list(import_paths(long, [write_meeting(0, Path(scratch), hours=8)]))
-        list(long.analyse())
+        long.add(write_meeting(0, Path(scratch), hours=8), analyse=False)
+        long.analyse()
         columns = {
             name: _time_archive(page, archive)
             for name, archive in (archives | {"An 8-hour meeting": long}).items()

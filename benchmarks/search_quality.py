@@ -12,15 +12,16 @@ from rank_bm25 import BM25Okapi
 from scipy.optimize import minimize
 
 from benchmarks.baselines import PaperSearch, excerpts_of, stems
-from benchmarks.corpora import CORPORA, icsi_archive, print_table
+from benchmarks.corpora import CORPORA, icsi_archive, print_table, records
+from meetscope.choices import Mode
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
 from meetscope.indexing.evidence import WEIGHTS_FILE, Evidence, kind_of
-from meetscope.indexing.mode import Mode
 from meetscope.indexing.request import Request
 from meetscope.indexing.search import Search
 from meetscope.language.tokens import tokens
 from meetscope.meeting.excerpts import SLOT
 from meetscope.meeting.record import Flags, Floats, Meeting
+from tests.helpers import inside
 
 CREDIT = (
     "Fitted to QMSum's queries (Zhong et al. 2021, MIT) on the ICSI Meeting Corpus (CC BY 4.0)."
@@ -160,10 +161,10 @@ def rare_queries(meetings: list[Meeting]) -> list[tuple[str, ...]]:
 
 def run(search: Search) -> None:
     archive, questions = icsi_archive(), load_questions()
-    entries = archive.catalogue.entries
+    entries = inside(archive).catalogue.entries
     cases = []
     for question in questions:
-        query = search.interpreter.understand(Request(question.text))
+        query = search.rewriter.rewrite(Request(question.text))
         found = search.ranker.gather(query, None)
         numbers, slots = np.divmod(found.keys, SLOTS_PER_MEETING)
         starts = slots * SLOT + SLOT / 2
@@ -174,7 +175,7 @@ def run(search: Search) -> None:
             (
                 kind_of(query),
                 found,
-                in_span & (numbers == archive.catalogue.find(question.meeting).number),
+                in_span & (numbers == inside(archive).catalogue.find(question.meeting).number),
             )
         )
     if "--save" in sys.argv:
@@ -192,10 +193,10 @@ def run(search: Search) -> None:
         search.ranker.weights = weights[question.fold]
         return [
             (hit.entry.title, hit.start)
-            for hit in search.run(Request(question.text, mode, by_meeting)).hits
+            for hit in search.run(Request(question.text, mode=mode, by_meeting=by_meeting)).hits
         ]
 
-    meetings = [archive.meeting(entry) for entry in entries]
+    meetings = records(archive)
     paper, whole = (
         PaperSearch(*excerpts_of(meetings)),
         BM25Okapi([stems(" ".join(m.texts)) for m in meetings]),
@@ -262,4 +263,4 @@ def run(search: Search) -> None:
 
 
 if __name__ == "__main__":
-    icsi_archive().searching(run)
+    run(inside(icsi_archive()).search)

@@ -18,12 +18,10 @@ from faster_whisper import WhisperModel
 
 from benchmarks.corpora import CORPORA, print_table
 from benchmarks.speech_scoring import speaker_errors, word_errors
+from meetscope import Archive
 from meetscope.assets import SAMPLE
 from meetscope.importing.discovery import Found
-from meetscope.importing.filing import file_meetings
-from meetscope.importing.importer import import_paths
-from meetscope.indexing.archive import Archive
-from meetscope.indexing.request import Request
+from meetscope.importing.filing import file_transcription
 from meetscope.meeting.audio import sound_blocks
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Meeting, Spans
@@ -32,6 +30,7 @@ from meetscope.speech.conversion import converted
 from meetscope.speech.pipeline import DEFAULT_MODEL, Heard, Transcriber
 from meetscope.speech.tracks import Track
 from meetscope.speech.voices import MODEL_VARIABLE
+from tests.helpers import hot_spots_of, inside
 
 LONG = SAMPLE / "2026-02-10 Launch planning.opus"
 # Model-written, about the long sample meeting.
@@ -134,23 +133,19 @@ def drift(recognised: Meeting) -> None:
     for uses_script in (True, False):
         with tempfile.TemporaryDirectory() as folder:
             archive = Archive(Path(folder))
-            list(
-                import_paths(
-                    archive,
-                    [
-                        path
-                        for path in SAMPLE.glob("*.vtt")
-                        if uses_script or path.stem != LONG.stem
-                    ],
-                )
-            )
+            scripts = [
+                path for path in SAMPLE.glob("*.vtt") if uses_script or path.stem != LONG.stem
+            ]
+            archive.add(*scripts, analyse=False)
             if not uses_script:
-                file_meetings(archive.store, Found(LONG, LONG), "recognised", [recognised], [])
-            list(archive.analyse())
-            tops.append([archive.search(Request(text)).hits[:1] for text in QUERIES])
-            hot.append(archive.hot_spots(archive.catalogue.find("Launch planning")))
+                file_transcription(
+                    inside(archive).store, Found(LONG, LONG), "heard", recognised, {}
+                )
+            archive.analyse()
+            tops.append([archive.search(text)[:1] for text in QUERIES])
+            hot.append(hot_spots_of(archive, "Launch planning"))
     same = sum(
-        bool(b) and a[0].entry.title == b[0].entry.title and abs(a[0].start - b[0].start) < 15
+        bool(b) and a[0].title == b[0].title and abs(a[0].start - b[0].start) < 15
         for a, b in zip(*tops, strict=True)
     )
     kept = sum(

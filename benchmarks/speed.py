@@ -16,15 +16,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import baselines
-from benchmarks.corpora import BUILD, icsi_archive, print_table, unpacked
+from benchmarks.corpora import BUILD, icsi_archive, print_table, records, unpacked
 from benchmarks.crowd import crowd
 from benchmarks.large_archive import large_archive, write_meeting
 from benchmarks.page_timing import time_pages
 from benchmarks.search_quality import load_questions
-from meetscope.importing.importer import import_paths
-from meetscope.indexing.archive import Archive
-from meetscope.indexing.mode import Mode
-from meetscope.indexing.request import Request
+from meetscope import Archive
+from meetscope.choices import Mode
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
 from meetscope.structure.topic_matrix import (
     Rarity,
@@ -35,6 +33,7 @@ from meetscope.structure.topic_matrix import (
 )
 from meetscope.structure.turn_matrix import turn_distances
 from meetscope.structure.turns import transitions
+from tests.helpers import inside
 
 _COMMANDS = (
     "list --help",
@@ -80,9 +79,9 @@ def importing(hours: int) -> None:
             adding, analysing = [], []
             for number in range(20_000, 20_005):
                 path = write_meeting(number, folder)
-                adding.append(timed(lambda copy=copy, path=path: list(import_paths(copy, [path]))))
-                analysing.append(timed(lambda copy=copy: next(copy.analyse())))
-            removing = command(copy.folder, "remove", copy.catalogue.entries[-1].id)
+                adding.append(timed(lambda copy=copy, path=path: copy.add(path, analyse=False)))
+                analysing.append(timed(lambda copy=copy: copy.analyse()))
+            removing = command(copy.folder, "remove", copy.meetings()[0].id)
             shutil.rmtree(copy.folder)
             rows.append(
                 [
@@ -97,8 +96,8 @@ def importing(hours: int) -> None:
 
 def analyses(_: int) -> None:
     archive = icsi_archive()
-    entry = archive.catalogue.find("Bmr005")
-    meeting = archive.meeting(entry)
+    entry = inside(archive).catalogue.find("Bmr005")
+    meeting = inside(archive).meeting(entry)
     turns, size, minutes = transitions(meeting), len(meeting.speakers), minute_count(meeting)
     floor, penalty = np.r_[turns.source[:1], turns.target], default_penalty(meeting)
 
@@ -131,8 +130,8 @@ def analyses(_: int) -> None:
         assert np.allclose(answer[~np.isnan(answer)], plain()[~np.isnan(answer)])
         quick, slow = min(timed(ours) for _ in range(5)), timed(plain)
         rows.append([name, f"{quick:.1f} ms", f"{slow:.0f} ms", f"{slow / quick:.0f}×"])
-    derived = archive._opened()
-    scoring = timed(lambda: derived._detector.hot_spots(meeting, derived.vectors(entry)))
+    caches = inside(archive).search.caches
+    scoring = timed(lambda: caches.analyses.detector.hot_spots(meeting, caches.vectors.of(entry)))
     rows.append(["Hot spots, given the vectors", f"{scoring:.0f} ms", "", ""])
     print_table(["Bmr005, 71 minutes", "Meetscope", "Plain, same result", "Gain"], rows)
 
@@ -144,16 +143,14 @@ def searching(hours: int) -> None:
         times = {}
         for mode in Mode:
             each_timed(
-                lambda text, mode=mode, archive=archive: archive.search(Request(text, mode)),
+                lambda text, mode=mode, archive=archive: archive.search(text, mode=mode),
                 texts[::6],
             )
             fresh = [text for n, text in enumerate(texts) if n % 6]
             times[f"Meetscope, {mode}"] = each_timed(
-                lambda text, mode=mode, archive=archive: archive.search(Request(text, mode)), fresh
+                lambda text, mode=mode, archive=archive: archive.search(text, mode=mode), fresh
             )
-        places, excerpts = baselines.excerpts_of(
-            [archive.meeting(entry) for entry in archive.catalogue]
-        )
+        places, excerpts = baselines.excerpts_of(records(archive))
         for rival, make in (
             ("rank-bm25", lambda p=places, e=excerpts: baselines.PaperSearch(p, e)),
             ("SQLite FTS5", lambda e=excerpts: baselines.FtsSearch(e)),
@@ -186,7 +183,7 @@ def commands(hours: int) -> None:
     for line in _COMMANDS:
         row: list[object] = [f"`{line}`"]
         for archive in sizes.values():
-            entry = archive.catalogue.entries[-1]
+            entry = inside(archive).catalogue.entries[-1]
             words = {"ID": entry.id, "TITLE": entry.title}
             arguments = [words.get(word, word) for word in line.split()]
             row.append(round(min(command(archive.folder, *arguments) for _ in range(3))))

@@ -16,10 +16,11 @@ from benchmarks.corpora import BUILD, print_table
 from benchmarks.large_archive import large_archive
 from benchmarks.search_quality import load_questions
 from benchmarks.speed import each_timed
+from meetscope.choices import Mode
 from meetscope.indexing.keyword_index import KeywordIndex
-from meetscope.indexing.mode import Mode
 from meetscope.indexing.request import Request
-from meetscope.indexing.vectors import SignIndex
+from meetscope.indexing.signs import SignIndex
+from tests.helpers import inside
 
 COPIES = 10
 
@@ -38,17 +39,17 @@ def repeated_index(source: Path, target: Path) -> KeywordIndex:
 
 if __name__ == "__main__":
     archive = large_archive(1000)
-    search, derived = archive.searching(lambda search: search), archive._opened()
-    signs = derived.cache.results("signs")
+    search, caches = inside(archive).search, inside(archive).search.caches
+    signs = caches.vectors.signs()
     search.ranker._signs = SignIndex(
         {n + 10**5 * k: bits for k in range(COPIES) for n, bits in signs.items()}
     )
     search.ranker._signs._numbers %= 10**5
     texts = [question.text for question in load_questions() if not question.is_long][::2]
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
-        search._index = search.ranker._index = repeated_index(derived.index_folder, Path(folder))
+        search._index = search.ranker._index = repeated_index(caches.index.folder, Path(folder))
         times = {
-            mode: each_timed(lambda text, mode=mode: search.run(Request(text, mode)), texts)
+            mode: each_timed(lambda text, mode=mode: search.run(Request(text, mode=mode)), texts)
             for mode in Mode
         }
     print_table(

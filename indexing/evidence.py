@@ -1,6 +1,7 @@
 """The default ranking: evidence from words and from meaning, at several scales, weighed linearly."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,10 +10,10 @@ from itertools import pairwise
 import numpy as np
 
 from meetscope.assets import WEIGHTS
-from meetscope.indexing.cache import Totals
 from meetscope.indexing.concordance import SLOTS_PER_MEETING, Concordance
-from meetscope.indexing.finder import Finder
+from meetscope.indexing.phrases import Phrases
 from meetscope.indexing.query import Clause, Query
+from meetscope.indexing.wordings import Totals
 from meetscope.language.encoder import Vectors
 from meetscope.meeting.excerpts import SLOT
 from meetscope.meeting.record import Floats, Ints
@@ -54,6 +55,11 @@ class Evidence:
         return np.asarray(sum(weight * self.features[name] for name, weight in weights.items()))
 
 
+def inverse_frequency(count: int, total: int) -> float:
+    """Lucene's, as tantivy has it."""
+    return math.log(1 + (max(total - count, 0) + 0.5) / (count + 0.5))
+
+
 def kind_of(query: Query) -> str:
     return "description" if len(query.content) > 10 else "question"
 
@@ -79,7 +85,7 @@ def gather(query: Query, candidates: Sequence[Candidate], statistics: Statistics
         return np.bincount(slots[rows], minlength=len(meeting)) * 1.0
 
     content = query.content
-    found = Finder([*content, *query.excluded]).rows_by_clause(codes)
+    found = Phrases([*content, *query.excluded]).rows_by_clause(codes)
     heard = [rows[is_speakers[rows]] for rows in found[: len(content)]]
     counts = np.array([per_slot(rows) for rows in heard])
     length = np.bincount(slots, minlength=len(meeting)) * 1.0

@@ -3,10 +3,11 @@
 import errno
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
 
 import msgspec
 import numpy as np
@@ -14,11 +15,12 @@ import tantivy
 from tantivy import Occur
 from tantivy import Query as Node
 
-from meetscope.indexing.asides import Aside
 from meetscope.indexing.concordance import SLOTS_PER_MEETING, Concordance, code_of
+from meetscope.indexing.parts import Documents, Parts
 from meetscope.indexing.query import Clause, Form, Query
 from meetscope.language.tokens import STOP_WORDS, stem, terms_of, tokens
-from meetscope.meeting.record import Meeting
+from meetscope.storage.asides import Aside
+from meetscope.storage.cache import DamagedCacheError
 from meetscope.storage.catalogue import Entry
 
 
@@ -31,79 +33,72 @@ def _schema() -> tantivy.Schema:
     builder.add_text_field("said", tokenizer_name="whitespace", index_option="basic")
     builder.add_text_field("aside", tokenizer_name="whitespace")
     builder.add_bytes_field("original", stored=True)
-    # One document a meeting has a revision, committed with the rest: the index describes itself.
-    builder.add_unsigned_field("revision", fast=True)
-    builder.add_boolean_field("is_stamp", indexed=True)
     return builder.build()
 
 
 _SCHEMA = _schema()
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
-class IndexDamagedError(Exception):
-    pass
-
-
-@contextmanager
-def _translating_errors() -> Iterator[None]:
+def _translating_errors(
+    method: Callable[Concatenate["KeywordIndex", P], T],
+) -> Callable[Concatenate["KeywordIndex", P], T]:
     """tantivy raises ValueError for everything, and panics on some damaged files."""
-    try:
-        yield
-    except BaseException as error:
-        if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
-            raise
-        if match := re.search(r"os error (\d+)|Os \{ code: (\d+)", str(error)):
-            code = int(match[1] or match[2])
-            if code != errno.ENOENT:
+
+    @wraps(method)
+    def translated(self: "KeywordIndex", /, *arguments: P.args, **options: P.kwargs) -> T:
+        try:
+            return method(self, *arguments, **options)
+        except BaseException as error:
+            if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
+                raise
+            match = re.search(r"os error (\d+)|Os \{ code: (\d+)", str(error))
+            if match and (code := int(match[1] or match[2])) != errno.ENOENT:
                 raise OSError(code, os.strerror(code)) from error
-        raise IndexDamagedError(str(error)) from error
+            raise DamagedCacheError(self.folder) from error
+
+    return translated
 
 
 class KeywordIndex:
-    @_translating_errors()
     def __init__(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
-        self._index = tantivy.Index(_SCHEMA, str(folder))
-        self._index.config_reader("manual")
-        self._searcher = self._index.searcher()
+        self.folder, self.parts = folder, Parts(folder, _SCHEMA)
+        self.revisions: dict[int, int] = {}
+        """Of the meetings that a search sees."""
+        self._loaded: bytes | None = None
+        self.reload()
 
-    @_translating_errors()
+    @_translating_errors
     def reload(self) -> None:
-        self._index.reload()
-        self._searcher = self._index.searcher()
-
-    @_translating_errors()
-    def revisions(self) -> dict[int, int]:
-        searcher, stamps = self._searcher, Node.term_query(_SCHEMA, "is_stamp", True)
-        found = searcher.search(stamps, searcher.doc_freq("is_stamp", True) + 1, count=False).hits
-        numbers, revisions = (_values(searcher, name, found) for name in ("meeting", "revision"))
-        return dict(zip(numbers, revisions, strict=True))
-
-    @contextmanager
-    def writing(self) -> Iterator["Writer"]:
-        """Hold the archive's lock meanwhile: a second writer would fail at once."""
-        with _translating_errors():
-            writer = self._index.writer(heap_size=64_000_000, num_threads=1)
+        listing = self.parts.listing
+        while (seen := listing.read_bytes() if listing.exists() else b"") != self._loaded:
             try:
-                yield Writer(writer)
-                writer.commit()
-                # Files that an open searcher uses are kept, so let go of the old one first.
-                self.reload()
-                writer.garbage_collect_files()
-            finally:
-                writer.wait_merging_threads()
+                index = tantivy.Index(_SCHEMA, str(self.folder))
+                index.config_reader("manual")
+                self._searcher, self.revisions = index.searcher(), self.parts.revisions()
+                self._loaded = seen
+            except ValueError:
+                # It is no damage if a writer replaced a part while it was being opened.
+                if not listing.exists() or listing.read_bytes() == seen:
+                    raise
+
+    @_translating_errors
+    def rewrite(self, entries: Mapping[int, Entry], documents: Documents) -> None:
+        self.parts.rewrite(entries, documents)
         self.reload()
 
     def excerpt_count(self, clause: Clause) -> int:
         return max(map(self.form_count, clause.forms), default=0)
 
-    @_translating_errors()
+    @_translating_errors
     def form_count(self, form: Form) -> int:
         if len(form) == 1:
             return self._searcher.doc_freq("talk", form[0])
         return int(self._searcher.search(_form(form, "talk"), 1).count)  # type: ignore[attr-defined]
 
-    @_translating_errors()
+    @_translating_errors
     def excerpts(
         self, query: Query, meetings: Collection[int] | None, limit: int
     ) -> dict[int, float]:
@@ -114,7 +109,7 @@ class KeywordIndex:
             zip(_values(searcher, "key", found), (score for score, _ in found), strict=True)
         )
 
-    @_translating_errors()
+    @_translating_errors
     def verbatim(
         self, phrase: Clause, query: Query, meetings: Collection[int] | None, most: int
     ) -> list[int]:
@@ -131,7 +126,7 @@ class KeywordIndex:
         ).hits
         return _values(searcher, "key", found) if len(found) <= most else []
 
-    @_translating_errors()
+    @_translating_errors
     def excerpts_by_meeting(self, query: Query, meetings: Collection[int] | None) -> dict[int, int]:
         """In how many of each meeting's excerpts the query's content words are all said."""
         complete = _talk(replace(query, clauses=()), meetings, required=query.content)
@@ -140,7 +135,7 @@ class KeywordIndex:
         )
         return {int(bucket["key"]): bucket["doc_count"] for bucket in counts["by"]["buckets"]}
 
-    @_translating_errors()
+    @_translating_errors
     def asides(
         self, query: Query, meetings: Collection[int] | None, limit: int
     ) -> list[tuple[int, Aside]]:
@@ -156,45 +151,32 @@ class KeywordIndex:
         return list(zip(_values(searcher, "meeting", found), asides, strict=True))
 
 
-class Writer:
-    def __init__(self, writer: tantivy.IndexWriter) -> None:
-        self._writer = writer
-
-    def clear(self) -> None:
-        self._writer.delete_all_documents()
-
-    def delete(self, number: int) -> None:
-        self._writer.delete_documents_by_query(Node.term_query(_SCHEMA, "meeting", number))
-
-    def add(
-        self, entry: Entry, meeting: Meeting, concordance: Concordance, asides: Iterable[Aside]
-    ) -> None:
-        words = [token for word in meeting.word_texts for token in tokens(word)]
-        stems = {word: stem(word, meeting.language) for word in set(words)}
-        voices = [f"{code_of(name):x}:" for name in (*meeting.speakers, "")]
-        talk = np.array([stems[word] for word in words], object)
-        said = np.array(
-            [
-                voices[speaker]
-                if word in STOP_WORDS
-                else f"{voices[speaker]} {voices[speaker]}{stems[word]} ={word}"
-                for word, speaker in zip(words, concordance.rows["speaker"].tolist(), strict=True)
-            ],
-            object,
-        )
-        for excerpt, rows in concordance.excerpts():
-            document = _document(entry.number, excerpt)
-            document.add_text("talk", " ".join(talk[rows]))
-            document.add_text("said", " ".join(set(said[rows])))
-            self._writer.add_document(document)
-        for aside in asides:
-            document = _document(entry.number, 0)
-            document.add_text("aside", " ".join(terms_of(aside.text.split(), meeting.language)))
-            document.add_bytes("original", msgspec.json.encode(aside))
-            if aside.kind == "title":
-                document.add_boolean("is_stamp", True)
-                document.add_unsigned("revision", entry.revision)
-            self._writer.add_document(document)
+def documents_of(
+    entry: Entry, concordance: Concordance, asides: Iterable[Aside]
+) -> Iterator[tantivy.Document]:
+    words = [token for word in concordance.text.split() for token in tokens(word)]
+    stems = {word: stem(word, entry.language) for word in set(words)}
+    voices = [f"{code_of(name):x}:" for name in (*concordance.speakers, "")]
+    talk = np.array([stems[word] for word in words], object)
+    said = np.array(
+        [
+            voices[speaker]
+            if word in STOP_WORDS
+            else f"{voices[speaker]} {voices[speaker]}{stems[word]} ={word}"
+            for word, speaker in zip(words, concordance.rows["speaker"].tolist(), strict=True)
+        ],
+        object,
+    )
+    for excerpt, rows in concordance.excerpts():
+        document = _document(entry.number, excerpt)
+        document.add_text("talk", " ".join(talk[rows]))
+        document.add_text("said", " ".join(set(said[rows])))
+        yield document
+    for aside in asides:
+        document = _document(entry.number, 0)
+        document.add_text("aside", " ".join(terms_of(aside.text.split(), entry.language)))
+        document.add_bytes("original", msgspec.json.encode(aside))
+        yield document
 
 
 def _document(number: int, excerpt: int) -> tantivy.Document:

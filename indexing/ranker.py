@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from meetscope.indexing import evidence
-from meetscope.indexing.cache import Totals
+from meetscope.indexing.caches import Caches
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
-from meetscope.indexing.derived import Derived
 from meetscope.indexing.hits import Stretch, merge_excerpts
 from meetscope.indexing.query import Clause, Query, forms_of
 from meetscope.indexing.request import Request
-from meetscope.indexing.vectors import SignIndex
+from meetscope.indexing.signs import SignIndex
+from meetscope.indexing.wordings import Totals
 from meetscope.language.encoder import Vectors, installed_encoder
 from meetscope.language.tokens import is_unspaced
 from meetscope.meeting.excerpts import SLOT
@@ -30,14 +30,15 @@ _LEAST_LIKENESS_OF_MOMENTS = 0.4
 
 
 class Ranker:
-    def __init__(self, catalogue: Catalogue, derived: Derived) -> None:
-        self._catalogue, self._derived, self._index = catalogue, derived, derived.index
+    def __init__(self, catalogue: Catalogue, caches: Caches) -> None:
+        self._catalogue, self._caches, self._index = catalogue, caches, caches.index
         self.weights = evidence.shipped_weights()
 
     def stretches(
         self, request: Request, query: Query, meetings: Collection[int] | None, verbatim: list[int]
     ) -> Iterator[Stretch]:
-        width = 1 + (request.limit - 1) // _CANDIDATES_BY_WORDS + 2 * request.hot_only
+        # Most hits are not in a hot spot, so that filter needs more meetings to choose from.
+        width = math.ceil(request.limit / _CANDIDATES_BY_WORDS) + (2 if request.hot_only else 0)
         found = self.gather(query, meetings, [key // SLOTS_PER_MEETING for key in verbatim], width)
         if found is None:
             return iter(())
@@ -72,7 +73,7 @@ class Ranker:
         """The index matches stems, so `reply to` also finds "replied to"."""
         number, excerpt = divmod(key, SLOTS_PER_MEETING)
         entry = self._catalogue.by_number.get(number)
-        concordance = self._derived.concordance(entry) if entry else None
+        concordance = self._caches.wordings.concordance(entry) if entry else None
         return (
             concordance is not None
             and f" {' '.join(words)} "
@@ -82,7 +83,7 @@ class Ranker:
     def stretches_like(
         self, entry: Entry, time: float, meetings: Collection[int] | None
     ) -> Iterator[Stretch]:
-        vectors = self._derived.vectors(entry)
+        vectors = self._caches.vectors.of(entry)
         excerpt = max(int(time // SLOT), 0)
         if vectors is None or not vectors[excerpt : excerpt + 1].any():
             return iter(())
@@ -91,7 +92,7 @@ class Ranker:
             vectors[excerpt], meetings, 3 * _CANDIDATES_BY_MEANING
         )
         for other in filter(None, map(self._catalogue.by_number.get, numbers)):
-            if (theirs := self._derived.vectors(other)) is None:
+            if (theirs := self._caches.vectors.of(other)) is None:
                 continue
             for slot, cosine in enumerate((theirs @ vectors[excerpt]).tolist()):
                 is_itself = other.number == entry.number and abs(slot - excerpt) <= 4
@@ -129,21 +130,21 @@ class Ranker:
         candidates = []
         for number in dict.fromkeys(numbers):
             entry = self._catalogue.by_number.get(number)
-            if entry and (concordance := self._derived.concordance(entry)):
-                vectors = None if vector is None else self._derived.vectors(entry)
+            if entry and (concordance := self._caches.wordings.concordance(entry)):
+                vectors = None if vector is None else self._caches.vectors.of(entry)
                 cosines = None if vectors is None or vector is None else vectors @ vector
-                starts = self._derived.chapter_starts(entry)
+                starts = self._caches.analyses.chapter_starts(entry)
                 candidates.append(evidence.Candidate(number, concordance, cosines, starts))
         return candidates
 
     def _statistics(self, query: Query) -> evidence.Statistics:
         totals = self._totals
         terms = {term for clause in query.content for form in clause.forms for term in form}
-        spread = self._derived.cache.meetings_with(terms)
+        spread = self._caches.wordings.meetings_with(terms)
 
         def meeting_idf(clause: Clause) -> float:
             count = max(min(spread.get(term, 0) for term in form) for form in clause.forms)
-            return math.log(1 + (totals.meetings - count + 0.5) / (count + 0.5))
+            return evidence.inverse_frequency(count, totals.meetings)
 
         by_excerpt = {clause: self.idf(clause) for clause in query.content}
         return evidence.Statistics(totals, by_excerpt, {c: meeting_idf(c) for c in query.content})
@@ -151,15 +152,15 @@ class Ranker:
     def idf(self, clause: Clause) -> float:
         """A word that nobody says weighs as much as the rarest: a hit without it is a poor hit."""
         count = max(self._index.excerpt_count(clause), 1)
-        return math.log(1 + (max(self._totals.slots - count, 0) + 0.5) / (count + 0.5))
+        return evidence.inverse_frequency(count, self._totals.slots)
 
     @cached_property
     def _totals(self) -> Totals:
-        return self._derived.cache.totals()
+        return self._caches.wordings.totals()
 
     @cached_property
     def _signs(self) -> SignIndex:
-        return self._derived.sign_index()
+        return self._caches.sign_index()
 
 
 def _is_latin(text: str) -> bool:

@@ -1,22 +1,24 @@
 """What is asked of a search, and what comes back."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import KW_ONLY, dataclass
 
+from meetscope.choices import Mode
 from meetscope.indexing.hits import Hit
-from meetscope.indexing.mode import Mode
 from meetscope.indexing.query import Query
-from meetscope.storage.catalogue import Selection
 
 
 @dataclass(frozen=True)
 class Request:
     text: str
+    _: KW_ONLY
     mode: Mode = Mode.HYBRID
     by_meeting: bool = False
     limit: int = 10
     """Of hits, or of meetings if `by_meeting`."""
     hits_per_meeting: int = 1
-    selection: Selection = field(default_factory=Selection)
+    meetings: Collection[int] | None = None
+    """The numbers of those to search. None means all."""
     speaker: str = ""
     hot_only: bool = False
 

@@ -3,82 +3,78 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from meetscope.indexing import asides
+from meetscope.choices import Mode
+from meetscope.indexing import snippets
+from meetscope.indexing.caches import Caches
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
-from meetscope.indexing.derived import Derived
 from meetscope.indexing.expansion import Glossary
-from meetscope.indexing.hits import Hit, Matcher, Stretch, merge_excerpts
-from meetscope.indexing.interpreter import Interpreter
-from meetscope.indexing.mode import Mode
+from meetscope.indexing.hits import Hit, Stretch, merge_excerpts
+from meetscope.indexing.locating import Locator
 from meetscope.indexing.query import Query
 from meetscope.indexing.ranker import Ranker
 from meetscope.indexing.request import Request, Results
-from meetscope.storage.catalogue import Catalogue, Entry, Selection
+from meetscope.indexing.rewriting import QueryRewriter
+from meetscope.storage.catalogue import Catalogue, Entry
 
 _SAME_MOMENT = 15.0
 """Seconds. Two hits this close are one, cut in two by the edge of an excerpt."""
 
 
 class Search:
-    """Valid for one state of the archive: `Archive.search` makes another when that changes."""
+    """Valid for one state of the archive: `IndexedStore` makes another when that changes."""
 
-    def __init__(self, catalogue: Catalogue, derived: Derived, glossary: Glossary) -> None:
-        self._catalogue, self._derived, self._index = catalogue, derived, derived.index
-        self.interpreter = Interpreter(catalogue, derived, glossary)
-        self.ranker = Ranker(catalogue, derived)
+    def __init__(self, catalogue: Catalogue, caches: Caches, glossary: Glossary) -> None:
+        self._catalogue, self.caches, self._index = catalogue, caches, caches.index
+        self.rewriter = QueryRewriter(catalogue, caches, glossary)
+        self.ranker = Ranker(catalogue, caches)
 
     def run(self, request: Request) -> Results:
-        query = self.interpreter.understand(request)
-        meetings = self.meetings(request)
-        if not query.clauses or meetings == []:
+        query = self.rewriter.rewrite(request)
+        meetings = request.meetings
+        if not query.clauses or (meetings is not None and not meetings):
             return Results(query, [])
-        matcher = self.matcher(query)
         if request.mode is Mode.KEYWORD:
-            hits = self._keyword_hits(request, matcher, meetings)
+            hits = self._keyword_hits(request, self._locator(query), meetings)
         else:
-            matcher.verbatim, keys = self.ranker.verbatim(query, meetings)
+            words, keys = self.ranker.verbatim(query, meetings)
             stretches = self.ranker.stretches(request, query, meetings, keys)
-            hits = self._collect(request, matcher, stretches)
+            hits = self._collect(request, self._locator(query, words), stretches)
         return Results(query, self._with_asides(request, query, meetings, hits))
-
-    def meetings(self, request: Request) -> list[int] | None:
-        """The numbers of the meetings to search; None for all."""
-        if request.selection == Selection():
-            return None
-        return [entry.number for entry in self._catalogue.select(request.selection)]
-
-    def matcher(self, query: Query) -> Matcher:
-        return Matcher(query, {clause: self.ranker.idf(clause) for clause in query.content})
 
     def mentions(self, request: Request, query: Query) -> dict[int, int]:
         """For each meeting, the half-minutes in which all of the query's content words are said."""
-        counts = self._index.excerpts_by_meeting(query, self.meetings(request))
+        counts = self._index.excerpts_by_meeting(query, request.meetings)
         return {number: (count + 1) // 2 for number, count in counts.items()}
 
     def match_times(self, entry: Entry, query: Query) -> list[float]:
         """Every place in a meeting where most of the query is said, a few seconds apart at least."""
-        concordance = self._derived.concordance(entry)
-        return self.matcher(query).places(concordance, entry.timing) if concordance else []
+        concordance = self.caches.wordings.concordance(entry)
+        return self._locator(query).places(concordance, entry.timing) if concordance else []
 
     def marks(self, entry: Entry, query: Query) -> list[tuple[int, int]]:
         """Where the query's content words stand in the meeting's text."""
-        concordance = self._derived.concordance(entry)
-        return self.matcher(query).marks(concordance) if concordance else []
+        concordance = self.caches.wordings.concordance(entry)
+        return self._locator(query).marks(concordance) if concordance else []
 
     def like_moment(self, entry: Entry, time: float, request: Request) -> list[Hit]:
         """Other moments that are about the same thing."""
-        stretches = self.ranker.stretches_like(entry, time, self.meetings(request))
-        return self._collect(request, Matcher(Query("", ()), {}), stretches)
+        stretches = self.ranker.stretches_like(entry, time, request.meetings)
+        return self._collect(request, Locator(Query("", ()), {}), stretches)
+
+    def _locator(self, query: Query, verbatim: tuple[str, ...] = ()) -> Locator:
+        return Locator(
+            query, {clause: self.ranker.idf(clause) for clause in query.content}, verbatim
+        )
 
     def _keyword_hits(
-        self, request: Request, matcher: Matcher, meetings: Collection[int] | None
+        self, request: Request, locator: Locator, meetings: Collection[int] | None
     ) -> list[Hit]:
-        if not any(map(self._index.excerpt_count, matcher.query.content)):
+        if not any(map(self._index.excerpt_count, locator.query.content)):
             return []
         depth = 6 * request.limit * request.hits_per_meeting + 20
         while True:
-            scores = self._index.excerpts(matcher.query, meetings, depth)
-            hits = self._collect(request, matcher, merge_excerpts(scores), needs_words=True)
+            scores = self._index.excerpts(locator.query, meetings, depth)
+            hits = self._collect(request, locator, merge_excerpts(scores), needs_words=True)
             found = len({hit.entry.number for hit in hits}) if request.by_meeting else len(hits)
             if found >= request.limit or len(scores) < depth or depth > 50_000:
                 return hits
@@ -87,7 +83,7 @@ class Search:
     def _collect(
         self,
         request: Request,
-        matcher: Matcher,
+        locator: Locator,
         stretches: Iterator[Stretch],
         *,
         needs_words: bool = False,
@@ -107,12 +103,12 @@ class Search:
             elif len(hits) >= request.limit:
                 break
             entry = self._catalogue.by_number.get(number)
-            concordance = entry and self._derived.concordance(entry)
+            concordance = entry and self.caches.wordings.concordance(entry)
             slots = range(first - 1, first + stretch.last - stretch.first + 1)
-            hit = entry and concordance and matcher.hit(entry, concordance, slots, stretch.score)
+            hit = entry and concordance and locator.hit(entry, concordance, slots, stretch.score)
             if not hit or (needs_words and not hit.coverage):
                 continue
-            if request.hot_only and not self._derived.hot_spots(hit.entry).covers(hit.start):
+            if request.hot_only and not self.caches.analyses.hot_spots(hit.entry).covers(hit.start):
                 continue
             own = places.setdefault(number, [])
             if twins := [n for n in own if abs(hits[n].start - hit.start) < _SAME_MOMENT]:
@@ -134,14 +130,15 @@ class Search:
         others = [
             Hit(
                 entry,
-                aside.time or 0.0,
-                aside.time or 0.0,
-                score,
-                [asides.snippet(aside, query, entry.language)],
-                aside.kind,
+                start=aside.time or 0.0,
+                end=aside.time or 0.0,
+                score=score,
+                snippets=[snippets.of_aside(aside, query, entry.language)],
+                kind=aside.kind,
             )
             for number, aside in self._index.asides(query, meetings, request.limit)
             if (entry := self._catalogue.by_number.get(number))
+            and self._index.revisions.get(number) == entry.revision
             and (not query.speaker or aside.author == query.speaker)
             and not (aside.kind == "title" and number in spoken_in)
         ]

@@ -17,6 +17,25 @@ class MeetscopeError(Exception):
     """Something the user can put right. The message says what, and needs no traceback."""
 
 
+class ConflictError(MeetscopeError):
+    """Someone else changed the same thing since it was read. Nothing was saved."""
+
+
+class UnwritableError(MeetscopeError):
+    """A full disk, say, or a read-only one."""
+
+    def __init__(self, cause: object) -> None:
+        super().__init__(f"Stopped: {cause}. The archive is intact; put that right and try again.")
+
+
+class DamagedArchiveError(MeetscopeError):
+    def __init__(self, store: object) -> None:
+        super().__init__(
+            f"{store} is damaged or has been emptied, and was left as it is. "
+            "Put it back from a backup, or import your files into a new archive."
+        )
+
+
 class BadFileError(MeetscopeError):
     """A file that should hold a meeting, but cannot be read as one."""
 

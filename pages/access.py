@@ -13,6 +13,8 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from meetscope import MeetscopeError
+
 PASSWORD_VARIABLE, READ_ONLY_VARIABLE = "MEETSCOPE_PASSWORD", "MEETSCOPE_READ_ONLY"
 SHORTEST_PASSWORD = 8
 _COOKIE = "meetscope_session"
@@ -41,6 +43,11 @@ def is_shared() -> bool:
 
 def can_edit() -> bool:
     return not os.environ.get(READ_ONLY_VARIABLE)
+
+
+def require_editing() -> None:
+    if not can_edit():
+        raise MeetscopeError("This archive is open for reading only.")
 
 
 class Guard:

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from meetscope import MeetscopeError
 from meetscope.assets import WEB, bundle
-from meetscope.errors import MeetscopeError
-from meetscope.pages import importing, meeting, meetings, people, search, state
+from meetscope.pages import history, importing, meeting, meetings, people, search, state
 from meetscope.pages.access import can_edit
 from meetscope.pages.parts import notice
-from meetscope.storage.database import StorageError
+
+_SAMPLE_BADGE = '<p class="sample">Synthetic sample<span>: an invented team, voiced by text-to-speech</span></p>'
 
 
 def show_app() -> None:
@@ -23,17 +24,18 @@ def show_app() -> None:
         "meeting": st.Page(meeting.show, title="Meeting", url_path="meeting", visibility="hidden"),
     }
     if can_edit():
+        pages["history"] = st.Page(
+            history.show, title="History", icon=":material/history:", url_path="history"
+        )
         pages["import"] = st.Page(
             importing.show, title="Import", icon=":material/upload:", url_path="import"
         )
     st.session_state["pages"] = pages
     page = st.navigation(list(pages.values()), position="top")
     st.html(f"<style>{bundle.styles('app')}</style>")
-    if state.archive().is_sample:
-        st.html(
-            '<p class="sample">Synthetic sample<span>: an invented team, voiced by text-to-speech</span></p>'
-        )
     try:
+        if state.archive().is_sample:
+            st.html(_SAMPLE_BADGE)
         page.run()
-    except (MeetscopeError, OSError, StorageError) as error:
+    except (MeetscopeError, OSError) as error:
         notice(str(error), is_problem=True)

@@ -2,21 +2,18 @@
 
 import csv
 import io
-from collections import Counter
+import os
 from contextlib import ExitStack
+from dataclasses import asdict
 from pathlib import Path, PurePath
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from meetscope.importing.transcribing import can_transcribe
-from meetscope.meeting.readers.glossary import read_glossary
-from meetscope.meeting.readers.source import Source
 from meetscope.pages import state
 from meetscope.pages.access import is_shared
 from meetscope.pages.jobs import Job
 from meetscope.pages.parts import component, making_a_change, notice
-from meetscope.storage.scratch import safe_parts, scratch_folder
 
 
 def show() -> None:
@@ -35,7 +32,7 @@ def show() -> None:
 
 
 def _speech_options() -> list[str]:
-    if not can_transcribe():
+    if not state.archive().can_transcribe():
         return []
     with (
         st.expander("A recording without a transcript is transcribed here"),
@@ -43,9 +40,8 @@ def _speech_options() -> list[str]:
     ):
         language = st.text_input("Language, as en or de", max_chars=3, placeholder="Detected")
         speakers = st.number_input("Speakers", 1, 50, None, placeholder="Counted")
-    return [f"--language={language.lower()}"] * bool(language) + [f"--speakers={speakers}"] * bool(
-        speakers
-    )
+    given = {"language": language.lower(), "speakers": speakers}
+    return [f"--{name}={value}" for name, value in given.items() if value]
 
 
 def _uploads(options: list[str]) -> None:
@@ -55,6 +51,12 @@ def _uploads(options: list[str]) -> None:
         accept_multiple_files=True,
         key=f"upload {batch}",
     )
+    with st.expander("Upload a whole folder"):
+        files += st.file_uploader(
+            "Its folders' names give the meetings their titles, dates and series",
+            accept_multiple_files="directory",
+            key=f"folder {batch}",
+        )
     if files and st.button(
         f"Import {len(files)} {'file' if len(files) == 1 else 'files'}", type="primary"
     ):
@@ -65,16 +67,8 @@ def _uploads(options: list[str]) -> None:
 
 def _import_uploads(files: list[UploadedFile], options: list[str]) -> None:
     keeping = ExitStack()
-    folder = keeping.enter_context(scratch_folder(state.archive().folder))
-    repeats: Counter[str] = Counter()
-    for file in files:
-        # Two files called transcript.vtt may well be two meetings.
-        path = folder.joinpath(
-            *["uploads"] * repeats[file.name], *safe_parts(file.name) or ["file"]
-        )
-        repeats[file.name] += 1
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(file.getbuffer())
+    dropped = [(file.name, file.getbuffer()) for file in files]
+    folder = keeping.enter_context(state.archive().receiving(dropped))
     state.jobs().start_import(folder, "--uploaded", *options, when_done=keeping.close)
 
 
@@ -89,7 +83,7 @@ def _folder(options: list[str]) -> None:
         )
         is_submitted = st.form_submit_button("Import folder")
     if is_submitted and typed.strip():
-        state.jobs().start_import(Path(typed.strip("\"' ")).expanduser(), *options)
+        state.jobs().start_import(Path(os.path.expanduser(typed.strip("\"' "))), *options)  # noqa: PTH111
 
 
 def _progress(was_running: bool) -> None:
@@ -102,13 +96,15 @@ def _progress(was_running: bool) -> None:
         p for job in (*jobs.imports, *jobs.analyses) for p in job.problems
     ):
         notice(problem, is_problem=True)
-    if outcomes := [outcome for job in jobs.imports for outcome in list(job.outcomes)]:
-        rows = [
-            outcome
-            | {"file": "/".join(PurePath(outcome["file"]).parts[-2:]).removeprefix("uploads/")}
-            for outcome in outcomes
-        ]
-        component("outcomes", "lists")(data=rows, key="outcomes")
+    # Of a meeting that has been removed since, not even its files' names are shown.
+    rows = [
+        asdict(report) | {"file": "/".join(PurePath(report.file).parts[-2:])}
+        for job in jobs.imports
+        for report in list(job.reports)
+        if report.meeting is None or report.meeting in state.archive()
+    ]
+    if rows:
+        component("imported", "lists")(data=rows, key="imported")
 
 
 def _bar(job: Job) -> None:
@@ -121,7 +117,8 @@ def _bar(job: Job) -> None:
         else f", about {left:.0f} s left"
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(job.done / max(job.total, job.done, 1), f"{job.task}{remaining}")
+        step = job.progress
+        st.progress(step.done / max(step.total, step.done, 1), f"{step.task}{remaining}")
         st.button(
             "Cancel",
             key=f"cancel {job.process.pid}",
@@ -134,23 +131,24 @@ def _glossary() -> None:
     archive = state.archive()
     st.subheader("Glossary", anchor=False)
     st.caption("Automatic transcripts garble names. A search for either column finds both.")
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(archive.glossary)
-    with st.form("glossary", border=False, clear_on_submit=True):
+    # The form stays as it was first drawn while it is open, whatever others save meanwhile.
+    if "glossary text" not in st.session_state:
+        st.session_state["glossary seen"] = archive.glossary()
+    seen, text = st.session_state["glossary seen"], io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(seen)
+    with st.form("glossary", border=False):
         typed = st.text_area(
             "A term, a comma, and what it is misheard as",
             text.getvalue(),
             height=170,
             placeholder="Kubernetes, cooper netties\nSQL, sequel",
+            key="glossary text",
         )
         file = st.file_uploader("Or add a file with two columns")
         if st.form_submit_button("Save glossary"):
             with making_a_change():
-                sources = [typed.encode()] * bool(typed.strip()) + (
-                    [file.getvalue()] if file else []
-                )
-                archive.glossary = [
-                    pair
-                    for data in sources
-                    for pair in read_glossary(Source(Path("glossary.csv"), data))
-                ]
+                pairs = archive.read_glossary(typed.encode()) if typed.strip() else []
+                pairs += archive.read_glossary(file.getvalue()) if file else []
+                added = [pair for pair in pairs if pair not in seen]
+                archive.edit_glossary(added, remove=set(seen) - set(pairs))
+                del st.session_state["glossary text"]

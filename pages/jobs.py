@@ -9,24 +9,24 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+
+from meetscope.results import ImportedFile, Progress
 
 
 @dataclass
 class Job:
     process: "subprocess.Popen[str]"
-    outcomes: list[dict[str, Any]] = field(default_factory=list)
+    reports: list[ImportedFile] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    task: str = "Starting"
-    done: int = 0
-    total: int = 0
+    progress: Progress = field(default=Progress("Starting", 0, 0))
     task_began: float = field(default_factory=time.monotonic)
     is_running: bool = True
 
     @property
     def seconds_left(self) -> float | None:
         elapsed = time.monotonic() - self.task_began
-        return elapsed / self.done * (self.total - self.done) if self.done and elapsed > 3 else None
+        done, total = self.progress.done, self.progress.total
+        return elapsed / done * (total - done) if done and elapsed > 3 else None
 
     def follow(self, when_done: Callable[[], object]) -> None:
         last_message = ""
@@ -34,14 +34,13 @@ class Job:
             if not line.startswith('{"'):
                 last_message = line.strip() or last_message
             elif "file" in (event := json.loads(line)):
-                self.outcomes.append(event)
+                self.reports.append(ImportedFile(**event))
             elif "problem" in event:
                 self.problems.append(event["problem"])
             else:
-                self.task_began = (
-                    self.task_began if event["task"] == self.task else time.monotonic()
-                )
-                self.task, self.done, self.total = event["task"], event["done"], event["total"]
+                if event["task"] != self.progress.task:
+                    self.task_began = time.monotonic()
+                self.progress = Progress(**event)
         if self.process.wait() > 0 and last_message:
             self.problems.append(last_message)
         when_done()

@@ -1,20 +1,15 @@
 """The overview of all meetings."""
 
-import numpy as np
 import streamlit as st
 
-from meetscope.language.tokens import tokens
 from meetscope.pages import state
-from meetscope.pages.parts import component, listed, notice, series_filter, show_empty_archive
-from meetscope.storage.catalogue import Entry, Selection
-
-_STRIP_CELLS = 40
-_MOST_WORTH_WAITING_FOR = 6
+from meetscope.pages.parts import component, notice, series_filter, show_empty_archive
+from meetscope.results import MeetingInfo
 
 
 def show() -> None:
-    catalogue = state.archive().catalogue
-    if not len(catalogue):
+    archive = state.archive()
+    if not len(archive):
         return show_empty_archive()
     with st.container(horizontal=True):
         typed = st.text_input(
@@ -27,7 +22,7 @@ def show() -> None:
         )
         people = st.multiselect(
             "With",
-            catalogue.people,
+            archive.people(),
             key="with",
             bind="query-params",
             placeholder="With anyone",
@@ -35,43 +30,15 @@ def show() -> None:
             select_all=False,
         )
         series = series_filter()
-    entries = [
-        entry
-        for entry in catalogue.select(Selection(series, tuple(people)))
-        if not typed
-        or all(
-            word in " ".join(tokens(f"{entry.title} {entry.day} {entry.day:%B}"))
-            for word in tokens(typed)
-        )
-    ]
-    if not entries:
+    meetings = archive.views.matching(archive.meetings(series=series, people=people), typed)
+    if not meetings:
         return notice("No meeting passes these filters.")
-    hours = sum(entry.duration for entry in entries) / 3600
+    hours = sum(meeting.duration for meeting in meetings) / 3600
     length = f"{hours:,.0f} hours" if hours >= 2 else f"{hours * 60:.0f} minutes"
-    st.caption(f"{len(entries):,} {'meeting' if len(entries) == 1 else 'meetings'}, {length}")
-    return show_table(entries, is_sortable=True)
+    st.caption(f"{len(meetings):,} {'meeting' if len(meetings) == 1 else 'meetings'}, {length}")
+    return show_table(meetings, is_sortable=True)
 
 
-def show_table(entries: list[Entry], *, is_sortable: bool) -> None:
-    hot_spots = state.archive().all_hot_spots([entry.number for entry in entries])
-    rows = []
-    for entry in [entry for entry in entries if entry.number not in hot_spots][
-        :_MOST_WORTH_WAITING_FOR
-    ]:
-        hot_spots[entry.number] = state.archive().hot_spots(entry)
-    for order, entry in enumerate(entries):
-        found = hot_spots.get(entry.number)
-        probabilities = np.array(found.probabilities if found else [])
-        cells = np.unique(
-            np.linspace(0, len(probabilities), _STRIP_CELLS, endpoint=False).astype(int)
-        )
-        strip = (
-            np.maximum.reduceat(100 * probabilities, cells).astype(int).tolist() if found else []
-        )
-        rows.append(
-            listed(entry)
-            | {"order": order, "strip": strip, "heat": probabilities.mean() if found else 0}
-        )
-    component("overview", "lists")(
-        data={"meetings": rows, "isSortable": is_sortable}, key="overview"
-    )
+def show_table(meetings: list[MeetingInfo], *, is_sortable: bool) -> None:
+    data = {"meetings": state.archive().views.table(meetings), "isSortable": is_sortable}
+    component("overview", "lists")(data=data, key="overview")

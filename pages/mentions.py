@@ -5,22 +5,19 @@ from datetime import date, timedelta
 
 import streamlit as st
 
-from meetscope.storage.catalogue import Entry
 
-
-def show_mentions(entries: list[Entry], counts: dict[int, int]) -> None:
-    mentioned = [entry for entry in entries if entry.number in counts]
-    if not mentioned or entries[0].day == entries[-1].day:
+def show_mentions(meetings: list[tuple[date, int]]) -> None:
+    """Each meeting's day and count, oldest first."""
+    mentioned = [(day, count) for day, count in meetings if count]
+    first, last = meetings[0][0], meetings[-1][0]
+    if not mentioned or first == last:
         return
     import plotly.graph_objects as go
 
-    span = (entries[-1].day - entries[0].day).days
-    days = max(span // 30, 1)
+    days = max((last - first).days // 30, 1)
     bars: Counter[date] = Counter()
-    for entry in mentioned:
-        bars[entry.day - timedelta((entry.day - entries[0].day).days % days)] += counts[
-            entry.number
-        ]
+    for day, count in mentioned:
+        bars[day - timedelta((day - first).days % days)] += count
     figure = go.Figure(
         go.Bar(
             x=list(bars),
@@ -33,7 +30,7 @@ def show_mentions(entries: list[Entry], counts: dict[int, int]) -> None:
             "height": 190,
             "margin": {"l": 0, "r": 0, "t": 4, "b": 0},
             "xaxis": {
-                "range": [entries[0].day - timedelta(days), entries[-1].day + timedelta(days)],
+                "range": [first - timedelta(days), last + timedelta(days)],
                 "fixedrange": True,
                 "nticks": 4,
             },
@@ -46,4 +43,4 @@ def show_mentions(entries: list[Entry], counts: dict[int, int]) -> None:
     )
     st.markdown("**When it came up**", help="Half-minutes in which all of your words are said")
     st.plotly_chart(figure, config={"displayModeBar": False})
-    st.caption(f"Said in {len(mentioned)} of {len(entries)} meetings.")
+    st.caption(f"Said in {len(mentioned)} of {len(meetings)} meetings.")

@@ -1,21 +1,18 @@
 """Pieces that several pages use. Streamlit reads labels as Markdown, so people's text goes through here."""
 
 import html
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
+from meetscope import MeetscopeError
 from meetscope.assets import bundle
-from meetscope.errors import MeetscopeError
 from meetscope.pages import state
-from meetscope.pages.access import can_edit
-from meetscope.sharing import View
-from meetscope.sharing.links import meeting_href
-from meetscope.sharing.view import facts
-from meetscope.storage.catalogue import Entry
+from meetscope.pages.access import can_edit, require_editing
+from meetscope.results import MeetingInfo
 from meetscope.times import date_text
 
 
@@ -27,17 +24,16 @@ def component(name: str, styles: str) -> Callable[..., Any]:
 
 
 def notice(text: str, *, is_problem: bool = False) -> None:
-    st.html(f'<p role="status" class="notice{" problem" * is_problem}">{html.escape(text)}</p>')
+    classes = "notice problem" if is_problem else "notice"
+    st.html(f'<p role="status" class="{classes}">{html.escape(text)}</p>')
 
 
 @contextmanager
 def making_a_change() -> Iterator[None]:
     """Make a change and show the page afresh, or say why it cannot be made."""
     try:
-        if not can_edit():
-            raise MeetscopeError("This archive is open for reading only.")
-        with state.archive().store.transaction():
-            yield
+        require_editing()
+        yield
     except MeetscopeError as error:
         notice(str(error), is_problem=True)
     else:
@@ -45,25 +41,18 @@ def making_a_change() -> Iterator[None]:
         st.rerun()
 
 
-def listed(entry: Entry) -> View:
-    """A meeting as lists show it, with the addresses of its page and its recording."""
-    has_sound = state.archive().playable(entry) is not None
-    return facts(state.archive(), entry) | {
-        "href": meeting_href(entry),
-        "source": f"/recordings/{entry.id}?v={entry.recording.duration:.2f}"
-        if has_sound and entry.recording
-        else None,
-        "hasVideo": has_sound and bool(entry.recording and entry.recording.has_video),
-    }
-
-
-def meeting_label(entry: Entry) -> str:
-    return f"{entry.title}, {date_text(entry.date)}"
+def labelled(meetings: Iterable[MeetingInfo]) -> dict[str, MeetingInfo]:
+    """For a menu. Of two with one title on one day, the second gets its id as well."""
+    labels: dict[str, MeetingInfo] = {}
+    for meeting in meetings:
+        label = f"{meeting.title}, {date_text(meeting.date)}"
+        labels[f"{label} ({meeting.id})" if label in labels else label] = meeting
+    return dict(reversed(labels.items()))
 
 
 def series_filter() -> str:
     """The one choice that follows the user from page to page."""
-    if not (series := state.archive().catalogue.series):
+    if not (series := state.archive().series()):
         return ""
     chosen = st.selectbox(
         "Series", series, index=None, placeholder="All series", key="series", width=190,

@@ -1,34 +1,16 @@
 """The home page: one box, and the meetings that discussed what was typed into it."""
 
 import re
-from dataclasses import replace
 from datetime import date
-from functools import partial
-from itertools import groupby
-from urllib.parse import urlencode
 
 import streamlit as st
 
-from meetscope.indexing.archive import Archive
-from meetscope.indexing.hits import Hit
-from meetscope.indexing.mode import Mode
-from meetscope.indexing.request import Request, Results
-from meetscope.indexing.search import Search
-from meetscope.language.encoder import installed_encoder
+from meetscope import Archive
 from meetscope.pages import meetings, state
 from meetscope.pages.mentions import show_mentions
-from meetscope.pages.parts import (
-    component,
-    listed,
-    meeting_label,
-    notice,
-    series_filter,
-    show_empty_archive,
-)
-from meetscope.sharing import View
-from meetscope.sharing.links import meeting_href, timed_link
-from meetscope.storage.catalogue import Entry, Selection
-from meetscope.times import clock_text
+from meetscope.pages.parts import component, labelled, notice, series_filter, show_empty_archive
+from meetscope.results import MeetingInfo, SearchFilters
+from meetscope.times import clock_text, local_time
 
 _MEETINGS_A_PAGE = 8
 _EXAMPLES = (
@@ -42,7 +24,7 @@ _EXAMPLES = (
 
 def show() -> None:
     archive = state.archive()
-    if not len(archive.catalogue):
+    if not len(archive):
         return show_empty_archive()
     with st.container(horizontal=True, vertical_alignment="center"):
         text = st.text_input(
@@ -54,22 +36,20 @@ def show() -> None:
             placeholder='Which meeting discussed…? Ask a question, or use "a phrase" and -not',
             autocomplete="off",
         )
-        series = series_filter()
-        request = _filters(archive, text.strip(), series)
-    if request.text:
-        return _show_results(archive, request)
-    if like := archive.catalogue.by_id.get(st.query_params.get("like", "")):
-        return _show_similar(archive, like, request)
+        filters = _filters(archive, series_filter())
+    if text := text.strip():
+        return _show_results(archive, text, filters)
+    if (like := st.query_params.get("like", "")) in archive:
+        return _show_similar(archive, archive.meeting(like), filters)
     if archive.is_sample:
-        _draw([_offer("Try", [(example, example) for example in _EXAMPLES])], [])
+        _draw(archive.views.offer("Try", _EXAMPLES, st.query_params.to_dict()))
     st.subheader("Latest meetings", anchor=False)
-    return meetings.show_table(
-        archive.catalogue.select(request.selection)[:-9:-1], is_sortable=False
-    )
+    shown = archive.meetings() if filters.among is None else filters.among
+    return meetings.show_table(shown[:-9:-1], is_sortable=False)
 
 
-def _filters(archive: Archive, text: str, series: str) -> Request:
-    catalogue = archive.catalogue
+def _filters(archive: Archive, series: str) -> SearchFilters:
+    everything = archive.meetings()
     active = sum(
         name in st.query_params for name in ("speaker", "in", "since", "until", "hot", "exact")
     )
@@ -78,17 +58,17 @@ def _filters(archive: Archive, text: str, series: str) -> Request:
     ):
         speaker = st.selectbox(
             "Said by",
-            catalogue.people,
+            archive.people(),
             index=None,
             placeholder="Anyone",
             key="speaker",
             bind="query-params",
         )
-        entries = {meeting_label(entry): entry for entry in reversed(catalogue.entries)}
+        by_label = labelled(everything)
         meeting = st.selectbox(
-            "In", entries, index=None, placeholder="Any meeting", key="in", bind="query-params"
+            "In", by_label, index=None, placeholder="Any meeting", key="in", bind="query-params"
         )
-        earliest = date(catalogue.entries[0].day.year, 1, 1)
+        earliest = date(local_time(everything[0].date).year, 1, 1)
         with st.container(horizontal=True):
             since, until = (
                 st.date_input(
@@ -108,139 +88,55 @@ def _filters(archive: Archive, text: str, series: str) -> Request:
             bind="query-params",
             help="Okapi BM25 over 30-second excerpts",
         )
-    selection = Selection(series, (), since, until, (entries[meeting].id,) if meeting else ())
+    among = None
+    if series or since or until or meeting:
+        passing = archive.meetings(series=series, since=since, until=until)
+        among = [one for one in passing if not meeting or one.id == by_label[meeting].id]
+    return SearchFilters(among, speaker or "", hot_only=hot, exact=exact)
+
+
+def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
     limit = st.session_state.get("shown", {}).get(text, _MEETINGS_A_PAGE)
-    return Request(
-        text, Mode.KEYWORD if exact else Mode.HYBRID, True, limit, 3, selection, speaker or "", hot
-    )
-
-
-def _show_results(archive: Archive, request: Request) -> None:
-    results = archive.search(request)
-    cards = _cards(archive, results.hits, results, request.text)
+    view, mentions = archive.views.results(text, filters, limit, st.query_params.to_dict())
     found, beside = st.columns([2.7, 1], gap="medium")
     with found:
-        if request.mode is Mode.HYBRID:
+        if not filters.exact:
             _say_if_meaning_is_missing(archive)
-        if not cards:
-            is_filtered = request.selection != Selection() or request.speaker or request.hot_only
+        if not view["meetings"]:
+            is_filtered = filters.among is not None or filters.speaker or filters.hot_only
             where = "that passes your filters" if is_filtered else "in the archive"
-            notice(f"Nothing {where} is about “{request.text}”.")
-        _draw(archive.searching(lambda search: _offers(search, request, results)), cards)
-        if len(cards) >= request.limit:
-            more = {request.text: request.limit + 2 * _MEETINGS_A_PAGE}
+            notice(f"Nothing {where} is about “{text}”.")
+        _draw(view)
+        if len(view["meetings"]) >= limit:
+            more = {text: limit + 2 * _MEETINGS_A_PAGE}
             st.button("More meetings", on_click=st.session_state.update, kwargs={"shown": more})
-    if cards:
+    if view["meetings"]:
         with beside:
-            counts = archive.searching(lambda search: search.mentions(request, results.query))
-            show_mentions(archive.catalogue.select(request.selection), counts)
+            show_mentions(mentions)
 
 
-def _show_similar(archive: Archive, entry: Entry, request: Request) -> None:
+def _show_similar(archive: Archive, meeting: MeetingInfo, filters: SearchFilters) -> None:
     at = st.query_params.get("at", "")
     time = float(at) if re.fullmatch(r"\d{1,6}(\.\d+)?", at) else 0.0
-    hits = archive.searching(
-        lambda search: search.like_moment(entry, time, replace(request, speaker=""))
-    )
+    view = archive.views.similar(meeting, time, filters, _MEETINGS_A_PAGE)
     with st.columns([2.7, 1], gap="medium")[0]:
-        notice(
-            f"{'Moments' if hits else 'No other moment is'} like {clock_text(time)} in “{entry.title}”."
-        )
-        _draw([], _cards(archive, hits, None, ""))
+        subject = "Moments" if view["meetings"] else "No other moment is"
+        notice(f"{subject} like {clock_text(time)} in “{meeting.title}”.")
+        _draw(view)
 
 
 def _say_if_meaning_is_missing(archive: Archive) -> None:
-    if not (waiting := len(archive.unencoded())):
-        return
-    if state.jobs().running:
+    waiting, has_encoder = archive.views.unencoded()
+    if waiting and state.jobs().running:
         notice(
             f"Still indexing {waiting} of the meetings by meaning. Until then they are found by their words."
         )
-    elif installed_encoder() is None:
+    elif waiting and not has_encoder:
         notice(
             "Searching by words only. Search by meaning needs a 23 MB model, which could not be "
             "downloaded: connect once and run “meetscope analyse”."
         )
 
 
-def _offers(search: Search, request: Request, results: Results) -> list[View]:
-    """Other spellings and sound-alikes, each a click away."""
-    query, offers = results.query, []
-
-    def swapped(old: str, new: str) -> str:
-        text, count = re.subn(
-            rf"(?<!\w){re.escape(old)}(?!\w)", new, request.text, flags=re.IGNORECASE
-        )
-        return text if count else new
-
-    for word, correction in search.interpreter.spelling(query).items():
-        offers.append(_offer("Did you mean", [(swapped(word, correction),) * 2]))
-    for clause in query.content:
-        typed = " ".join(clause.words)
-        is_looked_up = clause.is_guess or (len(query.clauses) <= 2 and not clause.is_required)
-        if is_looked_up and (alikes := search.interpreter.sound_alikes(clause.words)):
-            label = (
-                f"Nobody says “{typed}”. These results may be it, misheard:"
-                if clause.is_guess
-                else f"Sounds like “{typed}”"
-            )
-            offers.append(
-                _offer(
-                    label, [(" ".join(w), swapped(typed, '"' + " ".join(w) + '"')) for w in alikes]
-                )
-            )
-    return offers
-
-
-def _offer(label: str, choices: list[tuple[str, ...]]) -> View:
-    kept = {name: value for name, value in st.query_params.items() if name not in ("like", "at")}
-    return {
-        "label": label,
-        "links": [
-            {"text": text, "href": "/?" + urlencode(kept | {"q": query})} for text, query in choices
-        ],
-    }
-
-
-def _cards(archive: Archive, hits: list[Hit], results: Results | None, text: str) -> list[View]:
-    cards = []
-    for _, group in groupby(hits, lambda hit: hit.entry.id):
-        own = list(group)
-        entry = own[0].entry
-        card = listed(entry) | {"href": meeting_href(entry, query=text)}
-        times = (
-            archive.searching(partial(Search.match_times, entry=entry, query=results.query))
-            if results
-            else []
-        )
-        cards.append(
-            card | {"matches": times, "hits": [_hit(archive, hit, text, card) for hit in own]}
-        )
-    return cards
-
-
-def _hit(archive: Archive, hit: Hit, text: str, card: View) -> View:
-    entry, is_timed = hit.entry, hit.kind not in ("notes", "title")
-    # A page of results must not wait for analyses that an import has yet to make.
-    is_placed = is_timed and archive.is_analysed(entry)
-    chapters = archive.recap(entry) if is_placed else None
-    chapter = chapters.chapter_at(hit.start) if chapters and len(chapters.chapters) > 1 else None
-    link = timed_link(entry) if is_timed and not card["source"] else None
-    return {
-        "start": hit.start,
-        "kind": hit.kind,
-        "lines": hit.lines,
-        "isTimed": is_timed,
-        "byMeaning": bool(text) and not hit.coverage,
-        "isHot": is_placed and archive.hot_spots(entry).covers(hit.start),
-        "chapter": chapter and chapter.title,
-        "href": meeting_href(entry, hit.start if is_timed else None, text),
-        "elsewhere": link and link.at(hit.start),
-        "similarHref": hit.kind == "talk"
-        and installed_encoder()
-        and "/?" + urlencode({"like": entry.id, "at": round(hit.start)}),
-    }
-
-
-def _draw(offers: list[View], cards: list[View]) -> None:
-    component("results", "lists")(data={"offers": offers, "meetings": cards}, key="results")
+def _draw(view: object) -> None:
+    component("results", "lists")(data=view, key="results")

@@ -3,8 +3,8 @@ import tarfile
 import pytest
 from hypothesis import settings
 
+from meetscope import Archive
 from meetscope.assets import SAMPLE
-from meetscope.indexing.archive import Archive
 from meetscope.language.encoder import load_encoder
 from meetscope.language.models import ModelUnavailableError
 from tests.helpers import SHARED, add, require, vtt, write
@@ -21,7 +21,7 @@ def archive(tmp_path):
 @pytest.fixture
 def orchard(archive, tmp_path):
     add(archive, write(tmp_path / "calls" / "Orchard 2026-03-02.vtt", vtt()))
-    return archive.catalogue.entries[0]
+    return archive.meetings()[0]
 
 
 @pytest.fixture(scope="session")
@@ -37,7 +37,7 @@ def sample(tmp_path_factory, encoder):
     """The sample archive with every analysis. Tests must not change it."""
     archive = Archive(tmp_path_factory.mktemp("sample"))
     add(archive, SAMPLE)
-    list(archive.analyse())
+    archive.analyse()
     return archive
 
 

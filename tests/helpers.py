@@ -1,14 +1,18 @@
 """Small invented meetings and recordings, and ways to run the product."""
 
 import contextlib
+import itertools
 import json
 import os
+import random
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 import urllib.error
 import urllib.request
+import zlib
 from fractions import Fraction
 from pathlib import Path
 
@@ -16,9 +20,6 @@ import av
 import numpy as np
 import pytest
 
-from meetscope.importing.importer import import_paths
-from meetscope.indexing.mode import Mode
-from meetscope.indexing.request import Request
 from meetscope.meeting.assemble import Cue, assemble
 from meetscope.meeting.readers import read
 from meetscope.meeting.readers.source import Source
@@ -78,11 +79,71 @@ def lines_of(meeting):
 
 
 def add(archive, *paths):
-    return list(import_paths(archive, paths))
+    return archive.add(*paths, analyse=False)
 
 
-def find(archive, text, mode=Mode.KEYWORD, **options):
-    return archive.search(Request(text, mode, **options)).hits
+def upload(archive, files, **options):
+    pairs = files.items() if isinstance(files, dict) else files
+    dropped = [(name, data if isinstance(data, bytes) else data.encode()) for name, data in pairs]
+    with archive.receiving(dropped) as folder:
+        return archive.add_upload(folder, analyse=False, **options)
+
+
+def find(archive, text, mode="keyword", **options):
+    return archive.search(text, mode=mode, **options)
+
+
+def said(archive, meeting):
+    return [(line.start, line.end, line.speaker, line.text) for line in archive.read(meeting)]
+
+
+def inside(archive):
+    """What lies behind the public API, for tests of its parts."""
+    return archive._indexed
+
+
+def record_of(archive, meeting):
+    return inside(archive).meeting(inside(archive).catalogue.find(getattr(meeting, "id", meeting)))
+
+
+def hot_spots_of(archive, meeting):
+    return inside(archive).analyses.hot_spots(
+        inside(archive).catalogue.find(getattr(meeting, "id", meeting))
+    )
+
+
+def recap_of(archive, meeting):
+    return inside(archive).analyses.recap(
+        inside(archive).catalogue.find(getattr(meeting, "id", meeting))
+    )
+
+
+def holding(folder, word):
+    """The files under a folder that hold a word: as it is, or within a compressed value of SQLite's."""
+    found = []
+    for path in filter(Path.is_file, folder.rglob("*")):
+        contents = [path.read_bytes()]
+        if path.suffix == ".sqlite":
+            with contextlib.closing(sqlite3.connect(path)) as database:
+                for (table,) in database.execute(
+                    "SELECT name FROM sqlite_master WHERE type = 'table'"
+                ).fetchall():
+                    for cell in itertools.chain(*database.execute(f"SELECT * FROM {table}")):
+                        with contextlib.suppress(zlib.error, TypeError):
+                            contents.append(zlib.decompress(cell))
+        if any(word.lower().encode() in content.lower() for content in contents):
+            found.append(path.name)
+    return found
+
+
+def long_talk(seed, lines, people=("Ines Moreau", "Karl Brandt", "Noor Haddad")):
+    """Invented lines of ten words, one every six seconds."""
+    chance = random.Random(seed)
+    words = " ".join(text for *_, text in ORCHARD).lower().replace(".", "").split()
+    return [
+        (6 * n, 6 * n + 5, chance.choice(people), " ".join(chance.choices(words, k=10)) + ".")
+        for n in range(lines)
+    ]
 
 
 def write_recording(path, seconds=3, codec="libopus", video=None, options=None):

@@ -33,12 +33,15 @@ def ask(address, path, headers=None, body=None):
 @pytest.mark.parametrize("start", STARTS)
 def test_safe_by_default(sample, tmp_path, start):
     command, port_option = STARTS[start]
-    entry = sample.catalogue.entries[0]
+    entry = sample.meetings()[0]
     with serving(
         command, {"MEETSCOPE_ARCHIVE": sample.folder}, port_option, cwd=tmp_path
     ) as address:
         part = get(f"{address}/recordings/{entry.id}", {"Range": "bytes=100-199"})
-        assert (part.status, part.read()) == (206, sample.playable(entry)[0].read_bytes()[100:200])
+        assert (part.status, part.read()) == (
+            206,
+            sample.views.playable(entry)[0].read_bytes()[100:200],
+        )
         assert get(f"{address}/recordings/archive.sqlite").status == 404
         for path in ("/", "/_stcore/health", f"/recordings/{entry.id}"):
             assert ask(address, path).status == 200
@@ -55,7 +58,7 @@ def test_safe_by_default(sample, tmp_path, start):
 def test_others_are_let_in_only_with_a_password(sample):
     refusal = run("serve", "--host", "127.0.0.2", archive=sample.folder, check=False, timeout=30)
     assert "MEETSCOPE_PASSWORD" in refusal.stderr
-    paths = ["/", "/meetings", "/_stcore/health", f"/recordings/{sample.catalogue.entries[0].id}"]
+    paths = ["/", "/meetings", "/_stcore/health", f"/recordings/{sample.meetings()[0].id}"]
     with serving(
         [*COMMAND, "serve"],
         {"MEETSCOPE_ARCHIVE": sample.folder, "MEETSCOPE_PASSWORD": "open sesame"},

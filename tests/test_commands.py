@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from meetscope import Archive
 from tests.helpers import run, run_json, vtt, write, write_recording
 
 MRT = """<?xml version="1.0"?><!DOCTYPE Meeting SYSTEM "{dtd}">
@@ -60,6 +61,7 @@ def test_the_contract(tmp_path):
 
     exported = run_json("export", listed["id"], "--format", "json", archive=archive)
     assert exported["utterances"][0] == {
+        "id": Archive(archive).read("Orchard")[0].id,
         "speaker": "Ines Moreau",
         "start": 2,
         "end": 6,
@@ -83,7 +85,7 @@ def test_the_contract(tmp_path):
         archive=archive,
         check=False,
     )
-    assert "own transcript" in refusal.stderr
+    assert "was imported" in refusal.stderr
 
 
 def test_without_the_encoder_keyword_search_works_and_says_so(tmp_path):

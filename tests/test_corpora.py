@@ -71,13 +71,13 @@ def test_icsi_files_read_alone_too(icsi, tmp_path):
 
 def test_an_icsi_folder_makes_one_meeting_for_each_name(icsi, archive):
     outcomes = add(archive, icsi)
-    assert sorted(entry.title for entry in archive.catalogue) == sorted(
+    assert sorted(entry.title for entry in archive.meetings()) == sorted(
         path.stem for path in icsi.glob("B*.mrt")
     )
     assert [outcome.status for outcome in outcomes if "preambles" in outcome.file] == ["skipped"]
-    assert archive.catalogue.series == ["Bed", "Bmr", "Bro"]
+    assert archive.series() == ["Bed", "Bmr", "Bro"]
     [hit] = find(archive, '"unbridled excitement"')
-    assert (hit.entry.title, hit.start) == ("Bmr005", pytest.approx(357.5, abs=1.5))
+    assert (hit.title, hit.start) == ("Bmr005", pytest.approx(357.5, abs=1.5))
     assert find(archive, "P_Z_M") == find(archive, "pzm") != []
 
 

@@ -1,181 +1,331 @@
+"""Edits as a log: each names its target, can be undone alone, and overwrites nobody else's."""
+
+import math
 import shutil
 
 import pytest
-import tantivy
 
-from meetscope.errors import MeetscopeError
-from meetscope.importing import editing
-from meetscope.indexing.archive import Archive
-from meetscope.sharing.attendance import Attendance
+from meetscope import Archive, ConflictError, MeetscopeError
 from meetscope.storage.catalogue import is_anonymous
 from meetscope.structure.habits import habits_of
-from tests.helpers import ORCHARD, add, find, lines_of, talk_about, vtt, write, write_recording
+from tests.helpers import (
+    ORCHARD,
+    add,
+    find,
+    hot_spots_of,
+    inside,
+    long_talk,
+    record_of,
+    said,
+    talk_about,
+    vtt,
+    write,
+)
+
+
+def import_with(archive, tmp_path, name, subject):
+    text = vtt(talk_about(subject)).replace("Karl Brandt", name)
+    [report] = add(archive, write(tmp_path / f"{subject}.vtt", text))
+    return archive.meeting(report.meeting)
 
 
 def test_edits_reach_search_and_survive_import_and_rebuild(archive, orchard, tmp_path):
-    store, number = archive.store, orchard.number
-    editing.set_details(store, number, title="Frost", date="3 March 2026", series="Farm")
-    editing.rename_speaker(store, number, "Karl Brandt", "Karl")
-    editing.trim(store, number, (5, 100))
-    editing.correct(store, number, 1, "The quote for nine braziers.", "Karl")
-    editing.shift_transcript(store, number, 10)
-    editing.add_bookmark(store, number, 80, "Ask the cooperative")
-    editing.rename_chapter(store, number, 15, "Heating")
+    archive.edit(orchard, title="Frost", date="3 March 2026", series="Farm")
+    archive.rename("Karl Brandt", "Karl", meeting=orchard)
+    archive.edit(orchard, trim=(6.5, 100))
+    archive.correct(
+        orchard, archive.read(orchard)[1], text="The quote for nine braziers.", speaker="Karl"
+    )
+    archive.edit(orchard, shift=10)
+    archive.add_bookmark(orchard, 80, "Ask the cooperative")
+    archive.rename_chapter(orchard, archive.chapters(orchard)[0].id, "Heating")
+    corrected = vtt().replace("spring", "April").replace("yesterday", "today")
     add(
         archive,
-        write(
-            tmp_path / "calls/Orchard 2026-03-02_corrected.vtt", vtt().replace("spring", "April")
-        ),
+        write(tmp_path / "calls/Orchard 2026-03-02_corrected.vtt", corrected),
         tmp_path / "calls",
     )
     shutil.rmtree(archive.folder / "derived")
 
     reopened = Archive(archive.folder)
-    [entry] = reopened.catalogue
-    assert (entry.id, entry.title, entry.date, entry.series) == (
+    [meeting] = reopened.meetings()
+    assert (meeting.id, meeting.title, meeting.date, meeting.series) == (
         orchard.id,
         "Frost",
         "2026-03-03",
         "Farm",
     )
-    assert lines_of(reopened.meeting(entry)) == [
+    assert said(reopened, meeting) == [
         (17, 21, "Karl", "Then we need heaters before next April."),
         (80, 85, "Karl", "The quote for nine braziers."),
     ]
     assert [hit.start for hit in find(reopened, "braziers", speaker="Karl")] == [80]
     assert [(hit.kind, hit.start) for hit in find(reopened, "cooperative")] == [("bookmark", 80)]
     assert not find(reopened, "apricots irrigation twelve")
-    assert [(c.start, c.title) for c in reopened.recap(entry).chapters] == [(15, "Heating")]
-    assert reopened.hot_spots(entry).starts[0] == 15
+    assert [(c.start, c.title) for c in reopened.chapters(meeting)] == [(16.5, "Heating")]
+    assert hot_spots_of(reopened, meeting).starts[0] == 15
+
+
+EDITS = {
+    "details": lambda a, m: a.edit(
+        m, title="Frost", series="Farm", url="https://example.org/a.mp4"
+    ),
+    "trim": lambda a, m: a.edit(m, trim=(1, 100)),
+    "shift": lambda a, m: a.edit(m, shift=4),
+    "correction": lambda a, m: a.correct(m, a.read(m)[0].id, text="Hail.", speaker="Lena"),
+    "emptied line": lambda a, m: a.correct(m, a.read(m)[1].id, text=""),
+    "merge": lambda a, m: a.rename("Karl Brandt", "Ines Moreau", meeting=m),
+    "rule": lambda a, m: a.rename("Karl Brandt", "Karl"),
+    "role": lambda a, m: a.set_role("Ines Moreau", "bot"),
+    "bookmark": lambda a, m: a.add_bookmark(m, 9, "Check"),
+    "chapter": lambda a, m: a.rename_chapter(m, a.chapters(m)[0].id, "Heating"),
+    "glossary": lambda a, m: a.edit_glossary(add=[("SQL", "sequel")]),
+}
+
+
+def everything(archive, meeting):
+    readings = archive.read, archive.bookmarks, archive.chapters, archive.meeting
+    return [read(meeting) for read in readings], archive.glossary(), find(archive, "hail heaters")
+
+
+@pytest.mark.parametrize("kind", EDITS)
+def test_every_kind_of_edit_is_in_the_history_and_can_be_undone(archive, orchard, kind):
+    before = everything(archive, orchard)
+    edit = EDITS[kind](archive, orchard)
+    assert everything(archive, orchard) != before
+    assert archive.history() == [edit]
+    assert archive.undo().id == edit.id
+    assert everything(archive, orchard) == before
+    with pytest.raises(MeetscopeError, match="undo"):
+        archive.undo(edit)
+
+
+def test_undoing_an_early_edit_leaves_the_later_ones(archive, orchard):
+    line = archive.read(orchard)[0].id
+    first = archive.correct(
+        orchard, line, text="The hail took half of the apricots.", speaker="Lena"
+    )
+    archive.correct(orchard, line, text="The hail took all of the plums.")
+    archive.edit(orchard, title="Frost")
+    archive.undo(first)
+    assert said(archive, "Frost")[0] == (2, 6, "Ines Moreau", "The hail took all of the plums.")
 
 
 @pytest.mark.parametrize(
-    "change",
+    "details",
     [
-        lambda store, number: editing.trim(store, number, (20, 30)),
-        lambda store, number: editing.shift_transcript(store, number, 1e9),
-        lambda store, number: editing.set_details(store, number, url="javascript:alert(1)"),
-        lambda store, number: editing.set_details(store, number, url="http://[broken"),
-        lambda store, number: editing.set_details(store, number, title="New", date="someday"),
-        lambda store, number: editing.rename_speaker(store, number, "Karl Brandt", " "),
+        {"trim": (20, 30)},
+        {"trim": (100, 50)},
+        {"trim": (math.nan, None)},
+        {"shift": 1e9},
+        {"shift": math.nan},
+        {"url_offset": math.inf},
+        {"url": "javascript:alert(1)"},
+        {"url": "http://[broken"},
+        {"title": "New", "date": "someday"},
+        {"title": "New", "trim": (20, 30)},
+        {"version": "nonsense"},
     ],
+    ids=str,
 )
-def test_an_impossible_edit_is_refused_and_changes_nothing(archive, orchard, change):
+def test_an_impossible_edit_is_refused_and_changes_nothing(archive, orchard, details):
     with pytest.raises(MeetscopeError):
-        change(archive.store, orchard.number)
-    assert archive.catalogue.entries == [orchard]
-    assert lines_of(archive.meeting(orchard)) == ORCHARD
+        archive.edit(orchard, **details)
+    assert (archive.meetings(), said(archive, orchard), archive.history()) == (
+        [orchard],
+        ORCHARD,
+        [],
+    )
 
 
-def test_merging_everywhere_holds_for_later_imports(archive, orchard, tmp_path):
-    def import_with(name, subject):
-        add(
-            archive,
-            write(
-                tmp_path / f"{subject}.vtt", vtt(talk_about(subject)).replace("Karl Brandt", name)
-            ),
-        )
+def test_an_edit_that_is_rolled_back_leaves_the_catalogue(archive, orchard):
+    with pytest.raises(ZeroDivisionError), inside(archive).store.transaction():
+        archive.edit(orchard, title="Frost")
+        assert archive.meeting(orchard).title == "Frost"
+        raise ZeroDivisionError
+    assert archive.meetings() == [orchard]
 
-    import_with("Brandt, Karl (he/him)", "pears")
-    assert [set(pair) for pair in editing.likely_duplicates(archive.catalogue)] == [
+
+def test_a_correction_finds_its_line_whatever_another_tab_did(archive, orchard):
+    first, second, third, _ = archive.read(orchard)
+    other = Archive(archive.folder)
+    other.correct(orchard, first, text="")
+    other.edit(orchard, trim=(60, None), shift=3)
+    other.rename("Ines Moreau", "Ines")
+    archive.correct(orchard, third, text="Nine braziers.", speaker=third.speaker)
+    assert [line[2:] for line in said(archive, orchard)] == [
+        ("Ines", "Nine braziers."),
+        ORCHARD[3][2:],
+    ]
+    with pytest.raises(ConflictError, match="no longer"):
+        archive.correct(orchard, second, text="Lost?")
+    with pytest.raises(ConflictError, match="Nine braziers"):
+        other.correct(orchard, third, text="Ten stoves.")
+
+
+def test_two_open_forms_save_only_what_each_changed(archive, orchard):
+    form = {"title": orchard.title, "url": "", "series": ""}
+    archive.edit(orchard, seen=orchard, **form | {"url": "https://example.org/a.mp4"})
+    archive.edit(orchard, seen=orchard, **form | {"title": "Frost"})
+    assert (archive.meeting(orchard).title, archive.meeting(orchard).url) == (
+        "Frost",
+        "https://example.org/a.mp4",
+    )
+    assert archive.edit(orchard, seen=orchard, title="Frost") is None
+    with pytest.raises(ConflictError, match="title, to “Frost”"):
+        archive.edit(orchard, seen=orchard, title="Hail", series="Farm")
+    assert archive.meeting(orchard).series is None
+
+
+@pytest.mark.parametrize("moved_by", [0.04, 3, 40])
+def test_corrections_and_trims_follow_the_words_into_a_longer_transcript(
+    archive, tmp_path, moved_by
+):
+    whole = long_talk(1, 80)
+    whole[5] = (*whole[5][:3], "My salary is ninety thousand and not a penny less.")
+    [report] = add(archive, write(tmp_path / "call.vtt", vtt(whole[:40])))
+    lines = archive.read(report.meeting)
+    archive.correct(report.meeting, lines[3], text="A zeppelin.", speaker="Lena")
+    archive.correct(report.meeting, lines[5], text="")
+    archive.edit(report.meeting, trim=(11.5, None))
+    add(
+        archive,
+        write(
+            tmp_path / "call (1).vtt",
+            vtt([(a + moved_by, b + moved_by, *rest) for a, b, *rest in whole]),
+        ),
+    )
+    expected = [
+        whole[2][2:],
+        ("Lena", "A zeppelin."),
+        whole[4][2:],
+        *(line[2:] for line in whole[6:]),
+    ]
+    assert [line[2:] for line in said(archive, report.meeting)] == expected
+
+
+def test_correcting_a_line_that_a_trim_has_cut_keeps_the_rest_of_it(archive, tmp_path):
+    words = [f"word{n}" for n in range(60)]
+    add(archive, write(tmp_path / "call.vtt", vtt([(0, 30, "Ines", " ".join(words))])))
+    trim = archive.edit("call", trim=(None, 15))
+    [line] = archive.read("call")
+    archive.correct("call", line, text=line.text.replace("word3 ", "three "))
+    assert archive.read("call")[0].text == line.text.replace("word3 ", "three ")
+    archive.undo(trim)
+    assert archive.read("call")[0].text.split() == [*words[:3], "three", *words[4:]]
+
+
+def test_a_trims_end_can_be_cleared_and_a_guessed_date_confirmed(archive, tmp_path):
+    add(archive, write(tmp_path / "call.vtt", vtt()))
+    archive.edit("call", trim=(6.5, 100))
+    archive.edit("call", trim=(6.5, None))
+    seen = archive.meeting("call")
+    assert (said(archive, "call"), seen.date_is_guess) == (ORCHARD[1:], True)
+    archive.edit("call", seen=seen, date=seen.date)
+    assert not archive.meeting("call").date_is_guess
+
+
+def test_a_new_title_leaves_a_meeting_in_its_series(archive, tmp_path):
+    for day, subject in ((5, "pears"), (6, "plums")):
+        add(archive, write(tmp_path / f"Standup 2026-01-0{day}.vtt", vtt(talk_about(subject))))
+    archive.edit(archive.meetings()[0], title="The one about pears")
+    assert [meeting.series for meeting in archive.meetings()] == ["Standup", "Standup"]
+
+
+def test_merging_everywhere_holds_for_later_imports_until_it_is_undone(archive, orchard, tmp_path):
+    import_with(archive, tmp_path, "Brandt, Karl (he/him)", "pears")
+    assert [set(pair) for pair in archive.views.likely_duplicates()] == [
         {"Karl Brandt", "Brandt, Karl (he/him)"}
     ]
-    editing.rename_everywhere(archive.store, "Brandt, Karl (he/him)", "Karl Brandt")
-    import_with("Brandt, Karl (he/him)", "plums")
-    assert sorted(archive.catalogue.people) == ["Ines Moreau", "Karl Brandt"]
-    assert (
-        len({archive.catalogue.colours(entry)["Karl Brandt"] for entry in archive.catalogue}) == 1
+    merge = archive.rename("Brandt, Karl (he/him)", "Karl Brandt")
+    later = import_with(archive, tmp_path, "Brandt, Karl (he/him)", "plums")
+    assert sorted(archive.people()) == ["Ines Moreau", "Karl Brandt"]
+    catalogue = inside(archive).catalogue
+    assert len({catalogue.colours(entry)["Karl Brandt"] for entry in catalogue}) == 1
+    archive.undo(merge)
+    assert "Brandt, Karl (he/him)" in archive.meeting(later).speakers
+
+
+def test_a_name_that_was_given_and_taken_back_is_free_for_its_real_bearer(
+    archive, orchard, tmp_path
+):
+    archive.rename("Karl Brandt", "Lena Voss")
+    archive.rename("Lena Voss", "Karl Brandt")
+    assert "Lena Voss" in import_with(archive, tmp_path, "Lena Voss", "pears").speakers
+    assert "Karl Brandt" in archive.meeting(orchard).speakers
+
+
+def test_a_rule_reaches_a_name_that_one_meeting_gave_and_spares_another(archive, orchard, tmp_path):
+    named = import_with(archive, tmp_path, "Speaker 1", "pears")
+    archive.rename("Speaker 1", "Karl Brandt", meeting=named)
+    archive.rename("Karl Brandt", "His brother", meeting=orchard)
+    archive.rename("Karl Brandt", "Karl")
+    stranger = import_with(archive, tmp_path, "Speaker 1", "plums")
+    others = [
+        set(archive.meeting(one).speakers) - {"Ines Moreau"} for one in (named, orchard, stranger)
+    ]
+    assert others == [{"Karl"}, {"His brother"}, {"Speaker 1"}]
+
+
+def test_a_bot_stays_one_in_later_imports_and_is_searched_but_not_analysed(
+    archive, orchard, tmp_path
+):
+    archive.set_role("Karl Brandt", "bot")
+    later = import_with(archive, tmp_path, "Karl Brandt", "pears")
+    assert (later.bots, archive.people()) == (("Karl Brandt",), ["Ines Moreau"])
+    assert [habits.share for habits in habits_of(record_of(archive, orchard))] == [1]
+    assert find(archive, "irrigation")
+
+
+@pytest.mark.parametrize("is_everywhere", [False, True])
+def test_a_bot_merged_into_a_person_is_that_person(archive, orchard, is_everywhere):
+    scope = None if is_everywhere else orchard
+    archive.set_role("Karl Brandt", "bot", meeting=scope)
+    archive.rename("Karl Brandt", "Ines Moreau", meeting=scope)
+    assert (archive.meeting(orchard).speakers, archive.meeting(orchard).bots) == (
+        ("Ines Moreau",),
+        (),
     )
+    archive.undo()
+    assert archive.meeting(orchard).bots == ("Karl Brandt",)
 
 
 def test_anonymous_labels_are_nobody_in_particular(archive, tmp_path):
-    assert all(
-        map(
-            is_anonymous,
-            [
-                "Speaker 1",
-                "SPEAKER_00",
-                "Unknown Speaker",
-                "Zoom user",
-                "spk_2",
-                "Speaker A",
-                "ch_0",
-            ],
-        )
-    )
+    labels = [
+        "Speaker 1",
+        "SPEAKER_00",
+        "Unknown Speaker",
+        "Zoom user",
+        "spk_2",
+        "Speaker A",
+        "ch_0",
+    ]
+    assert all(map(is_anonymous, labels))
     assert not any(map(is_anonymous, ["Sue", "Chad", "me013", "Ines", "Guest Smith", "Al"]))
     for subject in ("pears", "plums"):
-        add(
-            archive,
-            write(
-                tmp_path / f"{subject}.vtt",
-                vtt(talk_about(subject)).replace("Karl Brandt", "Speaker 1"),
-            ),
-        )
-    attendance = Attendance.of(archive.catalogue.entries)
+        import_with(archive, tmp_path, "Speaker 1", subject)
+    attendance = archive.views.attendance(archive.meetings())
     assert attendance.people == ["Ines Moreau"]
     assert attendance.model.actual.ravel().tolist() == pytest.approx([0.5, 0.5])
     with pytest.raises(MeetscopeError, match="one meeting at a time"):
-        editing.rename_everywhere(archive.store, "Speaker 1", "Karl")
+        archive.rename("Speaker 1", "Karl")
+    with pytest.raises(MeetscopeError, match="needs a name"):
+        archive.rename("Ines Moreau", " ")
 
 
 def test_the_meeting_where_two_people_were_so_vocal(archive, tmp_path):
-    for title, seconds in {
+    shares = {
         "usual": (10, 10, 80),
         "plain": (12, 9, 79),
         "only A": (60, 3, 37),
         "both": (30, 30, 40),
-    }.items():
+    }
+    for title, seconds in shares.items():
         rows = (
             f"SPEAKER x 1 {100 * n} {length} <NA> <NA> {name}"
             for n, (name, length) in enumerate(zip(["Ann", "Bo", "Cy"], seconds, strict=True))
         )
         add(archive, write(tmp_path / f"{title}.rttm", "\n".join(rows)))
-    attendance = Attendance.of(archive.catalogue.entries)
+    attendance = archive.views.attendance(archive.meetings())
     assert attendance.entries[attendance.most_vocal(["Ann", "Bo"])[0]].title == "both"
     assert attendance.entries[attendance.most_vocal(["Ann"])[0]].title == "only A"
-
-
-def test_a_bot_is_searched_but_not_analysed(archive, orchard):
-    editing.set_role(archive.store, orchard.number, "Karl Brandt", "bot")
-    [entry] = archive.catalogue
-    assert (entry.people, entry.talk["Karl Brandt"]) == (["Ines Moreau"], 0)
-    assert [habits.share for habits in habits_of(archive.meeting(entry))] == [1]
-    assert find(archive, "irrigation")
-
-
-def test_removal_leaves_no_word_behind_and_no_file_touched(archive, tmp_path):
-    folder = tmp_path / "in"
-    write(folder / "zanzibar.vtt", vtt(talk_about("quokka")).replace("Karl Brandt", "Wolfram"))
-    write(folder / "zanzibar.md", "Notes on a narwhal.")
-    write_recording(folder / "zanzibar.m4a", codec="alac")
-    write(folder / "orchard.vtt", vtt())
-    add(archive, folder)
-    list(archive.analyse())
-    number = archive.catalogue.find("zanzibar").number
-    editing.correct(archive.store, number, 0, "An axolotl.", None)
-    editing.rename_everywhere(archive.store, "Wolfram", "Wendelin")
-    assert find(archive, "axolotl")
-    files = {path: path.read_bytes() for path in folder.iterdir()}
-
-    archive.remove(archive.catalogue.find("zanzibar"))
-    kept = [path for path in archive.folder.rglob("*") if path.is_file()]
-    for word in (b"quokka", b"narwhal", b"axolotl", b"zanzibar", b"wolfram", b"wendelin"):
-        assert not [path for path in kept if word in path.read_bytes().lower()]
-    searcher = tantivy.Index.open(str(next(archive.folder.glob("derived/*/index")))).searcher()
-    for field, gone, there in (
-        ("talk", "quokka", "frost"),
-        ("aside", "narwhal", "orchard"),
-        ("said", "=axolotl", "=frost"),
-    ):
-        assert (searcher.doc_freq(field, gone), searcher.doc_freq(field, there) > 0) == (0, True)
-    assert archive.store._db.value("PRAGMA freelist_count") == 0
-    assert not [
-        path for path in kept if path.suffix == ".mp4" or path.name.endswith(("-wal", "-journal"))
-    ]
-    assert {path: path.read_bytes() for path in folder.iterdir()} == files
-
-    add(archive, folder)
-    assert len(archive.catalogue) == 1
-    add(archive, folder / "zanzibar.vtt")
-    assert find(archive, "quokka")

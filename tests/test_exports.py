@@ -6,40 +6,47 @@ import re
 import numpy as np
 import pytest
 
-from meetscope.importing import editing
-from meetscope.indexing.archive import Archive
+from meetscope import Archive
+from meetscope.choices import Format
 from meetscope.meeting.audio import sound_blocks
 from meetscope.meeting.record import Timing
 from meetscope.meeting.recording import probe
 from meetscope.sharing.clips import cut, padded
-from meetscope.sharing.export import Export, export
-from meetscope.sharing.formats import Format
-from tests.helpers import add, lines_of, pitch_of, vtt, write, write_recording
+from tests.helpers import (
+    add,
+    hot_spots_of,
+    pitch_of,
+    record_of,
+    said,
+    vtt,
+    write,
+    write_recording,
+)
 
 
 @pytest.mark.parametrize("format_", [Format.JSON, Format.VTT, Format.SRT, Format.CSV, Format.RTTM])
 def test_an_export_imports_again(sample, tmp_path, format_):
-    entry, other = sample.catalogue.find("Rider privacy"), Archive(tmp_path / "other")
-    add(other, write(tmp_path / f"again.{format_}", export(sample, entry, Export(format_))))
-    [copy] = other.catalogue
-    expected = lines_of(sample.meeting(entry))
+    entry, other = sample.meeting("Rider privacy"), Archive(tmp_path / "other")
+    add(other, write(tmp_path / f"again.{format_}", sample.export(entry, format_)))
+    [copy] = other.meetings()
+    expected = said(sample, entry)
     if format_ is Format.RTTM:
         expected = [(start, end, who.replace(" ", "_"), "") for start, end, who, _ in expected]
-    assert lines_of(other.meeting(copy)) == expected
+    assert said(other, copy) == expected
     if format_ is Format.JSON:
         assert (copy.title, copy.date) == (entry.title, entry.date)
-        assert other.meeting(copy).words.rows() == sample.meeting(entry).words.rows()
-        assert other.meeting(copy).laughs.rows() == sample.meeting(entry).laughs.rows()
+        assert record_of(other, copy).words.rows() == record_of(sample, entry).words.rows()
+        assert record_of(other, copy).laughs.rows() == record_of(sample, entry).laughs.rows()
 
 
 def test_peoples_text_stays_text(archive, tmp_path):
     said = "=cmd() [x](http://example.org) &lt;/script&gt;&lt;img src=x&gt;"
     add(archive, write(tmp_path / "a.vtt", vtt([(1, 9, "@Ines", said)])))
-    editing.set_details(archive.store, 1, title="</title><b>x ../..")
-    [entry] = archive.catalogue
+    archive.edit("a", title="</title><b>x ../..")
+    [entry] = archive.meetings()
 
     def exported(format_):
-        return export(archive, entry, Export(format_)).decode("utf-8-sig")
+        return archive.export(entry, format_).decode("utf-8-sig")
 
     assert [cell[:2] for cell in list(csv.reader(io.StringIO(exported(Format.CSV))))[1][2:]] == [
         "'@",
@@ -47,14 +54,13 @@ def test_peoples_text_stays_text(archive, tmp_path):
     ]
     assert r"\[x\](http" in exported(Format.NOTES)
     assert not re.search(r"(?<!\\)<(img|b\\?>)", exported(Format.NOTES) + exported(Format.PAGE))
-    assert "/" not in Export(Format.CSV).file_name(entry)
 
 
 def test_a_highlights_page_holds_nothing_else(sample):
-    entry = sample.catalogue.find("Launch planning")
-    page = export(sample, entry, Export(Format.PAGE, highlights=2)).decode()
-    spans = sample.hot_spots(entry).highlights(2)
-    for start, end, _, text in lines_of(sample.meeting(entry)):
+    entry = sample.meeting("Launch planning")
+    page = sample.export(entry, Format.PAGE, highlights=2).decode()
+    spans = hot_spots_of(sample, entry).highlights(2)
+    for start, end, _, text in said(sample, entry):
         if len(text) > 25:
             assert (json.dumps(text)[1:-1] in page) == any(
                 a <= start and end <= b for a, b in spans

@@ -1,17 +1,34 @@
 """Kills, full disks, damage and other versions. Real processes, where that is the point."""
 
+import errno
+import json
 import os
 import shutil
-import sqlite3
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
 
+from meetscope import Archive
 from meetscope.errors import MeetscopeError
-from meetscope.indexing.archive import Archive
-from tests.helpers import COMMAND, add, find, lines_of, run, vtt, wait_until, write
+from meetscope.indexing.parts import Parts
+from tests.helpers import (
+    COMMAND,
+    add,
+    find,
+    holding,
+    hot_spots_of,
+    record_of,
+    require,
+    run,
+    talk_about,
+    upload,
+    vtt,
+    wait_until,
+    write,
+    write_recording,
+)
 
 MEETINGS = 30
 
@@ -41,12 +58,12 @@ def start_import(folder, archive, *options):
 
 def assert_whole(folder, count=None):
     archive = Archive(folder)
-    assert count is None or len(archive.catalogue) == count
-    for entry in archive.catalogue:
-        assert len(archive.meeting(entry).texts) == 60
+    assert count is None or len(archive.meetings()) == count
+    for entry in archive.meetings():
+        assert len(record_of(archive, entry).texts) == 60
         assert [
-            hit.entry.id
-            for hit in find(archive, entry.title.replace("call ", "marker"), by_meeting=True)
+            hit.meeting
+            for hit in find(archive, entry.title.replace("call ", "marker"), by="meeting")
         ] == [entry.id]
 
 
@@ -67,8 +84,8 @@ def test_killed_at_any_point_the_archive_is_whole_and_importing_again_finishes(f
         assert_whole(shutil.copytree(archive, tmp_path / f"as left {events} {delay}"))
     run("import", folder, archive=archive)
     assert_whole(archive, MEETINGS)
-    assert Archive(archive).unfinished() == 0
-    assert not list((archive / "incoming").iterdir())
+    assert Archive(archive).unfinished() == []
+    assert not list(archive.glob("derived/*scratch/*"))
 
 
 @pytest.mark.parametrize("kilobytes", [100, 400])
@@ -96,10 +113,13 @@ def test_a_full_disk_loses_nothing(folder, tmp_path, kilobytes):
 def test_two_imports_at_once_while_a_reader_searches(folder, archive):
     processes = [start_import(folder, archive.folder) for _ in range(2)]
     while any(process.poll() is None for process in processes):
-        assert len(find(archive, "marker7", by_meeting=True)) <= 1
-    assert [(process.returncode, bool(process.communicate())) for process in processes] == [
-        (0, True)
-    ] * 2
+        assert len(find(archive, "marker7", by="meeting")) <= 1
+    events = [json.loads(line) for process in processes for line in process.stdout]
+    assert [process.returncode for process in processes] == [0, 0]
+    assert sorted(event["status"] for event in events if "file" in event) == [
+        *["added"] * MEETINGS,
+        *["unchanged"] * MEETINGS,
+    ]
     assert find(archive, "marker29")
     assert_whole(archive.folder, MEETINGS)
 
@@ -127,6 +147,9 @@ DAMAGE = {
     "postings deleted": lambda derived: [path.unlink() for path in derived.rglob("*.idx")],
     "terms emptied": lambda derived: overwrite(derived.rglob("*.term"), b""),
     "index garbled": lambda derived: overwrite(derived.glob("*/index/*"), os.urandom(300)),
+    "wordings garbled": lambda derived: overwrite(
+        derived.glob("*/wordings.sqlite"), os.urandom(5000)
+    ),
     "all garbled": lambda derived: overwrite(derived.rglob("*"), os.urandom(5000)),
 }
 
@@ -138,45 +161,78 @@ def test_derived_data_is_rebuilt(archive, orchard, damage, is_reopened):
     DAMAGE[damage](archive.folder / "derived")
     archive = Archive(archive.folder) if is_reopened else archive
     assert [hit.start for hit in find(archive, "irrigation")] == [140]
-    assert archive.hot_spots(orchard).starts
+    assert archive.chapters(orchard)
 
 
-def test_a_newer_archive_is_refused_untouched(archive, orchard):
-    with sqlite3.connect(archive.folder / "archive.sqlite") as database:
-        database.execute("PRAGMA user_version = 999")
+@pytest.mark.parametrize("damage", ["emptied", "page zeroed", "cut short", "garbled", "deleted"])
+def test_a_damaged_store_gets_a_plain_message_and_is_never_replaced(archive, orchard, damage):
+    archive.close()
+    path = archive.folder / "archive.sqlite"
+    whole = path.read_bytes()
+    damaged = {
+        "emptied": b"",
+        "page zeroed": whole[:4096] + bytes(4096) + whole[8192:],
+        "cut short": whole[:5000],
+        "garbled": b"x" * 9000,
+    }.get(damage)
+    path.unlink() if damaged is None else path.write_bytes(damaged)
+    with pytest.raises(MeetscopeError, match="from a backup"):
+        Archive(archive.folder).meetings()
+    assert (path.read_bytes() if path.exists() else None) == damaged
 
-    def contents():
-        return {path: path.read_bytes() for path in archive.folder.rglob("*") if path.is_file()}
 
-    before = contents()
-    with pytest.raises(MeetscopeError, match="newer Meetscope"):
-        Archive(archive.folder)
-    assert contents() == before
+def test_a_backup_made_during_an_import_restores_at_another_path(folder, archive, tmp_path):
+    sound = write_recording(tmp_path / "a.ogg").read_bytes()
+    upload(archive, {"Orchard.vtt": vtt(), "Orchard.ogg": sound})
+    archive.edit("Orchard", title="Frost")
+    with start_import(folder, archive.folder) as process:
+        process.stdout.readline()
+        run("backup", tmp_path / "backup", archive=archive.folder)
+        process.kill()
+    assert "already there" in run("backup", folder, archive=archive.folder, check=False).stderr
+    shutil.rmtree(archive.folder)
+    restored = Archive((tmp_path / "backup").rename(tmp_path / "restored"))
+    assert restored.views.playable("Frost").path.read_bytes() == sound
+    restored.remove("Frost")
+    assert len(restored) > 0
+    assert_whole(restored.folder)
 
 
-def test_an_archive_of_format_1_opens_whole(tmp_path):
-    """The fixture is never regenerated. Its meeting is invented."""
-    write(
-        tmp_path / "archive.sqlite",
-        (Path(__file__).parent / "archives" / "format-1.sqlite").read_bytes(),
-    )
-    archive = Archive(tmp_path)
-    [entry] = archive.catalogue
-    assert (entry.title, entry.date, entry.series, entry.url) == (
-        "Frost",
-        "2026-03-02",
-        "Farm",
-        "https://example.org/a.mp4",
-    )
-    assert lines_of(archive.meeting(entry)) == [
-        (8, 12, "Karl", "Then we need braziers."),
-        (71, 76, "Ines Moreau", "The quote for twelve heaters came in yesterday."),
-    ]
-    assert [
-        find(archive, word)[0].kind for word in ("braziers", "windmill", "tarpaulin", "cooperative")
-    ] == ["talk", "chat", "notes", "bookmark"]
-    assert (len(archive.store.versions(entry.number)), archive.glossary) == (2, [("SQL", "sequel")])
-    assert archive.recap(entry).chapters[0].title == "Heating"
+@pytest.mark.parametrize("state", ["current", "no caches", "format 1"])
+def test_a_read_only_archive_is_searched_and_exported(archive, orchard, state):
+    archive.close()
+    if state != "current":
+        shutil.rmtree(archive.folder / "derived")
+    if state == "format 1":
+        shutil.copy(Path(__file__).parent / "archives/format-1/archive.sqlite", archive.folder)
+    mount = 'mount --bind -o ro "$0" "$0" && exec "$@"'
+    mounted = ["unshare", "--mount", "--map-root-user", "sh", "-c", mount, archive.folder]
+    can_mount = shutil.which("unshare") and subprocess.run([*mounted, "true"]).returncode == 0
+    require(can_mount, "needs Linux's mount namespaces")
+
+    def read_only(*arguments):
+        command = [*mounted, *COMMAND, *arguments, "--archive", archive.folder]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    [hit] = json.loads(read_only("search", "irrigation", "--json", "--mode", "keyword").stdout)
+    assert "apricots" in read_only("export", hit["meeting"]).stdout
+    assert "The archive is intact" in read_only("edit", hit["meeting"], "--title", "New").stderr
+
+
+def test_on_a_full_disk_search_follows_a_removal_that_could_not_finish(
+    archive, orchard, tmp_path, monkeypatch
+):
+    add(archive, write(tmp_path / "pears.vtt", vtt(talk_about("pears"))))
+
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as full:
+        full.setattr(Parts, "rewrite", no_room)
+        with pytest.raises(OSError, match="No space"):
+            archive.remove("pears")
+        assert (len(find(archive, "apricots")), find(archive, "pears")) == (1, [])
+    assert (len(find(archive, "apricots")), holding(archive.folder, "pears")) == (1, [])
 
 
 def test_twelve_hours_of_three_hundred_people(archive, tmp_path):
@@ -185,7 +241,7 @@ def test_twelve_hours_of_three_hundred_people(archive, tmp_path):
         for n in range(4320)
     ]
     add(archive, write(tmp_path / "long.vtt", vtt(lines)))
-    [entry] = archive.catalogue
+    [entry] = archive.meetings()
     assert len(entry.speakers) == 300
     assert find(archive, '"point 4319"')[0].start == 43_190
-    assert len(archive.hot_spots(entry).starts) == 2877
+    assert len(hot_spots_of(archive, entry).starts) == 2877

@@ -6,17 +6,17 @@ from pathlib import Path, PurePath
 
 import pytest
 
-from meetscope.importing import editing
 from meetscope.importing.naming import name_file
 from meetscope.importing.watching import Watcher
+from meetscope.meeting import readers
 from meetscope.meeting.audio import sound_blocks
 from meetscope.meeting.recording import probe
 from meetscope.meeting.writers.captions import as_srt
-from meetscope.sharing.links import timed_link
 from tests.helpers import (
     ORCHARD,
     add,
     find,
+    inside,
     meeting_of,
     pitch_of,
     talk_about,
@@ -93,10 +93,10 @@ def test_recordings_pair_with_their_own_transcript(archive, tmp_path, transcript
         write(folder / other, vtt(talk_about(other[:3])))
     write_recording(folder / recording)
     add(archive, folder)
-    assert [entry.recording.path for entry in archive.catalogue if entry.recording] == [
+    assert [entry.recording for entry in archive.meetings() if entry.recording] == [
         str(folder / recording)
     ]
-    assert find(archive, "apricots")[0].entry.recording
+    assert archive.meeting(find(archive, "apricots")[0].meeting).recording
 
 
 def test_a_named_file_brings_its_recording_and_nothing_else(archive, tmp_path):
@@ -112,7 +112,9 @@ def test_a_named_recording_brings_its_transcript(archive, tmp_path):
     write(tmp_path / "call.vtt", vtt())
     write(tmp_path / "other.vtt", vtt(talk_about("pears")))
     add(archive, write_recording(tmp_path / "call.ogg"))
-    assert [(entry.title, bool(entry.recording)) for entry in archive.catalogue] == [("call", True)]
+    assert [(entry.title, bool(entry.recording)) for entry in archive.meetings()] == [
+        ("call", True)
+    ]
 
 
 def test_importing_again_changes_nothing(archive, tmp_path):
@@ -159,14 +161,12 @@ def test_versions_make_one_meeting_and_the_corrected_one_is_used(archive, tmp_pa
     )
     write(tmp_path / "in/zcopies/whatever.vtt", vtt().replace("\n", "\r\n"))
     add(archive, tmp_path / "in")
-    [entry] = archive.catalogue
+    [entry] = archive.meetings()
     assert (entry.title, entry.series, entry.date_is_guess) == ("orchard 36", "orchard", False)
     assert find(archive, "peaches")
     assert not find(archive, "apricots")
-    original = next(
-        v for v in archive.store.versions(entry.number) if v.file.endswith("transcript.vtt")
-    )
-    editing.use_version(archive.store, entry.number, original.digest)
+    original = next(file for file in archive.files(entry) if file.name == "transcript.vtt")
+    archive.edit(entry, version=original.id)
     assert find(archive, "apricots")
 
 
@@ -174,8 +174,8 @@ def test_equal_names_with_different_talk_are_two_meetings(archive, tmp_path):
     add(archive, write(tmp_path / "transcript.vtt", vtt()))
     add(archive, write(tmp_path / "transcript.vtt", vtt(talk_about("pears"))))
     add(archive, write(tmp_path / "b/transcript.vtt", vtt().replace("apricots", "plums")))
-    assert len(archive.catalogue) == 3
-    assert all(entry.date_is_guess for entry in archive.catalogue)
+    assert len(archive.meetings()) == 3
+    assert all(entry.date_is_guess for entry in archive.meetings())
 
 
 def test_series_and_neighbours(archive, tmp_path):
@@ -189,7 +189,7 @@ def test_series_and_neighbours(archive, tmp_path):
     for number, name in enumerate(names):
         write(tmp_path / f"in/{name}.vtt", vtt(talk_about(f"subject{number}")))
     add(archive, tmp_path / "in")
-    catalogue = archive.catalogue
+    catalogue = inside(archive).catalogue
     assert [entry.series for entry in catalogue] == ["Standup", "Standup", "board", "board", ""]
     assert catalogue.neighbours(catalogue.find("Hiring")) == (catalogue.find("Budget"), None)
 
@@ -206,11 +206,39 @@ def test_chat_and_notes_are_searched_but_are_not_talk(archive, tmp_path, is_zipp
     write(folder / "notes.md", "# Notes\nAsk about tarpaulins.")
     write_recording(folder / "audio_only.ogg")
     add(archive, Path(shutil.make_archive(folder, "zip", folder)) if is_zipped else folder)
-    [entry] = archive.catalogue
-    assert (entry.title, entry.speakers) == ("Orchard", ["Ines", "Karl"])
+    [entry] = archive.meetings()
+    assert (entry.title, entry.speakers) == ("Orchard", ("Ines", "Karl"))
     assert [(hit.kind, hit.start) for hit in find(archive, "windmill")] == [("chat", 65)]
     assert [hit.kind for hit in find(archive, "tarpaulin")] == ["notes"]
-    assert archive.playable(entry)[0].is_relative_to(archive.folder) == is_zipped
+    assert archive.views.playable(entry)[0].is_relative_to(archive.folder) == is_zipped
+
+
+def test_a_bad_member_stops_neither_its_zip_nor_the_import(archive, tmp_path):
+    names = ["会議" * 45 + ".vtt", "what? *.vtt", "a", "a/b.vtt", "damaged.vtt", "z.vtt"]
+    with zipfile.ZipFile(write(tmp_path / "in/a.zip", ""), "w") as package:
+        for number, name in enumerate(names):
+            package.writestr(name, vtt(talk_about(f"marker{number}x")))
+    write(
+        tmp_path / "in/a.zip",
+        (tmp_path / "in/a.zip").read_bytes().replace(b"marker4x", b"MARKER4X"),
+    )
+    write(tmp_path / "in/b.vtt", "WEBVTT\n\nNOTE\n" + '{"t":"10:00:00"},' * 20_000 + vtt()[6:])
+    [failed] = [report for report in add(archive, tmp_path / "in") if report.status != "added"]
+    assert (Path(failed.file).name, failed.status, len(archive)) == ("damaged.vtt", "failed", 6)
+
+
+def test_a_fault_in_a_reader_stops_no_other_file(archive, tmp_path, monkeypatch):
+    read = readers.read
+
+    def faulty(sources):
+        if sources[0].path.stem == "a":
+            raise RecursionError
+        return read(sources)
+
+    monkeypatch.setattr(readers, "read", faulty)
+    write(tmp_path / "in/a.vtt", vtt())
+    write(tmp_path / "in/ab.vtt", vtt(talk_about("pears")))
+    assert [report.status for report in add(archive, tmp_path / "in")] == ["failed", "added"]
 
 
 def test_a_zip_writes_nothing_outside_and_a_bomb_is_refused(archive, tmp_path):
@@ -226,7 +254,7 @@ def test_a_zip_writes_nothing_outside_and_a_bomb_is_refused(archive, tmp_path):
         for _ in range(400):
             member.write(bytes(2**20))
     outcomes = add(archive, tmp_path / "a.zip", tmp_path / "bomb.zip")
-    assert [entry.title for entry in archive.catalogue] == ["escaped"]
+    assert [entry.title for entry in archive.meetings()] == ["escaped"]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.zip", "archive", "bomb.zip"]
     assert any(outcome.status == "failed" and "limit" in outcome.detail for outcome in outcomes)
 
@@ -244,24 +272,26 @@ def test_what_browsers_cannot_play_or_seek_is_converted_once(archive, tmp_path, 
     recording = write_recording(tmp_path / name, **options)
     original = recording.read_bytes()
     add(archive, write(tmp_path / "call.vtt", vtt()))
-    assert not [step.problem for step in archive.analyse() if "recording" in step.problem]
-    path, _ = archive.playable(archive.catalogue.entries[0])
+    steps = []
+    archive.analyse(steps.append)
+    assert not [step.problem for step in steps if "recording" in step.problem]
+    path, _ = archive.views.playable(archive.meetings()[0])
     converted = probe(path)
     assert (converted.media_type, converted.has_video) == ("video/mp4", "video" in options)
     assert converted.duration == pytest.approx(3, abs=0.3)
     assert pitch_of(next(sound_blocks(path, 16_000, 2.1, 2.9))[0], 16_000) == pytest.approx(
         320, abs=2
     )
-    assert (archive.unfinished(), recording.read_bytes()) == (0, original)
+    assert recording.read_bytes() == original
 
 
 def test_a_moved_recording_is_missed_and_found_again(archive, tmp_path):
     write_recording(tmp_path / "old/call.ogg")
     add(archive, write(tmp_path / "old/call.vtt", vtt()))
     (tmp_path / "old").rename(tmp_path / "new")
-    assert archive.playable(archive.catalogue.entries[0]) is None
+    assert archive.views.playable(archive.meetings()[0]) is None
     add(archive, tmp_path / "new")
-    assert archive.playable(archive.catalogue.entries[0])[0] == tmp_path / "new/call.ogg"
+    assert archive.views.playable(archive.meetings()[0])[0] == tmp_path / "new/call.ogg"
 
 
 @pytest.mark.parametrize(
@@ -276,8 +306,8 @@ def test_a_moved_recording_is_missed_and_found_again(archive, tmp_path):
 def test_a_sheet_of_details_gives_a_link(archive, orchard, tmp_path, url, link):
     sheet = f"Our calls;;;;\nFile name;Title;Date;Series;URL;Offset\norchard 2026-03-02.vtt;Frost;7.5.2026;Farm;{url};0:30"
     add(archive, write(tmp_path / "details.csv", sheet))
-    [entry] = archive.catalogue
-    assert (entry.title, entry.date, entry.series, timed_link(entry).at(70)) == (
+    [entry] = archive.meetings()
+    assert (entry.title, entry.date, entry.series, find(archive, "twelve")[0].url) == (
         "Frost",
         "2026-05-07",
         "Farm",
@@ -293,11 +323,11 @@ def test_a_link_in_the_transcripts_own_header(archive, tmp_path):
             vtt().replace("WEBVTT\n", "WEBVTT\n\nNOTE Recording: https://youtu.be/abc\n"),
         ),
     )
-    assert archive.catalogue.entries[0].url == "https://youtu.be/abc"
+    assert archive.meetings()[0].url == "https://youtu.be/abc"
 
 
-def test_the_watcher_waits_for_a_file_to_be_finished(tmp_path):
-    watcher, path = Watcher([tmp_path], tmp_path / "archive"), tmp_path / "call.vtt"
+def test_the_watcher_waits_for_a_file_to_be_finished(archive, tmp_path):
+    watcher, path = Watcher([tmp_path], inside(archive).store), tmp_path / "call.vtt"
     for length in (10, 20, 30, 40):
         write(path, vtt()[:length])
         assert watcher.look() == set()

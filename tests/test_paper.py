@@ -7,9 +7,9 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
+from meetscope import Archive
 from meetscope.hotspot.windows import Windows
-from meetscope.indexing.archive import Archive
-from tests.helpers import add, meeting_of, require, run, write
+from tests.helpers import add, hot_spots_of, meeting_of, require, run, write
 
 SECONDS, RATE = 240, 16_000
 
@@ -83,9 +83,9 @@ def test_one_command_learns_a_planted_voice_and_puts_it_to_use(tmp_path):
     assert float(recall["activity + words + prosody"]) > 95
     assert float(recall["activity + words"]) < 65
 
-    found = Archive(archive.folder).hot_spots(archive.catalogue.entries[0])
+    found = hot_spots_of(Archive(archive.folder), archive.meetings()[0])
     truth = [start < hot.stop - 1 and start + 60 > hot.start for start in found.starts]
     assert found.threshold == 0.5
     assert np.mean((np.array(found.probabilities) >= 0.5) == truth) > 0.85
     shutil.rmtree(archive.folder / "models")
-    assert Archive(archive.folder).hot_spots(archive.catalogue.entries[0]).threshold < 0.3
+    assert hot_spots_of(Archive(archive.folder), archive.meetings()[0]).threshold < 0.3

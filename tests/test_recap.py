@@ -7,7 +7,7 @@ from meetscope.assets import SAMPLE
 from meetscope.language.fillers import without_fillers
 from meetscope.meeting.readers import read_meeting
 from meetscope.structure.recap import recap
-from tests.helpers import lines_of, meeting_of
+from tests.helpers import lines_of, meeting_of, recap_of, record_of
 
 LAUNCH = SAMPLE / "2026-02-10 Launch planning.vtt"
 
@@ -19,8 +19,11 @@ def scripted_boundaries(meeting):
 
 
 def test_chapters_start_where_the_script_changes_topic(sample):
-    entry = sample.catalogue.find("Launch planning")
-    truth, chapters = scripted_boundaries(sample.meeting(entry)), sample.recap(entry).chapters
+    entry = sample.meeting("Launch planning")
+    truth, chapters = (
+        scripted_boundaries(record_of(sample, entry)),
+        recap_of(sample, entry).chapters,
+    )
     exact = [
         chapter for chapter in chapters[1:] if min(abs(chapter.start - time) for time in truth) < 15
     ]
@@ -44,8 +47,8 @@ def test_a_long_silence_is_no_chapter():
 
 
 def test_every_line_is_a_quotation_and_the_plain_outcomes_are_found(sample):
-    entry = sample.catalogue.find("Launch planning")
-    meeting, found = sample.meeting(entry), sample.recap(entry)
+    entry = sample.meeting("Launch planning")
+    meeting, found = record_of(sample, entry), recap_of(sample, entry)
     for quote in [
         *found.outcomes,
         *(line for chapter in found.chapters for line in chapter.key_lines),

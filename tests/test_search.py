@@ -8,14 +8,13 @@ from hypothesis import strategies as st
 from nltk.stem import PorterStemmer
 from rank_bm25 import BM25Okapi
 
+from meetscope.choices import Mode
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
 from meetscope.indexing.hits import Stretch, merge_excerpts
-from meetscope.indexing.mode import Mode
 from meetscope.indexing.query import parse_query
 from meetscope.indexing.request import Request
 from meetscope.language.tokens import stem, terms_of, tokens
-from meetscope.storage.catalogue import Selection
-from tests.helpers import add, find, vtt, write
+from tests.helpers import add, find, hot_spots_of, inside, record_of, vtt, write
 
 MODES = pytest.mark.parametrize("mode", Mode)
 
@@ -31,8 +30,8 @@ def test_stems_are_porters(sample):
     oracle = PorterStemmer(PorterStemmer.ORIGINAL_ALGORITHM)
     words = {
         token
-        for entry in sample.catalogue
-        for word in sample.meeting(entry).word_texts
+        for entry in sample.meetings()
+        for word in record_of(sample, entry).word_texts
         for token in tokens(word)
     }
     assert len(words) > 1000
@@ -44,8 +43,8 @@ def test_stems_are_porters(sample):
 
 def test_ranking_agrees_with_rank_bm25(sample):
     keys, documents = [], []
-    for entry in sample.catalogue:
-        meeting = sample.meeting(entry)
+    for entry in inside(sample).catalogue:
+        meeting = record_of(sample, entry)
         for excerpt in range(int(meeting.duration // 15) + 1):
             within = (meeting.words.start >= 15 * excerpt) & (
                 meeting.words.start < 15 * excerpt + 30
@@ -67,9 +66,7 @@ def test_ranking_agrees_with_rank_bm25(sample):
         "children in the box",
     ):
         theirs = [keys[n] for n in np.argsort(-oracle.get_scores(terms_of(text.split())))[:10]]
-        ours = sample.searching(
-            lambda search, text=text: search._index.excerpts(parse_query(text, ["en"]), None, 10)
-        )
+        ours = inside(sample).search.caches.index.excerpts(parse_query(text, ["en"]), None, 10)
         shared.append(len(set(theirs) & set(ours)))
         assert theirs[0] in list(ours)[:2]
     assert np.mean(shared) >= 9
@@ -84,15 +81,15 @@ def test_adjacent_relevant_excerpts_merge():
 def test_a_hit_starts_where_the_matching_talk_starts(archive, orchard, mode):
     hits = find(archive, "heaters", mode)
     assert sorted(hit.start for hit in hits) == [7, 70]
-    line = next(hit for hit in hits if hit.start == 70).lines[0]
+    line = next(hit for hit in hits if hit.start == 70).snippets[0]
     assert [line.text[a:b] for a, b in line.marks] == ["heaters"]
-    assert len(find(archive, "heaters", mode, by_meeting=True)) == 1
+    assert len(find(archive, "heaters", mode, by="meeting")) == 1
 
 
 @MODES
 def test_with_word_times_a_hit_starts_within_a_second_of_the_word(sample, mode):
     hit = find(sample, "herring", mode)[0]
-    meeting = sample.meeting(hit.entry)
+    meeting = record_of(sample, hit.meeting)
     assert 0 <= meeting.words.start[meeting.word_texts.index("herring,")] - hit.start < 1
 
 
@@ -144,12 +141,12 @@ def test_other_languages(archive, tmp_path, mode, texts, typed):
 @MODES
 def test_filters(sample, mode):
     hits = find(sample, "goat", mode, speaker="Maya Okafor")
-    assert {line.speaker for hit in hits for line in hit.lines if line.marks} == {"Maya Okafor"}
-    hits = find(sample, "goat", mode, selection=Selection(since=date(2026, 4, 1)))
-    assert {hit.entry.title for hit in hits} == {"First ten days"}
+    assert {line.speaker for hit in hits for line in hit.snippets if line.marks} == {"Maya Okafor"}
+    hits = find(sample, "goat", mode, among=sample.meetings(since=date(2026, 4, 1)))
+    assert {hit.title for hit in hits} == {"First ten days"}
     hits = find(sample, "spreadsheet", mode, hot_only=True)
     assert hits
-    assert all(sample.hot_spots(hit.entry).covers(hit.start) for hit in hits)
+    assert all(hot_spots_of(sample, hit.meeting).covers(hit.start) for hit in hits)
     assert len(hits) < len(find(sample, "spreadsheet", mode))
 
 
@@ -185,9 +182,9 @@ def test_no_query_is_an_error(sample, mode, text):
 def test_meaning_finds_what_the_words_do_not(sample):
     assert not find(sample, "surveillance")
     hit = find(sample, "surveillance of people's whereabouts by GPS", Mode.HYBRID)[0]
-    assert hit.entry.title in ("Rider privacy", "Launch planning")
+    assert hit.title in ("Rider privacy", "Launch planning")
     hits = find(sample, "freezing climate", Mode.HYBRID)
-    assert ("Battery test results", 0) in [(hit.entry.title, hit.coverage) for hit in hits[:3]]
+    assert ("Battery test results", True) in [(hit.title, hit.by_meaning) for hit in hits[:3]]
 
 
 @pytest.mark.parametrize("text", ["medieval poetry", "xqzvk", "quantum chromodynamics lecture"])
@@ -223,9 +220,8 @@ def test_misheard_names_are_found(archive, tmp_path, name, heard):
         "Copper is a great metal for the desk.",
         f"We moved everything to {heard} last week.",
     )
-    results = archive.search(Request(name))
-    assert results.hits[0].start == 61
-    assert results.query.content[0].is_guess
+    hits = archive.search(name)
+    assert (hits[0].start, hits.misheard) == (61, (name.lower(),))
 
 
 def test_sound_alikes_are_offered_beside_exact_hits_and_the_glossary_uses_them(archive, tmp_path):
@@ -237,11 +233,9 @@ def test_sound_alikes_are_offered_beside_exact_hits_and_the_glossary_uses_them(a
         "Our budget is spent.",
     )
     assert [hit.start for hit in find(archive, "SIG")] == [1]
-    assert ("cig",) in archive.searching(lambda search: search.interpreter.sound_alikes(("sig",)))
-    assert archive.searching(
-        lambda search: search.interpreter.spelling(parse_query("budgte", ["en"]))
-    ) == {"budgte": "budget"}
-    archive.glossary = [("SIG", "cig"), ("money pot", "budget")]
+    assert ("cig",) in inside(archive).search.rewriter.sound_alikes(("sig",))
+    assert find(archive, "budgte").spellings == ("budget",)
+    archive.edit_glossary(add=[("SIG", "cig"), ("money pot", "budget")])
     assert sorted(hit.start for hit in find(archive, "SIG")) == [1, 61]
     assert [hit.start for hit in find(archive, "money pot")] == [121]
 
@@ -255,11 +249,30 @@ def test_a_title_is_found_but_never_hides_the_talk(archive, tmp_path, mode):
     assert [(hit.kind, hit.start) for hit in find(archive, "harvest", mode)] == [("talk", 61)]
 
 
-def test_similar_moments_and_related_meetings(sample):
+def test_similar_moments(sample):
     hit = find(sample, "one in seven failed")[0]
-    similar = sample.searching(lambda search: search.like_moment(hit.entry, hit.start, Request("")))
+    entry = inside(sample).catalogue.find(hit.meeting)
+    similar = inside(sample).search.like_moment(entry, hit.start, Request(""))
     assert any(
         other.entry.title == "Permit and suppliers" and other.start > 110 for other in similar
     )
-    assert all(other.entry != hit.entry or abs(other.start - hit.start) > 30 for other in similar)
-    assert hit.entry not in sample.related(hit.entry)
+    assert all(other.entry != entry or abs(other.start - hit.start) > 30 for other in similar)
+
+
+def test_related_meetings_are_those_on_the_same_subject(archive, tmp_path, encoder):
+    subjects = {
+        "frost": "The frost killed the blossom on our fruit trees.",
+        "harvest": "We picked apples and pears in the orchard.",
+        "outage": "The database server crashed during the deployment.",
+        "release": "We deployed the new database version to the servers.",
+    }
+    for name, text in subjects.items():
+        archive_of(archive, tmp_path, text, name=name)
+    archive.analyse()
+    related = {name: archive.views.player(name, "", None)["related"] for name in subjects}
+    assert {name: [other["title"] for other in others] for name, others in related.items()} == {
+        "frost": ["harvest"],
+        "harvest": ["frost"],
+        "outage": ["release"],
+        "release": ["outage"],
+    }

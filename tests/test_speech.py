@@ -4,6 +4,7 @@ import itertools
 import json
 import subprocess
 from importlib.util import find_spec
+from pathlib import Path
 
 import av
 import numpy as np
@@ -11,26 +12,30 @@ import pytest
 
 from benchmarks.speech_scoring import speaker_errors, word_errors
 from meetscope.assets import SAMPLE
-from meetscope.importing import editing
 from meetscope.importing.discovery import Found
-from meetscope.importing.filing import file_meetings
+from meetscope.importing.filing import file_transcription
 from meetscope.meeting.audio import sound_blocks
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.readers.words import Word
 from meetscope.meeting.record import Spans, Timing
+from meetscope.meeting.recording import probe
 from meetscope.speech import clustering, listening
 from meetscope.speech.chunks import packed
 from meetscope.speech.pipeline import Transcriber
 from meetscope.speech.recognition import Recogniser, without_loops, without_words
 from meetscope.speech.tracks import Track
 from meetscope.storage import voices
+from meetscope.storage.files import Version
 from tests.helpers import (
     COMMAND,
     add,
     find,
+    inside,
     lines_of,
     meeting_of,
+    record_of,
     require,
+    said,
     talk_about,
     vtt,
     write,
@@ -76,26 +81,29 @@ def assert_follows_the_script(meeting):
 
 
 def test_a_bare_recording_becomes_a_meeting_and_a_transcript_replaces_ours(
-    models, archive, tmp_path
+    models, archive, tmp_path, monkeypatch
 ):
     recording = write_sound(tmp_path / "call.flac", SOUND)
     assert [outcome.status for outcome in add(archive, recording) + add(archive, recording)] == [
         "added",
         "unchanged",
     ]
-    [entry] = archive.catalogue
-    assert (entry.timing, entry.language, archive.playable(entry)[0]) == (
+    [entry] = archive.meetings()
+    assert (entry.timing, entry.language, archive.views.playable(entry)[0]) == (
         Timing.WORDS,
         "en",
         recording,
     )
-    assert_follows_the_script(archive.meeting(entry))
-    assert "rough" in archive.meeting(entry).remark
+    assert_follows_the_script(record_of(archive, entry))
+    assert "rough" in record_of(archive, entry).remark
     script = read_meeting(KICKOFF.with_suffix(".vtt"))
     spoken = script.words.start[script.word_texts.index("clipboard,")]
     assert find(archive, "clipboard")[0].start == pytest.approx(spoken - 0.5, abs=1)
     add(archive, write(tmp_path / "call.vtt", vtt(SCRIPT)))
-    assert [lines_of(archive.meeting(entry)) for entry in archive.catalogue] == [SCRIPT]
+    assert [said(archive, entry) for entry in archive.meetings()] == [SCRIPT]
+    archive.remove(entry)
+    monkeypatch.setattr(Transcriber, "transcribe", lambda *_: pytest.fail("transcribed again"))
+    assert [report.status for report in add(archive, tmp_path)] == ["skipped", "skipped"]
 
 
 @pytest.mark.parametrize("layout", ["zoom", "stereo"])
@@ -108,13 +116,13 @@ def test_each_track_is_a_speaker(models, archive, tmp_path, layout):
     else:
         write_sound(folder / "audio.flac", maya, tom)
     add(archive, folder)
-    [entry] = archive.catalogue
+    [entry] = archive.meetings()
     assert (entry.title, sorted(entry.speakers)) == (
         "Kickoff",
         ["Maya Okafor", "Tom Lindqvist"] if layout == "zoom" else ["Speaker 1", "Speaker 2"],
     )
-    assert_follows_the_script(archive.meeting(entry))
-    assert entry.recording.duration == pytest.approx(len(SOUND) / RATE, abs=0.2)
+    assert_follows_the_script(record_of(archive, entry))
+    assert probe(Path(entry.recording)).duration == pytest.approx(len(SOUND) / RATE, abs=0.2)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +138,7 @@ def test_a_transcript_gains_what_it_lacks_and_keeps_its_words(
 ):
     write_sound(tmp_path / "in/call.flac", SOUND)
     add(archive, write(tmp_path / "in/call.txt", transcript))
-    meeting = archive.meeting(archive.catalogue.entries[0])
+    meeting = record_of(archive, archive.meetings()[0])
     assert list(meeting.texts) == [line[3] for line in SCRIPT]
     assert meeting.utterances.start.tolist() == pytest.approx([line[0] for line in SCRIPT], abs=0.7)
     assert_follows_the_script(meeting)
@@ -159,7 +167,7 @@ def test_silence_music_and_damage_yield_no_text(models, archive, tmp_path):
         "no speech was ",
         "no speech was ",
     ]
-    assert not len(archive.catalogue)
+    assert not len(archive.meetings())
 
 
 def test_finished_parts_are_not_heard_again(models, tmp_path, monkeypatch):
@@ -267,19 +275,18 @@ def test_a_named_voice_is_suggested_elsewhere_until_it_is_forgotten(archive, tmp
             for n, (a, b, _, text) in enumerate(talk_about(subject))
         ]
         path = write(tmp_path / f"{subject}.wav", "")
-        file_meetings(
-            archive.store,
-            Found(path, path),
-            subject,
-            [meeting_of(lines)],
-            [],
-            dict(zip(["Speaker 1", "Speaker 2"], prints, strict=True)),
+        heard = dict(zip(["Speaker 1", "Speaker 2"], prints, strict=True))
+        file_transcription(
+            inside(archive).store, Found(path, path), subject, meeting_of(lines), heard
         )
-    editing.rename_speaker(archive.store, 1, "Speaker 2", "Karl")
-    assert voices.suggested_names(archive.store, 2) == {"Speaker 1": "Karl"}
-    voices.forget_voice(archive.store, "Karl")
-    assert voices.suggested_names(archive.store, 2) == {}
-    assert list(archive.store.voice_prints()[0][1]) == ["Speaker 1"]
+    archive.rename("Speaker 2", "Karl", meeting="pears")
+    assert voices.suggested_names(inside(archive).store, 2) == {"Speaker 1": "Karl"}
+    archive.forget_voice("Karl")
+    assert voices.suggested_names(inside(archive).store, 2) == {}
+    assert [list(version.voices) for version in inside(archive).store.files.every(Version)] == [
+        ["Speaker 1"],
+        ["Speaker 1", "Speaker 2"],
+    ]
 
 
 def test_diarization_error_by_hand():

@@ -8,8 +8,6 @@ from benchmarks import baselines
 from benchmarks.turn_boundaries import invented_floor
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Spans
-from meetscope.sharing.attendance import Attendance
-from meetscope.storage.catalogue import Selection
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
 from meetscope.structure.habits import habits_of
 from meetscope.structure.talkativity import fit_talkativity
@@ -130,7 +128,7 @@ def test_planted_talkativity_is_recovered():
 
 def test_talkativity_explains_much_of_icsis_bmr_meetings(icsi, archive):
     add(archive, *icsi.glob("Bmr*.mrt"))
-    model = Attendance.of(archive.catalogue.select(Selection("Bmr"))).model
+    model = archive.views.attendance(archive.meetings(series="Bmr")).model
     present = ~np.isnan(model.actual)
     assert np.nansum(model.predicted, axis=0) == pytest.approx(1)
     assert np.corrcoef(model.actual[present], model.predicted[present])[0, 1] > 0.7

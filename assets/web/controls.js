@@ -1,11 +1,10 @@
 // The player's buttons, and the keys that do the same.
 import { clock, h, icon, iconButton, lastAtOrBefore } from "./dom.js";
-import { oneLineForm } from "./recap.js";
 
 const RATES = [0.75, 1, 1.25, 1.5, 1.75, 2, 2.5];
 const KEYS = "Space play · ← → 5 s · ↑ ↓ line · + − zoom · < > speed · N P match";
 
-export function controls({ data, playback, timeline, transcript, act, signal }) {
+export function controls({ data, playback, timeline, transcript, drafts, signal }) {
   const skip = (seconds) => playback.seek(playback.time + seconds);
   const step = (starts, direction) => {
     // A moment after a start, "previous" should go past it.
@@ -20,8 +19,7 @@ export function controls({ data, playback, timeline, transcript, act, signal }) 
   const changeRate = (direction) => (playback.rate = RATES[RATES.indexOf(playback.rate) + direction] ?? playback.rate);
   const bookmark = () => {
     const { time } = playback;
-    bar.querySelector("form")?.remove();
-    bar.append(oneLineForm(`Note for ${clock(time)}`, "", (note) => act({ action: "bookmark", time, note })));
+    bar.append(drafts.oneLine("bookmark", `Note for ${clock(time)}`, "", (note) => ({ action: "bookmark", time, note })));
   };
   const copyLink = async ({ target }) => {
     const url = new URL(location);
@@ -44,8 +42,9 @@ export function controls({ data, playback, timeline, transcript, act, signal }) 
     data.query && h("span.row.matches", {}, matchCount, iconButton("up", "Previous match (P)", () => toMatch(-1)), iconButton("down", "Next match (N)", () => toMatch(1))),
     h("span.spacer"), elsewhere,
     data.isInApp && h("button", { title: "Copy a link to this moment", onclick: copyLink }, "Copy link"),
-    act && iconButton("bookmark", "Bookmark this moment (B)", bookmark),
+    drafts && iconButton("bookmark", "Bookmark this moment (B)", bookmark),
     iconButton("minus", "Zoom out (−)", () => timeline.zoom(0.5)), iconButton("plus", "Zoom in (+), then drag to move", () => timeline.zoom(2)),
+    drafts?.get("bookmark"),
   );
 
   const setText = (element, text) => element.textContent !== text && (element.textContent = text);
@@ -72,15 +71,15 @@ export function controls({ data, playback, timeline, transcript, act, signal }) 
     ArrowUp: () => toLine(-1), ArrowDown: () => toLine(1), n: () => toMatch(1), p: () => toMatch(-1),
     "+": () => timeline.zoom(2), "=": () => timeline.zoom(2), "-": () => timeline.zoom(0.5),
     "<": () => changeRate(-1), ">": () => changeRate(1),
-    ...(act && { b: bookmark, e: () => transcript.edit() }),
+    ...(drafts && { b: bookmark, e: () => transcript.edit() }),
   });
-  return { bar, keys: h("p.muted.keys", {}, KEYS, act && " · B bookmark · E correct") };
+  return { bar, keys: h("p.muted.keys", {}, KEYS, drafts && " · B bookmark · E correct") };
 }
 
 function listenForKeys(signal, actions) {
   const onKey = (event) => {
     const [target] = event.composedPath();
-    const isTyping = target.closest?.("input, textarea, select, [role=dialog], [role=listbox], [data-testid=stSlider]");
+    const isTyping = event.composedPath().some((part) => part.matches?.("form, input, select, [role=dialog], [role=listbox], [data-testid=stSlider]"));
     // Space presses a button that was reached by keyboard; one that was merely clicked gives way.
     const isPressing = event.key === " " && target.matches?.("button") && target !== clicked;
     const action = actions[event.key];

@@ -124,3 +124,24 @@ export function mount(parent, content) {
   parent.querySelector(".meetscope")?.remove();
   parent.append(h(".meetscope", {}, content));
 }
+
+export function tabbed(tabs, view) {
+  const panel = h(".panel", { role: "tabpanel", tabindex: 0 });
+  const show = (chosen) => {
+    view.tab = tabs[chosen][0];
+    panel.setAttribute("aria-label", view.tab);
+    panel.replaceChildren(...tabs[chosen][1].flat().filter(Boolean));
+    buttons.forEach((button, index) => button.setAttribute("aria-selected", index === chosen));
+  };
+  const buttons = tabs.map(([name], index) => h("button", { role: "tab", onclick: () => show(index) }, name));
+  show(Math.max(tabs.findIndex(([name]) => name === view.tab), 0));
+  return h(".tabbed", {}, h(".tabs", { role: "tablist" }, buttons), panel);
+}
+
+// Fails with the server's own words.
+export async function post(address, body) {
+  const response = await fetch(address, { method: "POST", body: JSON.stringify(body) }).catch(() => null);
+  if (response?.ok) return response;
+  if (response?.status === 401) throw new Error("You have been signed out. Sign in again in another tab, and then try again here.");
+  throw new Error(response ? await response.text() : "Meetscope cannot be reached. Is it still running?");
+}

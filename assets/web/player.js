@@ -1,6 +1,7 @@
 // A meeting's page. It owns the recording, so that a click seeks without a trip to the server.
 import { controls } from "./controls.js";
 import { h, mount } from "./dom.js";
+import { Drafts } from "./drafts.js";
 import { matrices } from "./matrices.js";
 import { Playback } from "./playback.js";
 import { recap } from "./recap.js";
@@ -23,28 +24,31 @@ export default function player({ parentElement: parent, data, setTriggerValue })
     const drawing = new AbortController();
     const view = isSameRecording ? earlier.view : {};
     if (earlier?.span !== `${data.begin} ${data.duration}`) view.range = null;
-    const act = data.canEdit ? (action) => setTriggerValue("edit", action) : null;
-    mount(parent, layout(data, playback, view, act, drawing.signal));
+    const drafts = data.canEdit ? (earlier?.id === data.id && earlier.drafts) || new Drafts(data.id) : null;
+    const draw = () => mount(parent, layout(data, playback, view, drafts, drawing.signal));
+    if (drafts) drafts.keepingFocus(parent, draw);
+    else draw();
     if (data.isInApp) keepPlaceInAddress(playback, data.id, drawing.signal);
     if (isSameRecording && data.query && data.query !== earlier.query) playback.seek(data.firstTime);
-    parent.player = { id: data.id, version: data.version, query: data.query, span: `${data.begin} ${data.duration}`, playback, view, drawing };
+    parent.player = { id: data.id, version: data.version, query: data.query, span: `${data.begin} ${data.duration}`, playback, view, drafts, drawing };
   }
+  if (parent.player.drafts) parent.player.drafts.onSaved = () => setTriggerValue("edited", true);
   return () => {
     parent.player.drawing.abort();
     parent.player.playback.pause();
   };
 }
 
-function layout(data, playback, view, act, signal) {
+function layout(data, playback, view, drafts, signal) {
   const timeline = new Timeline(data, playback, view, signal);
-  const transcript = new Transcript(data, playback, act, signal);
-  const { bar, keys } = controls({ data, playback, timeline, transcript, act, signal });
+  const transcript = (view.transcript = new Transcript(data, playback, drafts, signal, view.transcript));
+  const { bar, keys } = controls({ data, playback, timeline, transcript, drafts, signal });
   const notice = h("p.muted.notice", { role: "status" }, data.notices.join(" "));
   playback.addEventListener("failed", () => (notice.textContent = "This browser could not play the recording."), { signal });
   if (playback.media) playback.media.hidden = !data.hasVideo;
   return h(
     ".player", {},
-    h(".main", {}, bar, timeline.element, notice, recap(data, playback, act, view), !data.isReel && matrices(data, playback, signal), speakerTable(data, playback), keys),
+    h(".main", {}, bar, timeline.element, notice, recap(data, playback, drafts, view), !data.isReel && matrices(data, playback, signal), speakerTable(data, playback), keys),
     h(".side", {}, playback.media, transcript.element),
   );
 }

@@ -1,20 +1,21 @@
 // The meeting in a minute: chapters, decisions, hot moments, and what was written beside the talk.
-import { clock, h, iconButton, lengthText, link, person } from "./dom.js";
+import { clock, h, iconButton, lengthText, link, person, tabbed } from "./dom.js";
 
-export function recap(data, playback, act, view) {
+export function recap(data, playback, drafts, view) {
   const playable = (start, ...content) =>
     h("button.item", { onclick: () => playback.playFrom(Math.max(start, data.lines.start[0])) }, h("span.time", {}, clock(start)), h("span.body", {}, content));
   const quote = ({ speaker, text }) =>
     h("span.quote", {}, data.speakers[speaker] && person(...data.speakers[speaker]), h("bdi", {}, text));
 
-  const chapter = ({ start, end, title, returnsTo, keyLines }) => {
+  const chapter = ({ id, start, end, title, returnsTo, keyLines }) => {
     const heading = playable(
       start, h("b", {}, title), h("span.muted", {}, ` · ${lengthText(end - start)}`),
       returnsTo !== null && h("span.badge", {}, `back to ${clock(data.chapters[returnsTo].start)}, ${data.chapters[returnsTo].title}`),
     );
-    const rename = () => heading.replaceWith(oneLineForm("Chapter title", title, (text) => act({ action: "rename chapter", start, title: text }), heading));
+    const rename = () => row.after(drafts.oneLine(id, "Chapter title", title, (text) => ({ action: "rename chapter", id, title: text })));
+    const row = h(".row", {}, heading, drafts && iconButton("pencil", "Rename this chapter", rename));
     return h(
-      ".entry", {}, h(".row", {}, heading, act && iconButton("pencil", "Rename this chapter", rename)),
+      ".entry", {}, row, drafts?.get(id),
       keyLines.map((line) => h("button.item.key-line", { onclick: () => playback.playFrom(line.start) }, quote(line))),
     );
   };
@@ -25,8 +26,8 @@ export function recap(data, playback, act, view) {
     Object.entries(data.highlights).map(([minutes, spans]) => h("button", { onclick: () => playback.playSpans(spans) }, `${minutes} min`)),
   );
   const outcome = (line) => playable(line.start, h("span.badge", {}, line.kind), quote(line));
-  const bookmark = ({ start, text }) =>
-    h(".row", {}, playable(start, text || "Bookmark"), act && iconButton("close", "Remove this bookmark", () => act({ action: "remove bookmark", time: start })));
+  const bookmark = ({ id, start, text }) =>
+    h(".row", {}, playable(start, text || "Bookmark"), drafts && iconButton("close", "Remove this bookmark", () => drafts.save({ action: "remove bookmark", id })));
   const message = ({ start, author, text }) =>
     h(".row.message", {}, playable(start, h("b", {}, author)), h("span.said", { dir: "auto" }, withLinks(text)));
   const related = (other) => link(".item", other.href, [h("b", {}, other.title), h("span.muted", {}, other.date)]);
@@ -44,33 +45,7 @@ export function recap(data, playback, act, view) {
     data.notes.length > 0 && ["Imported notes", data.notes.map((note) => h("p.note", { dir: "auto" }, withLinks(note)))],
     data.related?.length > 0 && ["Related", data.related.map(related)],
   ].filter(Boolean);
-  return tabbed(tabs, view);
-}
-
-export function oneLineForm(label, value, save, replacement) {
-  const input = h("input", { value, "aria-label": label, placeholder: label });
-  const close = () => form.replaceWith(replacement ?? "");
-  const onsubmit = (event) => {
-    event.preventDefault();
-    save(input.value);
-    close();
-  };
-  const form = h("form.row.inline", { onsubmit }, input, h("button.primary", {}, "Save"), h("button", { type: "button", onclick: close }, "Cancel"));
-  requestAnimationFrame(() => input.select());
-  return form;
-}
-
-function tabbed(tabs, view) {
-  const panel = h(".panel", { role: "tabpanel", tabindex: 0 });
-  const show = (chosen) => {
-    view.tab = tabs[chosen][0];
-    panel.setAttribute("aria-label", view.tab);
-    panel.replaceChildren(...tabs[chosen][1].flat().filter(Boolean));
-    buttons.forEach((button, index) => button.setAttribute("aria-selected", index === chosen));
-  };
-  const buttons = tabs.map(([name], index) => h("button", { role: "tab", onclick: () => show(index) }, name));
-  show(Math.max(tabs.findIndex(([name]) => name === view.tab), 0));
-  return h("section.recap", {}, h(".tabs", { role: "tablist" }, buttons), panel);
+  return h("section.recap", {}, tabbed(tabs, view));
 }
 
 function withLinks(text) {

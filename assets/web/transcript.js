@@ -5,16 +5,16 @@ const LINES_PER_BLOCK = 40;
 const BLOCKS_AT_ONCE = 4;
 
 export class Transcript {
-  constructor(data, playback, act, signal) {
-    Object.assign(this, { data, playback, act, current: -1, isFollowing: true });
+  constructor(data, playback, drafts, signal, earlier) {
+    Object.assign(this, { data, playback, drafts, current: -1, isFollowing: true });
     this.lines = [];
     this.resume = h("button.resume", { hidden: true, onclick: () => this.#follow(true) }, "Back to the playhead");
     this.blocks = this.#emptyBlocks();
     const content = this.blocks.length ? this.blocks : h("p.muted.empty", {}, "This file tells who spoke when, but has no words.");
     this.scroller = h(".scroller", { tabindex: 0, role: "region", "aria-label": "Transcript" }, content);
     this.#fillFrom(0, signal);
-    this.element = h(".transcript", {}, this.scroller, this.resume);
-    this.pencil = act && iconButton("pencil", "Correct this line", () => this.edit(this.hovered));
+    this.element = h(".transcript", {}, this.scroller, this.resume, h("datalist", { id: "speakers" }, data.speakers.map(([name]) => h("option", { value: name }))));
+    this.pencil = drafts && iconButton("pencil", "Correct this line", () => this.edit(this.hovered));
 
     const stopFollowing = () => this.#follow(false);
     this.scroller.addEventListener("wheel", stopFollowing, { passive: true });
@@ -24,28 +24,23 @@ export class Transcript {
     this.scroller.addEventListener("click", ({ target }) => this.#click(target));
     playback.addEventListener("time", () => this.#update(), { signal });
     playback.addEventListener("seek", () => this.#follow(true), { signal });
-    requestAnimationFrame(() => this.#follow(true));
+    // Where the reader was before a redraw is not where the playhead is, if they were correcting.
+    const place = earlier?.isFollowing === false && earlier.#place();
+    const index = place ? data.lineIds?.indexOf(place.id) ?? -1 : -1;
+    for (const step of index < 0 ? [] : [-1, 0, 1, 2]) this.#fill(Math.floor(index / LINES_PER_BLOCK) + step);
+    this.isFollowing = index < 0;
+    requestAnimationFrame(() => (index < 0 ? this.#follow(true) : this.#returnTo(index, place.offset)));
   }
 
   edit(index = this.current) {
-    if (!this.act || index < 0) return;
-    const { lines, speakers } = this.data;
-    const text = h("textarea", { rows: 3, "aria-label": "What was said", dir: "auto" }, lines.text[index]);
-    const speaker = h("input", { value: speakers[lines.speaker[index]]?.[0] ?? "", list: "speakers", "aria-label": "Who said it", placeholder: "Who said it" });
-    const onsubmit = (event) => {
-      event.preventDefault();
-      this.act({ action: "correct", line: index, text: text.value, speaker: speaker.value });
-      form.remove();
-    };
-    const form = h(
-      "form.correction", { onsubmit }, text,
-      h(".row", {}, speaker, h("button.primary", {}, "Save"), h("button", { type: "button", onclick: () => form.remove() }, "Cancel")),
-      h("datalist", { id: "speakers" }, speakers.map(([name]) => h("option", { value: name }))),
-    );
-    this.scroller.querySelector("form")?.remove();
-    this.lines[index].after(form);
-    this.isFollowing = false;
-    text.focus();
+    if (!this.drafts || index < 0) return;
+    const { lines, lineIds, speakers } = this.data;
+    const seen = { id: lineIds[index], speaker: speakers[lines.speaker[index]]?.[0] ?? null, start: lines.start[index], end: lines.end[index], text: lines.text[index] };
+    const text = h("textarea", { rows: 3, "aria-label": "What was said", dir: "auto" }, seen.text);
+    const speaker = h("input", { value: seen.speaker ?? "", list: "speakers", "aria-label": "Who said it", placeholder: "Who said it" });
+    const edit = () => ({ action: "correct", seen, text: text.value, speaker: speaker.value });
+    this.lines[index].after(this.drafts.open(seen.id, [text, speaker], edit));
+    this.#follow(false);
   }
 
   // Blocks are filled when needed or in spare time, and those out of sight are not laid out,
@@ -77,7 +72,7 @@ export class Transcript {
         this.blocks[block].append(h(".turn", { "data-line": index }, speaker && person(...speaker), h("span.time", {}, time)));
       }
       this.lines[index] = h("p.line", { "data-line": index, dir: "auto" }, marked(lines.text[index], this.data.marks[index]));
-      this.blocks[block].append(this.lines[index]);
+      this.blocks[block].append(this.lines[index], this.drafts?.get(this.data.lineIds[index]) ?? "");
     }
   }
 
@@ -146,6 +141,19 @@ export class Transcript {
     if (this.word) this.word.classList.remove("now");
     if (word) word.classList.add("now");
     this.word = word;
+  }
+
+  #place() {
+    const { top } = this.scroller.getBoundingClientRect();
+    const index = this.lines.findIndex((line) => line?.getBoundingClientRect().top >= top);
+    return index >= 0 && { id: this.data.lineIds?.[index], offset: this.lines[index].getBoundingClientRect().top - top };
+  }
+
+  #returnTo(index, offset, tries = 3) {
+    this.#follow(false);
+    this.#update();
+    this.scroller.scrollBy({ top: this.lines[index].getBoundingClientRect().top - this.scroller.getBoundingClientRect().top - offset });
+    if (tries > 1) requestAnimationFrame(() => this.#returnTo(index, offset, tries - 1));
   }
 
   #scroll(behavior) {

@@ -1,12 +1,21 @@
-"""`edit`, `rename`, `remove` and `glossary`."""
+"""`edit`, `rename`, `glossary`, `history`, `undo`, `remove` and `backup`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from meetscope.commands.common import ArchiveOption, MeetingArgument, open_archive, tell
-from meetscope.errors import BadFileError, MeetscopeError
+import meetscope
+from meetscope.commands.common import (
+    ArchiveOption,
+    JsonOption,
+    MeetingArgument,
+    print_json,
+    say,
+    tell,
+    tell_of,
+)
+from meetscope.times import parse_time
 
 
 def edit(
@@ -20,28 +29,29 @@ def edit(
         float | None, typer.Option(help="Seconds into it at which the transcript starts.")
     ] = None,
     recording: Annotated[Path | None, typer.Option(help="Where the recording is now.")] = None,
+    version: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The id of the transcript to use.")
+    ] = None,
     shift: Annotated[float | None, typer.Option(help="Seconds to move the transcript by.")] = None,
     trim: Annotated[
-        tuple[str, str] | None, typer.Option(metavar="FROM TO", help="Keep only this part.")
+        tuple[str, str] | None,
+        typer.Option(metavar="FROM TO", help='Keep only this part. "" leaves an end open.'),
     ] = None,
 ) -> None:
     """Change a meeting's details. The files that it came from stay as they are."""
-    from meetscope.importing import editing
-    from meetscope.times import parse_time
-
-    opened = open_archive(archive)
-    store, number = opened.store, opened.catalogue.find(meeting).number
-    with store.transaction():
-        editing.set_details(
-            store, number, title=title, date=date, series=series, url=url, url_offset=url_offset
-        )
-        if recording:
-            editing.relink(store, number, recording)
-        if shift is not None:
-            editing.shift_transcript(store, number, shift)
-        if trim:
-            editing.trim(store, number, (parse_time(trim[0]), parse_time(trim[1])))
-    opened.update_index()
+    details: dict[str, Any] = {
+        "title": title,
+        "date": date,
+        "series": series,
+        "url": url,
+        "url_offset": url_offset,
+        "recording": recording,
+        "version": version,
+        "shift": shift,
+        "trim": trim and tuple(parse_time(time) if time else None for time in trim),
+    }
+    given = {name: value for name, value in details.items() if value is not None}
+    tell_of(meetscope.Archive(archive).edit(meeting, **given))
 
 
 def rename(
@@ -51,22 +61,7 @@ def rename(
     archive: ArchiveOption = None,
 ) -> None:
     """Rename a speaker."""
-    from meetscope.importing import editing
-
-    opened = open_archive(archive)
-    if meeting:
-        editing.rename_speaker(opened.store, opened.catalogue.find(meeting).number, old, new)
-    else:
-        tell(f"Renamed in {editing.rename_everywhere(opened.store, old, new)} meetings.")
-    opened.update_index()
-
-
-def remove(meeting: MeetingArgument, archive: ArchiveOption = None) -> None:
-    """Remove a meeting, its edits and every trace of its words. Your own files stay."""
-    opened = open_archive(archive)
-    entry = opened.catalogue.find(meeting)
-    opened.remove(entry)
-    tell(f"Removed “{entry.title}”.")
+    tell_of(meetscope.Archive(archive).rename(old, new, meeting=meeting or None))
 
 
 def glossary(
@@ -76,14 +71,58 @@ def glossary(
     archive: ArchiveOption = None,
 ) -> None:
     """Add to the glossary that widens searches, or print it."""
-    from meetscope.meeting.readers.glossary import read_glossary
-    from meetscope.meeting.readers.source import Source
+    opened = meetscope.Archive(archive)
+    if file:
+        opened.edit_glossary(add=opened.read_glossary(file))
+    for term, other in opened.glossary():
+        say(f"{term}\t{other}")
 
-    opened = open_archive(archive)
-    try:
-        if file:
-            opened.glossary = [*opened.glossary, *read_glossary(Source.load(file))]
-    except BadFileError as error:
-        raise MeetscopeError(f"{file}: {error}.") from error
-    for term, other in opened.glossary:
-        typer.echo(f"{term}\t{other}")
+
+def history(
+    meeting: Annotated[str, typer.Argument(metavar="[ID]", help="Else of the whole archive.")] = "",
+    archive: ArchiveOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the edits, the latest first."""
+    edits = meetscope.Archive(archive).history(meeting or None)
+    if as_json:
+        return print_json(edits)
+    for one in edits:
+        undone = " (undone)" if one.is_undone else ""
+        say(f"{one.id:>5}  {one.made[:16].replace('T', ' ')}  {one.description}{undone}")
+    return None if edits else tell("No edits.")
+
+
+def undo(
+    edit: Annotated[
+        int | None, typer.Argument(help="As `history` numbers it. Else the latest.")
+    ] = None,
+    archive: ArchiveOption = None,
+) -> None:
+    """Take back one edit. Later edits stay."""
+    tell(f"Undone: {meetscope.Archive(archive).undo(edit).description}.")
+
+
+def remove(meeting: MeetingArgument, archive: ArchiveOption = None) -> None:
+    """Remove a meeting, its edits and every trace of its words. Your own files stay."""
+    opened = meetscope.Archive(archive)
+    removed = opened.meeting(meeting)
+    opened.remove(removed)
+    tell(f"Removed “{removed.title}”.")
+
+
+def backup(
+    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    archive: ArchiveOption = None,
+) -> None:
+    """Copy the archive, even while it is served. The copy opens wherever it is put."""
+    opened = meetscope.Archive(archive)
+    opened.backup(folder)
+    outside = [
+        one
+        for one in opened.meetings()
+        if one.recording and not Path(one.recording).is_relative_to(opened.folder)
+    ]
+    tell(f"Backed up. To restore it, open it with --archive {folder}, or move it into place.")
+    if outside:
+        tell(f"Recordings in your own folders are not copied ({len(outside)} of them).")

@@ -1,13 +1,44 @@
 """The `meetscope` command."""
 
+import logging
+import platform
 import sys
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
+from typing import Annotated
 
 import typer
 
-from meetscope.commands import changing, importing, reading, serving, training
+from meetscope import MeetscopeError
+from meetscope.commands import arranging, changing, importing, reading, serving, training
 from meetscope.commands.common import tell
-from meetscope.errors import MeetscopeError
-from meetscope.storage.database import StorageError
+
+log = logging.getLogger("meetscope")
+_VERBOSE = typer.Option("--verbose", help="Log each step. The log holds no talk and no names.")
+
+
+def _logged(command: Callable[..., None]) -> Callable[..., None]:
+    """The command with one more option, `--verbose`."""
+
+    @wraps(command)
+    def run(*, verbose: bool = False, **options: object) -> None:
+        log.addHandler(handler := logging.StreamHandler())
+        if verbose:
+            from importlib.metadata import version
+
+            handler.setFormatter(logging.Formatter("%(asctime)s %(name)s: %(message)s"))
+            log.setLevel(logging.INFO)
+            versions = version("meetscope"), platform.python_version(), platform.platform()
+            log.info("%s, in Meetscope %s, Python %s, %s", command.__name__, *versions)
+        command(**options)
+
+    own, annotation = signature(command), Annotated[bool, _VERBOSE]
+    verbose = Parameter("verbose", Parameter.KEYWORD_ONLY, default=False, annotation=annotation)
+    run.__signature__ = own.replace(parameters=[*own.parameters.values(), verbose])  # type: ignore[attr-defined]
+    run.__annotations__ = command.__annotations__ | {"verbose": annotation}
+    return run
+
 
 cli = typer.Typer(
     help="Search your past meetings, jump to the moment and hear it. Nothing leaves this machine.",
@@ -26,21 +57,30 @@ for command in (
     reading.export,
     changing.edit,
     changing.rename,
-    changing.remove,
     changing.glossary,
+    changing.history,
+    changing.undo,
+    arranging.files,
+    arranging.detach,
+    arranging.move,
+    arranging.split,
+    arranging.join,
+    changing.remove,
+    changing.backup,
     training.train,
 ):
-    cli.command(command.__name__.rstrip("_"))(command)
+    cli.command(command.__name__.rstrip("_"))(_logged(command))
 # A query may start with an exclusion, which looks like an option.
-cli.command(context_settings={"ignore_unknown_options": True})(reading.search)
+cli.command(context_settings={"ignore_unknown_options": True})(_logged(reading.search))
 
 
 def main() -> None:
     try:
         cli(prog_name="meetscope")
     except MeetscopeError as error:
+        log.info("Stopped by %s, after %s", type(error), type(error.__cause__))
         tell(str(error))
         sys.exit(1)
-    except (OSError, StorageError) as error:
-        tell(f"Stopped: {error}. The archive is intact; put that right and run the command again.")
+    except OSError as error:
+        tell(f"Stopped: {error}. The archive is intact; put that right and try again.")
         sys.exit(1)

@@ -1,14 +1,15 @@
-"""What all commands share: the archive option, and the two output streams."""
+"""What all commands share: their options, and the two output streams."""
 
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    from meetscope.indexing.archive import Archive
+from meetscope.results import Edit, OnProgress, Progress
 
 ArchiveOption = Annotated[
     Path | None,
@@ -20,22 +21,60 @@ ArchiveOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 MeetingArgument = Annotated[str, typer.Argument(metavar="ID", help="A meeting's id, or its title.")]
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def open_archive(folder: Path | None) -> "Archive":
-    from meetscope.indexing.archive import Archive
-    from meetscope.storage.location import archive_folder
+def harmless(text: str) -> str:
+    """People's text, and their files' names, must not be able to steer the terminal."""
+    return _CONTROLS.sub("?", text)
 
-    return Archive(archive_folder(folder))
+
+def say(line: str) -> None:
+    typer.echo(harmless(line))
+
+
+def tell(message: str) -> None:
+    """To standard error."""
+    print(harmless(message), file=sys.stderr, flush=True)
+
+
+def tell_of(edit: Edit | None) -> None:
+    tell(f"{edit.description}. To take it back: meetscope undo {edit.id}" if edit else "No change.")
 
 
 def print_json(value: object) -> None:
     import msgspec
 
-    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    text = _CONTROLS.sub(lambda c: f"\\u{ord(c[0]):04x}", msgspec.json.encode(value).decode())
+    sys.stdout.buffer.write(f"{text}\n".encode())
     sys.stdout.buffer.flush()
 
 
-def tell(message: str) -> None:
-    """To standard error. A file's name must not be able to steer the terminal."""
-    print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", message), file=sys.stderr, flush=True)
+@contextmanager
+def showing_progress(as_json: bool = False) -> Iterator[OnProgress]:
+    if as_json:
+        yield _progress_as_json
+        return
+    from rich import console, markup, progress
+
+    errors = console.Console(stderr=True)
+    with progress.Progress(console=errors, transient=True, disable=not errors.is_terminal) as bars:
+        tasks = {}
+
+        def show(step: Progress) -> None:
+            if step.task not in tasks:
+                tasks[step.task] = bars.add_task(markup.escape(harmless(step.task)))
+                if not errors.is_terminal:
+                    tell(f"{step.task}…")
+            is_going = step.done < step.total
+            bars.update(tasks[step.task], completed=step.done, total=step.total, visible=is_going)
+            if step.problem:
+                tell(step.problem)
+
+        yield show
+
+
+def _progress_as_json(step: Progress) -> None:
+    print_json({"task": step.task, "done": step.done, "total": step.total})
+    if step.problem:
+        print_json({"problem": step.problem})

@@ -1,32 +1,22 @@
 """`import`, `fetch` and `analyse`."""
 
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict
-from enum import StrEnum
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
-from meetscope.commands.common import ArchiveOption, open_archive, print_json, tell
-
-if TYPE_CHECKING:
-    from meetscope.importing.importer import Options
-    from meetscope.indexing.archive import Archive
+import meetscope
+from meetscope.choices import CorpusName
+from meetscope.commands.common import ArchiveOption, print_json, showing_progress, tell
+from meetscope.results import ImportedFile
 
 EventsOption = Annotated[
     bool, typer.Option("--json", help="Print each result and step as a line of JSON.")
 ]
-Report = Callable[[str, int, int], None]
 _MOST_SKIPS_SHOWN = 5
-
-
-class CorpusName(StrEnum):
-    ICSI = "icsi"
-    AMI = "ami"
 
 
 def import_(
@@ -35,6 +25,10 @@ def import_(
     watch: Annotated[
         bool, typer.Option("--watch", help="Keep importing whatever appears there.")
     ] = False,
+    into: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Give recordings, chat and notes to this meeting."),
+    ] = None,
     model: Annotated[
         str | None, typer.Option(help="For recordings: a Whisper hub name or folder.")
     ] = None,
@@ -48,14 +42,16 @@ def import_(
     as_json: EventsOption = False,
 ) -> None:
     """Add transcripts and recordings, with the chat logs and notes beside them."""
-    from meetscope.importing.importer import Options
-    from meetscope.importing.transcribing import SpeechOptions
-
-    opened = open_archive(archive)
-    options = Options(are_uploads=uploaded, speech=SpeechOptions(model, language, speakers))
+    opened = meetscope.Archive(archive)
+    how: dict[str, Any] = {"into": into, "model": model, "language": language, "speakers": speakers}
     if watch:
-        _watch(opened, paths, options, as_json)
-    raise typer.Exit(0 if _import(opened, paths, options, as_json) else 1)
+        tell("Watching. Press Ctrl+C to stop.")
+        with showing_progress(as_json) as show:
+            opened.watch(
+                *paths, on_file=print_json if as_json else _Teller(), on_progress=show, **how
+            )
+    add: Callable[..., list[ImportedFile]] = opened.add_upload if uploaded else opened.add
+    _import(opened, partial(add, *paths, **how), as_json)
 
 
 def fetch(
@@ -69,100 +65,44 @@ def fetch(
     archive: ArchiveOption = None,
 ) -> None:
     """Download and import real meetings from a public corpus."""
-    from meetscope.importing import fetching
-    from meetscope.importing.importer import Options
-    from meetscope.storage.location import downloads_folder
-
-    opened = open_archive(archive)
-    with _progress(as_json=False) as report:
-        downloads = downloads_folder(opened.folder)
-        paths = fetching.fetch(
-            fetching.CORPORA[corpus], meetings or [], downloads, audio=audio, on_progress=report
-        )
-    raise typer.Exit(0 if _import(opened, paths, Options(), as_json=False) else 1)
+    opened = meetscope.Archive(archive)
+    _import(opened, partial(opened.fetch, corpus, *meetings or (), audio=audio), as_json=False)
 
 
 def analyse(archive: ArchiveOption = None, as_json: EventsOption = False) -> None:
     """Finish whatever indexing and analysis is outstanding. Importing does this too."""
-    with _progress(as_json) as report:
-        _analyse(open_archive(archive), report, as_json)
+    with showing_progress(as_json) as show:
+        meetscope.Archive(archive).analyse(show)
 
 
 def _import(
-    archive: "Archive",
-    paths: Sequence[Path],
-    options: "Options",
-    as_json: bool,
-    *,
-    is_quiet: bool = False,
-) -> bool:
-    """False if a file failed."""
-    from meetscope.importing.importer import import_paths
-
-    statuses: Counter[str] = Counter()
-    skips: Counter[str] = Counter()
-    with _progress(as_json) as report:
-        for outcome in import_paths(archive, paths, options, report):
-            statuses[outcome.status] += 1
-            skips[outcome.detail] += outcome.status == "skipped"
-            if as_json:
-                print_json(asdict(outcome))
-            elif outcome.status != "unchanged" and skips[outcome.detail] <= _MOST_SKIPS_SHOWN:
-                tell(f"{outcome.status:<8} {outcome.file}: {outcome.detail}")
-        for reason, count in skips.items():
-            if count > _MOST_SKIPS_SHOWN and not as_json:
-                tell(f"skipped  {count - _MOST_SKIPS_SHOWN} more: {reason}")
-        if not as_json and not is_quiet:
+    archive: "meetscope.Archive", add: Callable[..., list[ImportedFile]], as_json: bool
+) -> None:
+    teller = _Teller()
+    with showing_progress(as_json) as show:
+        reports = add(analyse=False, on_file=print_json if as_json else teller, on_progress=show)
+        statuses = Counter(report.status for report in reports)
+        if not as_json:
+            teller.tell_the_rest()
             tally = ", ".join(f"{count} {status}" for status, count in statuses.items())
-            tell(f"{tally or 'No files there'}. {len(archive.catalogue)} meetings are searchable.")
-        _analyse(archive, report, as_json)
-    return not statuses["failed"]
+            tell(f"{tally or 'No files there'}. {len(archive)} meetings are searchable.")
+        archive.analyse(show)
+    raise typer.Exit(1 if statuses["failed"] else 0)
 
 
-def _watch(archive: "Archive", paths: Sequence[Path], options: "Options", as_json: bool) -> None:
-    from dataclasses import replace
+class _Teller:
+    """Tells what became of each file, but not of a hundred that were skipped for one reason."""
 
-    from meetscope.errors import MeetscopeError
-    from meetscope.importing.watching import SECONDS_BETWEEN_LOOKS, Watcher
+    def __init__(self) -> None:
+        self._skips: Counter[str] = Counter()
 
-    if missing := [path for path in paths if not path.exists()]:
-        raise MeetscopeError(f"There is nothing to watch at {missing[0]}.")
-    watcher = Watcher(paths, archive.folder)
-    tell("Watching. Press Ctrl+C to stop.")
-    while True:
-        if settled := watcher.look():
-            chosen = replace(options, only=frozenset(settled), is_ready=watcher.is_settled)
-            _import(archive, paths, chosen, as_json, is_quiet=True)
-        time.sleep(SECONDS_BETWEEN_LOOKS)
+    def __call__(self, report: ImportedFile) -> None:
+        if report.status == "skipped":
+            self._skips[report.detail] += 1
+        if report.status != "unchanged" and self._skips[report.detail] <= _MOST_SKIPS_SHOWN:
+            tell(f"{report.status:<8} {report.file}: {report.detail}")
 
-
-def _analyse(archive: "Archive", report: Report, as_json: bool) -> None:
-    for step in archive.analyse():
-        report(step.task, step.done, step.total)
-        if step.problem and as_json:
-            print_json({"problem": step.problem})
-        elif step.problem:
-            tell(step.problem)
-
-
-@contextmanager
-def _progress(as_json: bool) -> Iterator[Report]:
-    if as_json:
-        yield lambda task, done, total: print_json({"task": task, "done": done, "total": total})
-        return
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bars:
-        tasks = {}
-
-        def report(task: str, done: int, total: int) -> None:
-            if task not in tasks:
-                tasks[task] = bars.add_task(escape(task))
-                if not console.is_terminal:
-                    tell(f"{task}…")
-            bars.update(tasks[task], completed=done, total=total, visible=done < total)
-
-        yield report
+    def tell_the_rest(self) -> None:
+        for reason, count in self._skips.items():
+            if count > _MOST_SKIPS_SHOWN:
+                tell(f"skipped  {count - _MOST_SKIPS_SHOWN} more: {reason}")

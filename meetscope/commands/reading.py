@@ -1,53 +1,41 @@
 """`list`, `search` and `export`."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import meetscope
+from meetscope import MeetscopeError
+from meetscope.choices import Format, Grouping, Mode
 from meetscope.commands.common import (
     ArchiveOption,
     JsonOption,
     MeetingArgument,
-    open_archive,
+    harmless,
     print_json,
+    say,
     tell,
 )
-from meetscope.errors import MeetscopeError
-from meetscope.indexing.mode import Mode
-from meetscope.sharing.formats import Format
-
-if TYPE_CHECKING:
-    from meetscope.indexing.archive import Archive
-    from meetscope.indexing.request import Request, Results
-    from meetscope.storage.catalogue import Selection
+from meetscope.results import SearchHits
+from meetscope.times import clock_text, local_time, parse_time
 
 SeriesOption = Annotated[str, typer.Option(help="Only this series.")]
 DateOption = Annotated[str, typer.Option(metavar="DATE")]
-
-
-class Grouping(StrEnum):
-    MOMENT = "moment"
-    MEETING = "meeting"
 
 
 def list_(
     archive: ArchiveOption = None, as_json: JsonOption = False, series: SeriesOption = ""
 ) -> None:
     """List the meetings, oldest first."""
-    from meetscope.sharing.record import entry_record
-    from meetscope.storage.catalogue import Selection
-    from meetscope.times import clock_text
-
-    entries = open_archive(archive).catalogue.select(Selection(series=series))
+    meetings = meetscope.Archive(archive).meetings(series=series)
     if as_json:
-        return print_json([entry_record(entry) for entry in entries])
-    for entry in entries:
-        guess = "?" if entry.date_is_guess else " "
-        typer.echo(f"{entry.id}  {entry.day}{guess} {clock_text(entry.duration):>8}  {entry.title}")
-    return None if entries else tell("No meetings. Add some with `meetscope import FOLDER`.")
+        return print_json(meetings)
+    for one in meetings:
+        day, guess = local_time(one.date).date(), "?" if one.date_is_guess else " "
+        say(f"{one.id}  {day}{guess} {clock_text(one.duration):>8}  {one.title}")
+    return None if meetings else tell("No meetings. Add some with `meetscope import FOLDER`.")
 
 
 def search(
@@ -67,27 +55,19 @@ def search(
     hot: Annotated[bool, typer.Option("--hot", help="Only hits in hot spots.")] = False,
 ) -> None:
     """Find the moments, or the meetings, in which something was discussed."""
-    from meetscope.indexing.request import Request
-    from meetscope.sharing.record import hit_record
-
-    opened = open_archive(archive)
-    selection = _selection(opened, series, meeting, since, until)
-    speaker = speaker and opened.catalogue.find_speaker(speaker)
+    opened, among = meetscope.Archive(archive), None
+    if series or since or until or meeting:
+        only = opened.meeting(meeting).id if meeting else None
+        passing = opened.meetings(series=series, since=since, until=until)
+        among = [one for one in passing if only in (None, one.id)]
     for text in sys.stdin if query == "-" else [query]:
-        request = Request(
-            text,
-            mode,
-            by is Grouping.MEETING,
-            limit,
-            selection=selection,
-            speaker=speaker,
-            hot_only=hot,
+        hits = opened.search(
+            text, among=among, by=by, mode=mode, limit=limit, speaker=speaker, hot_only=hot
         )
-        results = opened.search(request)
         if as_json:
-            print_json([hit_record(hit) for hit in results.hits])
+            print_json(hits)
         else:
-            _show(opened, request, results)
+            _show(text.strip(), hits)
 
 
 def export(
@@ -105,68 +85,40 @@ def export(
     ] = None,
     start: Annotated[str, typer.Option(metavar="TIME", help="Of a clip, as 12:30.")] = "",
     end: Annotated[str, typer.Option(metavar="TIME")] = "",
+    bookmarks: Annotated[
+        bool,
+        typer.Option("--bookmarks", help="With your bookmarks and their notes, in md or json."),
+    ] = False,
 ) -> None:
     """Write a meeting as data, captions, notes, a page that plays offline, or a clip."""
-    from meetscope.sharing.export import Export
-    from meetscope.sharing.export import export as render
-    from meetscope.times import parse_time
-
-    opened = open_archive(archive)
-    entry = opened.catalogue.find(meeting)
-    ending = output.suffix[1:].lower() if output else ""
-    format_ = format_ or (Format(ending) if ending in list(Format) else Format.JSON)
     if not output and format_ in (Format.AUDIO, Format.VIDEO) and sys.stdout.isatty():
         raise MeetscopeError("Name a file for the clip with --output.")
-    if output and opened.is_users_own(entry, output):
-        raise MeetscopeError(
-            f"{output} is this meeting's own transcript or recording. Choose another name."
-        )
-    span = (
-        (parse_time(start or "0"), parse_time(end) if end else entry.duration)
-        if start or end
-        else None
+    data = meetscope.Archive(archive).export(
+        meeting,
+        format_,
+        output=output,
+        start=parse_time(start) if start else None,
+        end=parse_time(end) if end else None,
+        highlights=highlights,
+        bookmarks=bookmarks,
     )
-    data = render(opened, entry, Export(format_, highlights, span))
-    if output:
-        output.write_bytes(data)
-    else:
+    if not output:
         sys.stdout.buffer.write(data)
 
 
-def _selection(
-    archive: "Archive", series: str, meeting: str, since: str, until: str
-) -> "Selection":
-    from meetscope.storage.catalogue import Selection
-    from meetscope.times import local_time, parse_date
-
-    first, last = (local_time(parse_date(text)).date() if text else None for text in (since, until))
-    return Selection(
-        series, (), first, last, (archive.catalogue.find(meeting).id,) if meeting else ()
-    )
-
-
-def _show(archive: "Archive", request: "Request", results: "Results") -> None:
-    from meetscope.times import clock_text
-
-    for clause in results.query.content:
-        if clause.is_guess:
-            tell(f"Nobody says “{' '.join(clause.words)}”, so words that sound like it count.")
-    for hit in results.hits:
-        label = (
-            f" ({hit.kind})" if hit.kind != "talk" else "" if hit.coverage else " (similar meaning)"
-        )
-        typer.secho(
-            f"{hit.entry.title}, {hit.entry.day}, at {clock_text(hit.start)}{label}", bold=True
-        )
-        for speaker, text, marks in hit.lines:
-            for begin, finish in sorted(dict(marks).items(), reverse=True):
+def _show(query: str, hits: SearchHits) -> None:
+    for words in hits.misheard:
+        tell(f"Nobody says “{words}”, so words that sound like it count.")
+    for hit in hits:
+        label = " (similar meaning)" if hit.by_meaning else ""
+        label = label if hit.kind == "talk" else f" ({hit.kind})"
+        heading = f"{hit.title}, {local_time(hit.date).date()}, at {clock_text(hit.start)}{label}"
+        typer.secho(harmless(heading), bold=True)
+        for snippet in hit.snippets:
+            text = harmless(snippet.text)
+            for begin, finish in sorted(dict(snippet.marks).items(), reverse=True):
                 text = text[:begin] + typer.style(text[begin:finish], fg="yellow") + text[finish:]
-            typer.echo(f"  {speaker}: {text}" if speaker else f"  {text}")
-    if not results.hits:
-        corrections = archive.searching(
-            lambda search: search.interpreter.spelling(results.query)
-        ).values()
-        tell(
-            f"Nothing about “{request.text.strip()}”."
-            + "".join(f" Did you mean “{word}”?" for word in corrections)
-        )
+            typer.echo(f"  {harmless(snippet.speaker)}: {text}" if snippet.speaker else f"  {text}")
+    if not hits:
+        offers = "".join(f" Did you mean “{word}”?" for word in hits.spellings)
+        tell(f"Nothing about “{query}”.{offers}")

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
+import meetscope
+from meetscope import MeetscopeError
 from meetscope.assets import HOME
-from meetscope.commands.common import ArchiveOption, open_archive
-from meetscope.errors import MeetscopeError
+from meetscope.commands.common import ArchiveOption
 
 PortOption = Annotated[
     int | None, typer.Option(min=1, max=65535, help="Else 8501, or the next free one.")
@@ -19,15 +20,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 def demo(port: PortOption = None) -> None:
     """Open the sample archive, which is kept apart from your own."""
-    from meetscope.assets import SAMPLE
-    from meetscope.importing.importer import import_paths
-    from meetscope.storage.location import sample_folder
-
-    sample = open_archive(sample_folder())
-    is_whole = len(sample.catalogue) >= len(list(SAMPLE.glob("*.vtt")))
-    if not is_whole or not all(map(sample.playable, sample.catalogue)):
-        list(import_paths(sample, sorted(SAMPLE.iterdir())))
-    serve(port, sample.folder)
+    serve(port, meetscope.Archive.sample().folder)
 
 
 def serve(
@@ -42,7 +35,6 @@ def serve(
 ) -> None:
     """Open your archive in the browser."""
     from meetscope.pages.access import PASSWORD_VARIABLE, READ_ONLY_VARIABLE, SHORTEST_PASSWORD
-    from meetscope.storage.location import ARCHIVE_VARIABLE
 
     options: dict[str, object] = {"server.address": host} | ({"server.port": port} if port else {})
     if host not in _LOOPBACK:
@@ -55,7 +47,7 @@ def serve(
         options["browser.serverAddress"] = (
             socket.gethostname() if host in ("0.0.0.0", "::") else host
         )
-    os.environ[ARCHIVE_VARIABLE] = str(open_archive(archive).folder)
+    os.environ["MEETSCOPE_ARCHIVE"] = str(meetscope.Archive(archive).folder)
     if read_only:
         os.environ[READ_ONLY_VARIABLE] = "1"
     # Streamlit looks for .streamlit/config.toml beside the script that it takes to be running.

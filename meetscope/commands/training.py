@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from meetscope.commands.common import ArchiveOption, open_archive, tell
-from meetscope.errors import MeetscopeError, needing_extra
+import meetscope
+from meetscope import MeetscopeError
+from meetscope.commands.common import ArchiveOption, say, showing_progress
 
 
 def train(
@@ -31,38 +32,15 @@ def train(
     archive: ArchiveOption = None,
 ) -> None:
     """Train a hot-spot model on labelled meetings."""
-    from meetscope.hotspot.corpus import read_corpus
-    from meetscope.hotspot.detectors import DEFAULT_WEIGHTS, PAPER_WEIGHTS
-
-    if audio and not paper:
-        raise MeetscopeError("--audio goes with --paper.")
     if not (paper or output or use):
         raise MeetscopeError("Say where the weights go: --output FILE, --use, or both.")
-    labelled = read_corpus(corpus, prosody)
-    tell(f"Training on {len(labelled)} meetings.")
-    if paper:
-        with needing_extra("emobase" if audio else "paper"):
-            from meetscope.hotspot.paper.experiments import Experiments, report
-            from meetscope.hotspot.paper.words import bert_vectors
-
-            experiments = Experiments(
-                labelled, audio, bert_vectors, lambda title: tell(f"Features of {title}")
-            )
-        for line in report(experiments):
-            typer.echo(line)
-        weights = experiments.model().to_bytes()
-    else:
-        from meetscope.hotspot.training import examples_of
-        from meetscope.hotspot.training import train as fit
-        from meetscope.language.encoder import load_encoder
-
-        weights = fit(
-            [examples_of(meeting, load_encoder().encode) for meeting in labelled]
-        ).to_bytes()
-    if output:
-        output.write_bytes(weights)
-    if use:
-        opened = open_archive(archive)
-        opened.use_hot_spot_model(PAPER_WEIGHTS if paper else DEFAULT_WEIGHTS, weights)
-        for step in opened.analyse():
-            tell(step.problem or f"Scored {step.done} of {step.total}")
+    with showing_progress() as show:
+        weights = meetscope.train(
+            corpus, prosody=prosody, paper=paper, audio=audio, on_table=say, on_progress=show
+        )
+        if output:
+            output.write_bytes(weights)
+        if use:
+            opened = meetscope.Archive(archive)
+            opened.use_hot_spot_model(weights)
+            opened.analyse(show)

@@ -6,16 +6,16 @@ import shutil
 import urllib.error
 import urllib.request
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 
 from meetscope.errors import MeetscopeError
+from meetscope.results import OnProgress, Progress
 
 HOME = "https://groups.inf.ed.ac.uk/ami/"
-OnProgress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True)
@@ -85,12 +85,12 @@ def download(address: str, folder: Path, on_progress: OnProgress) -> Path:
         with urllib.request.urlopen(
             urllib.request.Request(url, headers={"Range": f"bytes={have}-"}), timeout=60
         ) as response:
-            have *= response.status == HTTPStatus.PARTIAL_CONTENT
+            have = have if response.status == HTTPStatus.PARTIAL_CONTENT else 0
             total = have + int(response.headers.get("Content-Length", 0))
             with unfinished.open("ab" if have else "wb") as file:
                 while block := response.read1(2**18):
                     have += file.write(block)
-                    on_progress(target.name, have, total)
+                    on_progress(Progress(target.name, have, total))
     except urllib.error.HTTPError as error:
         if error.code != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
             raise MeetscopeError(

@@ -1,129 +1,183 @@
 """Putting a transcript into the store: as a new meeting, or as another version of one."""
 
+from dataclasses import replace
 from datetime import datetime
 
-from meetscope.errors import UnrelatedFileError
-from meetscope.importing import editing
+import msgspec
+
+from meetscope.importing import removed
 from meetscope.importing.discovery import Found, printable
-from meetscope.importing.reports import Outcome, outcome
-from meetscope.importing.versions import (
-    RECOGNISED,
-    richness,
-    runs_of,
+from meetscope.importing.reports import report
+from meetscope.importing.sameness import (
     same_cue_times,
     same_day,
+    same_start,
     same_talk,
+    shares_talk,
 )
+from meetscope.meeting.comparison import samples_of
+from meetscope.meeting.reader_version import READER_VERSION
 from meetscope.meeting.record import Meeting
-from meetscope.storage.edits import Edits
-from meetscope.storage.store import Place, SourceFiles, Store, Version
+from meetscope.results import ImportedFile
+from meetscope.storage.files import Original, Place, Placement, Version, version_id
+from meetscope.storage.store import Store
+
+_MOST_NAMESAKES = 10
+Voices = dict[str, list[float]]
 
 
-def already_filed(store: Store, found: Found, digest: str) -> list[Outcome]:
-    """Empty if the file with this digest is new."""
-    numbers = store.meetings_from(digest)
-    for number in numbers:
-        _note_place(store, number, found)
-    if not numbers and not found.was_named and store.was_removed(digest):
-        raise UnrelatedFileError("removed earlier; import this file on its own to bring it back")
-    return [outcome(found, "unchanged", "already in", store.entry(number)) for number in numbers]
+def already_filed(store: Store, found: Found, digest: str) -> list[ImportedFile]:
+    """Empty unless the archive has all that the file with this digest holds."""
+    versions = [file for file in store.files.with_digest(digest) if isinstance(file, Version)]
+    is_whole = any(v.is_transcribed for v in versions) or store.files.has_original(digest)
+    return [_known(store, found, version) for version in versions] if is_whole else []
 
 
-def file_meetings(
-    store: Store,
-    found: Found,
-    digest: str,
-    meetings: list[Meeting],
-    files: SourceFiles,
-    voices: dict[str, list[float]] | None = None,
-) -> list[Outcome]:
-    """With no `files`, the meeting was recognised from sound, and `voices` are its speakers' prints."""
+def file_transcripts(
+    store: Store, found: Found, digest: str, meetings: list[Meeting], original: Original
+) -> list[ImportedFile]:
     # One transaction: a file of several meetings is never half in, and never in twice.
     with store.transaction():
+        known = {file.id: file for file in store.files.with_digest(digest)}
+        reports, refusal = [], None
+        for order, meeting in enumerate(meetings):
+            version = _version(found, digest, order, meeting, is_one_of_many=len(meetings) > 1)
+            try:
+                if isinstance(earlier := known.get(version.id), Version):
+                    reports.append(_known(store, found, earlier))
+                else:
+                    reports.append(_file(store, found, version, meeting))
+            except removed.RemovedError as error:
+                refusal = error
+        if refusal and not reports:
+            raise refusal
+        if not refusal:
+            store.files.keep_original(digest, original)
+            for name, _ in original[1:]:
+                store.files.note_place(None, Place(found.folder, name, "", None))
+        return reports
+
+
+def file_transcription(
+    store: Store, found: Found, digest: str, meeting: Meeting, voices: Voices
+) -> ImportedFile:
+    """A transcript that Meetscope has made from the recording with this digest."""
+    with store.transaction():
         if known := already_filed(store, found, digest):
-            return known
-        outcomes = []
-        for n, meeting in enumerate(meetings):
-            rank = (
-                richness(meeting, is_corrected=found.naming.is_corrected) if files else RECOGNISED
-            )
-            version = _version(found, meeting, f"{digest}:{n:05}", rank, voices or {})
-            prints = runs_of(meeting).prints
-            earlier = (
-                _earlier_version(store, found, meeting, version, prints)
-                if len(meetings) == 1
-                else None
-            )
-            edits = Edits(names=editing.usual_names(store, meeting.speakers))
-            number = earlier or store.add_meeting(version.digest, edits)
-            store.add_version(number, version, meeting, prints)
-            store.add_files(number, files if n == 0 else [])
-            _note_place(
-                store, number, found, meeting.title.casefold() if len(meetings) > 1 else None
-            )
-            entry = store.entry(number)
-            outcomes.append(
-                outcome(found, "updated", "another version of", entry)
-                if earlier
-                else outcome(found, "added", "", entry)
-            )
-        return outcomes
+            return known[0]
+        version = _version(found, digest, 0, meeting, is_one_of_many=False)
+        return _file(
+            store,
+            found,
+            msgspec.structs.replace(version, is_transcribed=True, voices=voices),
+            meeting,
+        )
+
+
+def add_version(store: Store, version: Version, meeting: Meeting) -> None:
+    is_read = not (version.is_transcribed or version.improves)
+    store.files.save(version, meeting, READER_VERSION if is_read else None)
+    store.files.note_samples(version, samples_of(meeting))
+    store.summarise(version.origin.meeting)
+
+
+def _known(store: Store, found: Found, version: Version) -> ImportedFile:
+    store.files.note_place(version.id, _place(found, version))
+    meeting, is_attached = store.files.placement(version)
+    detail = "already in" if is_attached else "detached from"
+    return report(found, "unchanged", detail, store.entry(meeting))
+
+
+def _file(store: Store, found: Found, version: Version, meeting: Meeting) -> ImportedFile:
+    place, date = _place(found, version), None if version.date_is_guess else version.date
+    removed.keep_out(store, found, version.id)
+    candidates = _candidates(store, place, date, meeting)
+    same = (
+        n for n, named in candidates.items() if _is_version_of(store, n, version, meeting, named)
+    )
+    if (earlier := next(same, None)) is None:
+        removed.keep_out_changed(store, found, place, date, meeting)
+    number = earlier or store.add_meeting(version.id)
+    version = msgspec.structs.replace(version, origin=Placement(number))
+    add_version(store, version, meeting)
+    store.files.note_place(version.id, place)
+    if earlier:
+        return report(found, "updated", "another version of", store.entry(number))
+    added = report(found, "added", "", store.entry(number))
+    if any(shares_talk(meeting, store.transcript(other)) for other in candidates):
+        hint = "It is much like another meeting: if they are one, join them under Edit, Files"
+        return replace(added, detail=f"{added.detail}. {hint}")
+    return added
 
 
 def _version(
-    found: Found, meeting: Meeting, digest: str, rank: int, voices: dict[str, list[float]]
+    found: Found, digest: str, order: int, meeting: Meeting, *, is_one_of_many: bool
 ) -> Version:
     naming = found.naming
-    is_name_more_precise = bool(
-        naming.date and meeting.date and naming.date.startswith(meeting.date)
-    )
+    is_name_more_precise = naming.date and meeting.date and naming.date.startswith(meeting.date)
     date = naming.date if is_name_more_precise else meeting.date or naming.date
     return Version(
+        id=version_id(digest, order),
         digest=digest,
-        file=printable(found.shown),
+        order=order,
+        is_one_of_many=is_one_of_many,
+        path=printable(found.as_seen),
+        origin=Placement(0),
         title=meeting.title or printable(naming.title),
         date=date or datetime.fromtimestamp(found.path.stat().st_mtime).date().isoformat(),
         date_is_guess=date is None,
         folder_series=printable(naming.folder_series),
-        richness=rank,
-        voices=voices,
+        is_corrected=naming.is_corrected,
     )
 
 
-def _earlier_version(
-    store: Store, found: Found, meeting: Meeting, new: Version, prints: list[int]
-) -> int | None:
-    naming = found.naming
-    places = store.places(folder=found.folder, key=naming.key)
-    namesakes = sorted(
-        {p.meeting for p in places if same_day(p.date, naming.key_date)}, reverse=True
+def _place(found: Found, version: Version) -> Place:
+    return (
+        replace(found.place, key=version.title.casefold())
+        if version.is_one_of_many
+        else found.place
     )
-    for number in dict.fromkeys([*namesakes[:10], *store.meetings_with_prints(prints)]):
-        versions, is_namesake = store.versions(number), number in namesakes
-        if not new.date_is_guess and not all(
-            v.date_is_guess or same_day(v.date, new.date) for v in versions
-        ):
-            continue
+
+
+def _candidates(store: Store, place: Place, date: str | None, meeting: Meeting) -> dict[int, bool]:
+    """The meetings of that day with this name or some of this talk, and whether they have the name."""
+    in_reach = {"key": place.key} if place.key else {"key": "", "folder": place.folder}
+    places = store.files.transcript_places(**in_reach).items()
+    namesakes = [
+        (other.folder == place.folder, number)
+        for other, number in places
+        if same_day(other.date, place.date)
+    ]
+    nearest = [number for _, number in sorted(set(namesakes))[: -_MOST_NAMESAKES - 1 : -1]]
+    # Across folders, a name without a date is as weak as `transcript`.
+    named = {number for is_beside, number in namesakes if is_beside or place.date}
+    return {
+        number: number in named
+        for number in [*nearest, *store.files.meetings_with_samples(samples_of(meeting))]
+        if all(v.date_is_guess or same_day(v.date, date) for v in store.files.of(number, Version))
+    }
+
+
+def _is_version_of(
+    store: Store, number: int, new: Version, meeting: Meeting, named_alike: bool
+) -> bool:
+    versions = store.files.of(number, Version)
+    dated = (version.date for version in versions if not version.date_is_guess)
+    began_together = new.date_is_guess or all(same_start(date, new.date) for date in dated)
+    is_beside = named_alike and began_together
+    if is_beside and not new.is_transcribed and all(v.is_transcribed for v in versions):
         # A transcript that arrives after its recording, however differently the two put it.
+        heard = store.entry(number).duration
+        if 0.5 * heard < meeting.duration < 1.1 * heard + 10:
+            return True
+    for version in versions:
+        other = store.files.transcript(version.id)
         if (
-            is_namesake
-            and new.richness > RECOGNISED
-            and all(v.richness == RECOGNISED for v in versions)
+            is_beside
+            and new.is_corrected != version.is_corrected
+            and same_cue_times(meeting, other)
         ):
-            return number
-        for version in versions:
-            other = store.record(version.digest)
-            is_correction = naming.is_corrected or version.richness >= richness(
-                other, is_corrected=True
-            )
-            if is_namesake and is_correction and same_cue_times(meeting, other):
-                return number
-            if same_talk(meeting, other, named_alike=is_namesake):
-                return number
-    return None
-
-
-def _note_place(store: Store, number: int, found: Found, key: str | None = None) -> None:
-    store.add_place(
-        Place(number, found.folder, found.name, key or found.naming.key, found.naming.key_date)
-    )
+            return True
+        if same_talk(meeting, other, named_alike=named_alike, began_together=began_together):
+            return True
+    return False

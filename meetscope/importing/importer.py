@@ -1,6 +1,6 @@
 """The import pipeline: transcripts first, then what belongs beside them, then what takes long."""
 
-import hashlib
+import logging
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,33 +10,43 @@ from functools import partial
 from pathlib import Path, PurePath
 
 from meetscope.errors import UnknownLayoutError, UnrelatedFileError
-from meetscope.importing import editing, pairing
-from meetscope.importing.discovery import Found, bystanders, files_under, unpack
-from meetscope.importing.filing import already_filed, file_meetings
-from meetscope.importing.recordings import Recordings
-from meetscope.importing.reports import Outcome, Step, guarded, outcome
+from meetscope.importing import filing, pairing, removed, texts
+from meetscope.importing.discovery import Found, Walker, dropped, printable
+from meetscope.importing.pairing import Clues
+from meetscope.importing.recordings import RecordingImporter
+from meetscope.importing.reports import Step, guarded, report
 from meetscope.importing.tracks import as_track
-from meetscope.importing.transcribing import Report, SpeechOptions, Transcribing, can_transcribe
-from meetscope.indexing.archive import Archive
+from meetscope.importing.transcribing import SpeechOptions, Transcribing, can_transcribe
+from meetscope.importing.zips import unpack
+from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.meeting import readers
+from meetscope.meeting.readers.chat import public_part
 from meetscope.meeting.readers.details import DetailsSheet
 from meetscope.meeting.readers.source import Source
 from meetscope.meeting.record import Chat
 from meetscope.meeting.recording import is_recording, probe
-from meetscope.storage.scratch import scratch_folder
-from meetscope.storage.store import Attachment
+from meetscope.results import ImportedFile, OnProgress, Progress, ignore
+from meetscope.storage import outputs
+from meetscope.storage.catalogue import Entry
+from meetscope.storage.files import digest_of
+from meetscope.storage.recordings import sound_digest
 
 _SECONDS_BETWEEN_INDEX_UPDATES = 3.0
+Reports = Iterator[ImportedFile]
+log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
-    are_uploads: bool = False
+    is_upload: bool = False
     """The folder is the app's own and will go: its name means nothing, and recordings are copied."""
+    into: Entry | None = None
+    """The meeting that recordings, chat logs and notes belong to, whatever their names."""
     only: frozenset[Path] | None = None
     """Of the files under the paths, just these and what belongs beside them."""
     is_ready: Callable[[Path], bool] = lambda _: True
     speech: SpeechOptions = field(default_factory=SpeechOptions)
+    on_progress: OnProgress = ignore
 
 
 class _Stage(IntEnum):
@@ -49,165 +59,196 @@ class _Stage(IntEnum):
     IMPROVING = auto()
 
 
-def import_paths(
-    archive: Archive,
-    paths: Sequence[Path],
-    options: Options | None = None,
-    report: Report = lambda *_: None,
-) -> Iterator[Outcome]:
-    """Store each file and make it searchable by keyword. `Archive.analyse` does the rest."""
-    options = options or Options()
+def import_paths(indexed: IndexedStore, paths: Sequence[Path], options: Options) -> Reports:
+    """Store each file and make it searchable by keyword. The backlog holds the rest."""
+    walker = Walker(indexed.store)
     files = [
-        replace(found, shown=PurePath("uploads", found.path.relative_to(path)), is_temporary=True)
-        if options.are_uploads
-        else found
+        found
         for path in paths
-        for found in files_under(path.resolve(), archive.folder)
+        for found in (dropped(path) if options.is_upload else walker.files_under(path))
         if options.only is None or found.path in options.only
     ]
-    beside = bystanders(files, [found for found in files if found.was_named or options.only])
-    files += (found for found in beside if options.is_ready(found.path))
-    with scratch_folder(archive.folder) as scratch:
-        recordings = Recordings(archive, scratch, Transcribing(archive, options.speech, report))
-        yield from _Import(archive, scratch, recordings).all(files, report)
+    singles = [found for found in files if found.was_named or options.only]
+    files += (found for found in walker.bystanders(files, singles) if options.is_ready(found.path))
+    with indexed.folder.scratch() as scratch:
+        yield from _Import(indexed, scratch, options).all(files)
 
 
 class _Import:
-    def __init__(self, archive: Archive, scratch: Path, recordings: Recordings) -> None:
-        self._archive, self._store, self._scratch = archive, archive.store, scratch
-        self._recordings = recordings
+    def __init__(self, indexed: IndexedStore, scratch: Path, options: Options) -> None:
+        self._indexed, self._store, self._scratch = indexed, indexed.store, scratch
+        self._options = options
+        speech = Transcribing(self._store, options.speech, options.on_progress)
+        self._recordings = RecordingImporter(self._store, scratch, speech)
         self._read: set[Path] = set()
-        self._meetings: set[str | None] = set()
+        self._meetings: set[str] = set()
         self._tracks: dict[PurePath, list[tuple[Path, str | None]]] = {}
         self._put_off: dict[_Stage, list[tuple[Found, Step]]] = {stage: [] for stage in _Stage}
-        self._indexed = time.monotonic()
+        self._indexed_at = time.monotonic()
 
-    def all(self, files: list[Found], report: Report) -> Iterator[Outcome]:
+    def all(self, files: list[Found]) -> Reports:
         for done, found in enumerate(files, 1):
             yield from self._run(found, partial(self._file, found))
-            report("Reading files", done, len(files))
-        for steps in self._put_off.values():
+            self._options.on_progress(Progress("Reading files", done, len(files)))
+        for stage, steps in self._put_off.items():
             for found, step in steps:
                 yield from self._run(found, step)
-            if steps or steps is self._put_off[_Stage.PAIRING]:
-                self._archive.update_index()
+            if steps or stage is _Stage.PAIRING:
+                self._indexed.update()
 
-    def _run(self, found: Found, step: Step) -> Iterator[Outcome]:
+    def _run(self, found: Found, step: Step) -> Reports:
         for result in guarded(found, step):
-            self._meetings.add(result.meeting)
+            log.info("A %s file: %s (%s)", found.path.suffix[:8], result.status, result.meeting)
+            self._meetings.add(result.meeting or "")
             yield result
-        if time.monotonic() - self._indexed > _SECONDS_BETWEEN_INDEX_UPDATES:
-            self._archive.update_index()
-            self._indexed = time.monotonic()
+        if time.monotonic() - self._indexed_at > _SECONDS_BETWEEN_INDEX_UPDATES:
+            self._indexed.update()
+            self._indexed_at = time.monotonic()
 
-    def _later(
-        self, stage: _Stage, step: Callable[..., Iterator[Outcome]], found: Found, *details: object
-    ) -> None:
-        self._put_off[stage].append((found, partial(step, found, *details)))
+    def _later(self, stage: _Stage, found: Found, step: Step) -> None:
+        self._put_off[stage].append((found, step))
 
-    def _file(self, found: Found) -> Iterator[Outcome]:
+    def _file(self, found: Found) -> Reports:
         found.path.stat()
-        if is_recording(found.path) and (track := as_track(found)):
+        if found.path.suffix.lower() == ".zip" and not found.is_bystander:
+            yield from self._zip(found)
+        elif not (is_recording(found.path) or readers.may_be_transcript(found.path)):
+            raise UnknownLayoutError("not a transcript or a recording")
+        elif (entry := self._exported_from(found)) is not None:
+            if not found.is_bystander:
+                yield report(found, "skipped", "Meetscope's own export of", entry)
+        elif is_recording(found.path) and (track := as_track(found)):
             whole, speaker = track
             if whole.shown not in self._tracks:
-                self._later(_Stage.TRACKS, self._separate_tracks, whole)
+                self._later(_Stage.TRACKS, whole, partial(self._separate_tracks, whole))
             self._tracks.setdefault(whole.shown, []).append((found.path, speaker))
         elif is_recording(found.path):
-            self._later(_Stage.PAIRING, self._recording, found, False)
-        elif found.path.suffix.lower() == ".zip" and not found.is_bystander:
-            if found.is_temporary and any(
-                name.lower().endswith(".zip") for name in found.shown.parent.parts
-            ):
-                raise UnrelatedFileError("a zip inside a zip; unpack it first")
-            for member in unpack(found, Path(tempfile.mkdtemp(dir=self._scratch))):
-                yield from self._run(member, partial(self._file, member))
-        elif not readers.may_be_transcript(found.path):
-            raise UnknownLayoutError("not a transcript or a recording")
+            if found.is_asked_for:  # before its transcript, which lies beside it, is kept out
+                removed.keep_out(self._store, found, sound_digest([found.path]))
+            self._later(_Stage.PAIRING, found, partial(self._recording, found))
         elif (parts := readers.parts_of(found.path))[0] not in self._read:
             if not found.is_bystander:
                 self._read.add(parts[0])
             first = replace(found, path=parts[0], shown=found.shown.with_name(parts[0].name))
             yield from self._text(first, [Source.load(part) for part in parts])
 
-    def _text(self, found: Found, sources: list[Source]) -> Iterator[Outcome]:
-        digest = hashlib.sha256(b"".join(source.data for source in sources)).hexdigest()
+    def _zip(self, found: Found) -> Reports:
+        if found.is_temporary and any(
+            name.lower().endswith(".zip") for name in found.shown.parent.parts
+        ):
+            raise UnrelatedFileError("a zip inside a zip; unpack it first")
+        members, failures = unpack(found, Path(tempfile.mkdtemp(dir=self._scratch)))
+        yield from (report(member, "failed", cause) for member, cause in failures)
+        for member in members:
+            yield from self._run(member, partial(self._file, member))
+
+    def _exported_from(self, found: Found) -> Entry | None:
+        digest = outputs.export_digest(found.path)
+        removed.keep_out(self._store, found, digest)
+        number = outputs.exported_from(self._store, digest)
+        # A source that is exported unchanged is still that source.
+        is_source = bool(self._store.files.at(found.place))
+        return (
+            self._store.entry(number)
+            if number and not is_source and self._store.has(number)
+            else None
+        )
+
+    def _text(self, found: Found, sources: list[Source]) -> Reports:
+        digest = digest_of(*(source.data for source in sources))
         # A recording that is named on its own should find the transcript beside it.
         is_wanted = not found.is_bystander or self._awaits_transcript(found)
-        if is_wanted and (known := already_filed(self._store, found, digest)):
+        if is_wanted and (known := filing.already_filed(self._store, found, digest)):
             yield from known
             return
         match readers.read(sources):
-            case Chat() | readers.Notes() as aside:
-                self._later(_Stage.PAIRING, self._aside, found, aside, sources[0].data, False)
+            case Chat() as chat:
+                step = partial(self._aside, found, chat, digest, public_part(sources[0]))
+                self._later(_Stage.PAIRING, found, step)
+            case readers.Notes(text):
+                step = partial(self._aside, found, text, digest, sources[0].data)
+                self._later(_Stage.PAIRING, found, step)
             case DetailsSheet() as sheet if not found.is_bystander:
-                self._later(_Stage.LEFT_OVER, self._details, found, sheet)
+                self._later(
+                    _Stage.LEFT_OVER,
+                    found,
+                    lambda: [texts.apply_details(self._store, found, sheet)],
+                )
             case [*meetings] if is_wanted:
-                files = [
-                    (replace(found, shown=source.path).name, source.data) for source in sources
-                ]
-                yield from file_meetings(self._store, found, digest, meetings, files)
+                original = [(printable(source.path.name), source.data) for source in sources]
+                yield from filing.file_transcripts(self._store, found, digest, meetings, original)
 
     def _awaits_transcript(self, found: Found) -> bool:
         return any(
             not other.is_bystander
             and is_recording(other.path)
-            and (other.folder, other.naming.key, other.naming.key_date)
-            == (found.folder, found.naming.key, found.naming.key_date)
+            and replace(other.place, name="") == replace(found.place, name="")
             for other, _ in self._put_off[_Stage.PAIRING]
         )
 
-    def _recording(self, found: Found, is_last_chance: bool) -> Iterator[Outcome]:
-        recording = probe(found.path)
-        number = self._owner(found, recording.duration)
-        if number is not None and not self._recordings.is_another_meetings(number, recording):
-            yield self._recordings.attach(found, number, recording)
-            if can_transcribe():
-                self._later(_Stage.IMPROVING, self._recordings.improve, found, number)
+    def _recording(self, found: Found, *, is_last_chance: bool = False) -> Reports:
+        media, digest = probe(found.path), sound_digest([found.path])
+        if not self._store.files.with_digest(digest):
+            removed.keep_out(self._store, found, digest)
+        owner = self._owner(found, Clues(duration=media.duration))
+        result = self._recordings.known(found, digest, owner)
+        if (
+            not result
+            and owner
+            and (
+                self._options.into
+                or not pairing.is_another_meetings(self._store, owner, found, media.duration)
+            )
+        ):
+            result = self._recordings.attach(found, owner, media)
+        if result:
+            if owner or not found.is_bystander:
+                yield result
+            if owner and can_transcribe():
+                self._later(
+                    _Stage.IMPROVING, found, partial(self._recordings.improve, found, owner.number)
+                )
         elif is_last_chance:
             yield from self._recordings.transcribe(found, [(found.path, None)])
         elif not found.is_bystander:
-            self._later(_Stage.TRANSCRIBING, self._recording, found, True)
+            self._later(
+                _Stage.TRANSCRIBING, found, partial(self._recording, found, is_last_chance=True)
+            )
 
-    def _separate_tracks(self, whole: Found) -> Iterator[Outcome]:
+    def _separate_tracks(self, whole: Found) -> Reports:
         tracks = self._tracks[whole.shown]
         tracks = [track for track in tracks if track[1]] or tracks[:1]
-        if (number := self._owner(whole)) is not None:
-            yield self._recordings.attach_tracks(whole, number, [path for path, _ in tracks])
+        if owner := self._owner(whole, Clues()):
+            yield self._recordings.attach_tracks(whole, owner, [path for path, _ in tracks])
         elif not whole.is_bystander:
             yield from self._recordings.transcribe(whole, tracks)
 
     def _aside(
-        self, found: Found, aside: Chat | readers.Notes, data: bytes, is_last_chance: bool
-    ) -> Iterator[Outcome]:
-        kind, content = ("chat", aside) if isinstance(aside, Chat) else ("notes", aside.text)
-        if (number := self._owner(found)) is not None:
-            is_new = self._store.attach(number, Attachment(found.name, content), data)
-            yield outcome(
-                found, "updated" if is_new else "unchanged", f"{kind} of", self._store.entry(number)
-            )
+        self,
+        found: Found,
+        content: Chat | str,
+        digest: str,
+        data: bytes,
+        *,
+        is_last_chance: bool = False,
+    ) -> Reports:
+        chat = content if isinstance(content, Chat) else None
+        if not self._store.files.with_digest(digest):
+            removed.keep_out(self._store, found, digest)
+        owner = self._owner(found, Clues(chat=chat))
+        if known := texts.known_text(self._store, found, digest, owner):
+            yield from [known] if owner or not found.is_bystander else []
+        elif owner:
+            yield texts.attach_text(self._store, found, owner, content, (digest, data))
         elif not is_last_chance:
-            self._later(_Stage.LEFT_OVER, self._aside, found, aside, data, True)
-        elif kind == "chat":
+            step = partial(self._aside, found, content, digest, data, is_last_chance=True)
+            self._later(_Stage.LEFT_OVER, found, step)
+        elif chat:
             raise UnrelatedFileError("a chat log with no meeting beside it")
         else:
             raise UnknownLayoutError(
                 "text with no times or speakers, and no meeting of its name beside it"
             )
 
-    def _details(self, found: Found, sheet: DetailsSheet) -> Iterator[Outcome]:
-        changed, unmatched = editing.apply_details(self._store, sheet)
-        detail = f"details of {len(sheet.rows) - len(unmatched)} meetings"
-        if unmatched:
-            detail += f"; not exactly one meeting for {', '.join(unmatched[:5])}"
-        yield outcome(found, "updated" if changed else "unchanged", detail)
-
-    def _owner(self, found: Found, duration: float = 0.0) -> int | None:
-        number = pairing.meeting_beside(self._store, found)
-        if number is not None or found.is_bystander:
-            return number
-        if (number := pairing.meeting_elsewhere(self._store, found)) is None:
-            return None
-        # A name alone is thin evidence across folders, unless the two came together or fit in length.
-        entry = self._store.entry(number)
-        fits = 0.9 * entry.duration <= duration <= 1.2 * entry.duration + 120
-        return number if fits or entry.id in self._meetings else None
+    def _owner(self, found: Found, clues: Clues) -> Entry | None:
+        return self._options.into or pairing.owner_of(self._store, found, clues, self._meetings)

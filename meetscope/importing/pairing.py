@@ -1,52 +1,110 @@
-"""Which meeting a recording, a chat log or a page of notes belongs to."""
+"""Which meeting a recording, a chat log or a page of notes belongs to. In doubt, none.
 
-import re
+The evidence is a name that they share, or a service's own names in a folder of one meeting. Content
+can contradict it, and must bear it out where the name says little.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import PurePath
 
+from meetscope.importing import removed
 from meetscope.importing.discovery import Found
-from meetscope.storage.store import Place, Store
+from meetscope.meeting.record import Chat
+from meetscope.storage.catalogue import Entry, is_anonymous
+from meetscope.storage.files import AnyFile, Place, RecordingFile, Version
+from meetscope.storage.store import Store
 from meetscope.times import local_time
 
-_NEVER_NOTES = re.compile(r"read_?me|licen[cs]e|copying|changelog", re.IGNORECASE)
+Places = Mapping[Place, int]
+"""Where transcripts were seen, each with its meeting."""
 
 
-def meeting_beside(store: Store, found: Found) -> int | None:
-    """By name within the folder; or the folder's only meeting, if either name says nothing."""
-    naming = found.naming
-    namesakes = _on_the_date(store.places(folder=found.folder, key=naming.key), naming.key_date)
-    stem = PurePath(found.name).stem
-    exact = [place for place in namesakes if PurePath(place.name).stem == stem]
+@dataclass(frozen=True)
+class Clues:
+    """What a file's content says about the meeting that it belongs to."""
+
+    duration: float = 0.0
+    """Of a recording, if it tells."""
+    chat: Chat | None = None
+
+    def contradict(self, store: Store, entry: Entry, is_named: bool) -> bool:
+        talk = store.transcript(entry.number).duration if self.duration else 0
+        if is_named:
+            return 0 < self.duration < min(talk / 4, talk - 300)
+        return 0 < self.duration < min(talk / 2, talk - 180)
+
+    def bear_out(self, store: Store, entry: Entry) -> bool:
+        if self.chat:
+            people = {label for label in entry.labels if not is_anonymous(label)}
+            return any(message.author in people for message in self.chat.messages)
+        talk = store.transcript(entry.number).duration
+        return 0.9 * talk <= self.duration <= 1.2 * talk + min(120, talk)
+
+
+def owner_of(store: Store, found: Found, clues: Clues, together: Collection[str]) -> Entry | None:
+    """`together` holds the ids of the meetings that the same import has come across."""
+    place = found.place
+    beside = store.files.transcript_places(folder=place.folder)
+    namesakes = _on_the_date({p: n for p, n in beside.items() if p.key == place.key}, place.date)
+    has_a_name = bool(place.key or place.date)
+    if not found.is_asked_for and removed.had_namesake(store, found):
+        # Among namesakes of which one was removed, only the very same name will do.
+        namesakes = _with_the_stem(namesakes, found) if has_a_name else namesakes
+        if not namesakes:
+            raise removed.RemovedError
+
     if namesakes:
-        return _only_meeting(namesakes) or _latest_of_one_file(exact or namesakes)
-    everyone = store.places(folder=found.folder)
-    if not naming.key and naming.key_date:
-        dated = [place for place in everyone if _agree(place.date, naming.key_date)]
-        if dated:
-            return _only_meeting(dated)
-    says_nothing = not naming.key and not naming.key_date
-    is_folder_of_one = says_nothing or any(not place.key and not place.date for place in everyone)
-    return (
-        _only_meeting(everyone) if is_folder_of_one and not _NEVER_NOTES.match(found.name) else None
-    )
-
-
-def meeting_elsewhere(store: Store, found: Found) -> int | None:
-    """The one meeting in any folder with this name, as when `audio/` lies beside `transcripts/`."""
-    naming = found.naming
-    if not naming.key and not naming.key_date:
+        number = _only(_with_the_stem(namesakes, found)) or _only(namesakes)
+        is_named = has_a_name
+    elif not has_a_name:
+        number, is_named = _only(beside), False
+    else:
+        return _by_weak_evidence(store, found, clues, together, beside)
+    if number is None or clues.contradict(store, entry := store.entry(number), is_named):
         return None
-    places = _on_the_date(store.places(key=naming.key), naming.key_date)
-    dated = [place for place in places if naming.key or place.date]
-    return _only_meeting(dated)
+    return entry
 
 
-def meetings_named(places: list[Place], file: str) -> set[int]:
+def known_file(store: Store, found: Found, digest: str, owner: Entry | None) -> AnyFile | None:
+    """The archive's record of this very file, which stays wherever someone has put it.
+
+    A copy of it that pairs with another meeting is that meeting's own.
+    """
+    here = store.files.at(found.place)
+    for file in store.files.with_digest(digest):
+        placement = store.files.placement(file)
+        is_its = owner is None or owner.number in (placement.meeting, file.origin.meeting)
+        if not isinstance(file, Version) and (is_its or file in here):
+            return file
+    return None
+
+
+def is_another_meetings(store: Store, entry: Entry, found: Found, duration: float) -> bool:
+    """Zoom's audio and video of one meeting are equally long; its next meeting's are not."""
+    talk = store.transcript(entry.number).duration
+    for other in store.files.of(entry.number, RecordingFile):
+        known = other.media.duration
+        if store.recordings.path_of(other) == found.path:
+            # It has been overwritten: by the rest of itself, or else by another.
+            if not (known < 0.9 * talk and known < duration):
+                return True
+        elif store.recordings.find(other) and known and duration:
+            is_partial = (
+                min(known, duration) < 0.9 * talk <= max(known, duration) < 1.2 * talk + 120
+            )
+            if abs(known - duration) > 5 + 0.05 * known and not (is_partial and found.place.key):
+                return True
+    return False
+
+
+def meetings_named(places: Places, file: str) -> set[int]:
     """The meetings that a spreadsheet's `file` cell can mean: a path's end, a name or a stem."""
     wanted = "/" + file.casefold().removeprefix("./").strip("/")
     return {
-        place.meeting
-        for place in places
+        number
+        for place, number in places.items()
         if (path := PurePath("/", place.folder, place.name))
         and any(
             p.as_posix().casefold().endswith(wanted)
@@ -55,27 +113,50 @@ def meetings_named(places: list[Place], file: str) -> set[int]:
     }
 
 
-def _on_the_date(places: list[Place], date: str | None) -> list[Place]:
+def _by_weak_evidence(
+    store: Store, found: Found, clues: Clues, together: Collection[str], beside: Places
+) -> Entry | None:
+    """A namesake in another folder, as when `audio/` lies beside `transcripts/`; or a lone neighbour."""
+    place = found.place
+    if not place.key and (
+        number := _only({p: n for p, n in beside.items() if _agree(p.date, place.date)})
+    ):
+        return None if clues.contradict(store, entry := store.entry(number), False) else entry
+    namesakes = _on_the_date(store.files.transcript_places(key=place.key), place.date)
+    elsewhere = _only({p: n for p, n in namesakes.items() if place.key or p.date})
+    if elsewhere and not found.is_bystander:
+        entry = store.entry(elsewhere)
+        is_stamped = "T" in (place.date or "") and any(p.date == place.date for p in namesakes)
+        is_dated = bool(place.key and place.date) and any(p.date for p in namesakes)
+        if is_stamped or is_dated or entry.id in together or clues.bear_out(store, entry):
+            return None if clues.contradict(store, entry, True) else entry
+    if (lone := _only(beside)) and any(not p.key and not p.date for p in beside):
+        return entry if clues.bear_out(store, entry := store.entry(lone)) else None
+    return None
+
+
+def _with_the_stem(places: Places, found: Found) -> Places:
+    """`Call (1).m4a` goes with `Call (1).en.vtt`, and not with `Call.vtt`."""
+    stem = PurePath(found.name).stem.casefold()
+    return {p: n for p, n in places.items() if p.name.casefold().startswith(f"{stem}.")}
+
+
+def _on_the_date(places: Places, date: str | None) -> Places:
     if date is None:
         return places
-    return [p for p in places if _agree(p.date, date)] or [p for p in places if p.date is None]
+    exact = {place: n for place, n in places.items() if place.date == date}
+    near = {place: n for place, n in places.items() if _agree(place.date, date)}
+    return exact or near or {place: n for place, n in places.items() if place.date is None}
 
 
-def _agree(one: str | None, other: str) -> bool:
-    if one is None:
+def _agree(one: str | None, other: str | None) -> bool:
+    if one is None or other is None:
         return False
     if "T" in one and "T" in other:
         return abs(local_time(one) - local_time(other)) <= timedelta(minutes=2)
     return one[:10] == other[:10]
 
 
-def _only_meeting(places: list[Place]) -> int | None:
-    meetings = {place.meeting for place in places}
+def _only(places: Places) -> int | None:
+    meetings = set(places.values())
     return meetings.pop() if len(meetings) == 1 else None
-
-
-def _latest_of_one_file(places: list[Place]) -> int | None:
-    """A file that was overwritten with another meeting goes with what is beside it now."""
-    if len({place.name for place in places}) == 1:
-        return max(place.meeting for place in places)
-    return _only_meeting(places)

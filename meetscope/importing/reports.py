@@ -1,47 +1,54 @@
 """What became of each file in an import."""
 
+import errno
+import logging
+import traceback
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Literal
 
-from meetscope.errors import BadFileError, UnknownLayoutError, UnrelatedFileError
+from meetscope.errors import (
+    DamagedArchiveError,
+    MeetscopeError,
+    UnknownLayoutError,
+    UnrelatedFileError,
+    UnwritableError,
+)
 from meetscope.importing.discovery import Found, printable
-from meetscope.language.models import ModelUnavailableError
+from meetscope.results import ImportedFile
+from meetscope.storage.cache import DamagedCacheError
 from meetscope.storage.catalogue import Entry
 
 Status = Literal["added", "updated", "unchanged", "skipped", "failed"]
+Step = Callable[[], Iterable[ImportedFile]]
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EROFS, errno.EDQUOT)
+log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Outcome:
-    file: str
-    status: Status
-    detail: str
-    meeting: str | None = None
-
-
-Step = Callable[[], Iterable[Outcome]]
-
-
-def outcome(found: Found, status: Status, detail: str, entry: Entry | None = None) -> Outcome:
+def report(found: Found, status: Status, detail: str, entry: Entry | None = None) -> ImportedFile:
     """With an entry, `detail` leads up to its title."""
     detail = f"{detail} “{entry.title}”".strip() if entry else detail
-    return Outcome(printable(found.shown), status, detail, entry.id if entry else None)
+    return ImportedFile(printable(found.as_seen), status, detail, entry.id if entry else None)
 
 
-def guarded(found: Found, step: Step) -> Iterator[Outcome]:
-    """One file's trouble is reported, and stops no other."""
+def guarded(found: Found, step: Step) -> Iterator[ImportedFile]:
+    """Whatever is wrong with one file is reported, and stops no other. The archive's trouble does."""
+    status: Status = "failed"
     try:
         yield from step()
-    except (
-        UnrelatedFileError,
-        BadFileError,
-        ModelUnavailableError,
-        FileNotFoundError,
-        PermissionError,
-    ) as error:
+        return
+    except (UnwritableError, DamagedArchiveError, DamagedCacheError):
+        raise
+    except MeetscopeError as error:
         is_surprise = found.was_named and isinstance(error, UnknownLayoutError)
-        is_skipped = isinstance(error, UnrelatedFileError) and not is_surprise
-        cause = error.strerror if isinstance(error, OSError) else str(error)
-        if not found.is_bystander:
-            yield outcome(found, "skipped" if is_skipped else "failed", cause or "")
+        status = "skipped" if isinstance(error, UnrelatedFileError) and not is_surprise else status
+        cause = str(error)
+    except OSError as error:
+        if error.errno in _NO_ROOM:
+            raise UnwritableError(error.strerror) from error
+        cause = error.strerror or "it cannot be read"
+    except Exception as error:
+        # The error's own message may quote the file, so only its kind and place are logged.
+        log.info("%s in\n%s", type(error), "".join(traceback.format_tb(error.__traceback__)))
+        cause = f"reading it went wrong ({type(error).__name__}); --verbose shows where"
+    if not found.is_bystander:
+        yield report(found, status, cause)

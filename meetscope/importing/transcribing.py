@@ -1,6 +1,5 @@
 """The import's use of speech recognition: for bare recordings, and for transcripts that lack something."""
 
-import hashlib
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,16 +9,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock
-
 from meetscope.errors import BadFileError, UnknownLayoutError, how_to_install
-from meetscope.indexing.archive import Archive
 from meetscope.meeting.record import Meeting
+from meetscope.results import OnProgress, Progress
+from meetscope.storage.glossary import glossary
+from meetscope.storage.recordings import sound_digest
+from meetscope.storage.store import Store
 
 if TYPE_CHECKING:
     from meetscope.speech.pipeline import Heard, Transcriber
-
-Report = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True)
@@ -33,21 +31,9 @@ def can_transcribe() -> bool:
     return all(map(find_spec, ("faster_whisper", "kaldi_native_fbank")))
 
 
-def sound_digest(paths: Sequence[Path]) -> str:
-    """Of each file's size and its two ends, since reading hours of video whole would take minutes."""
-    digest = hashlib.sha256()
-    for path in paths:
-        with path.open("rb") as file:
-            digest.update(file.read(2**20))
-            digest.update(
-                str(file.seek(max(path.stat().st_size - 2**20, 0))).encode() + file.read()
-            )
-    return digest.hexdigest()
-
-
 class Transcribing:
-    def __init__(self, archive: Archive, options: SpeechOptions, report: Report) -> None:
-        self._archive, self._options, self._report = archive, options, report
+    def __init__(self, store: Store, options: SpeechOptions, on_progress: OnProgress) -> None:
+        self._store, self._options, self._on_progress = store, options, on_progress
 
     def transcribe(self, files: Sequence[tuple[Path, str | None]], duration: float) -> "Heard":
         """Each file comes with its speaker, if it is one person's track."""
@@ -72,14 +58,14 @@ class Transcribing:
         self, paths: Sequence[Path], task: str, seconds: float
     ) -> Iterator[tuple[Path, Callable[[float], None]]]:
         """One at a time, since each takes every core. An interrupted job's work is kept."""
-        saved, heard = self._archive.folder / "unfinished" / sound_digest(paths)[:16], 0.0
+        saved, heard = self._store.folder.derived("unfinished") / sound_digest(paths)[:16], 0.0
 
         def on_heard(more: float) -> None:
             nonlocal heard
             heard += more
-            self._report(task, round(min(heard, seconds)), round(seconds))
+            self._on_progress(Progress(task, round(min(heard, seconds)), round(seconds)))
 
-        with FileLock(self._archive.folder / "speech.lock"):
+        with self._store.folder.lock("speech"):
             on_heard(0)
             try:
                 yield saved, on_heard
@@ -92,7 +78,7 @@ class Transcribing:
     def _transcriber(self) -> "Transcriber":
         from meetscope.speech.pipeline import Transcriber
 
-        terms = dict.fromkeys(term for term, _ in self._archive.glossary)
-        names = [name for name in self._archive.catalogue.people if name.replace(" ", "").isalpha()]
+        terms = dict.fromkeys(term for term, _ in glossary(self._store))
+        names = [name for name in self._store.catalogue().people if name.replace(" ", "").isalpha()]
         options = self._options
         return Transcriber(options.model, options.language, options.speakers, [*terms, *names[:12]])

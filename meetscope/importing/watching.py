@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from meetscope.importing.discovery import walk
+from meetscope.importing.discovery import Walker
+from meetscope.storage.store import Store
 
 SECONDS_BETWEEN_LOOKS = 2.0
 _LOOKS_UNTIL_SETTLED = 2
@@ -14,15 +15,15 @@ _UNFINISHED = (".part", ".crdownload", ".download", ".partial", ".tmp")
 class Watcher:
     """Polls, since change notifications do not reach network drives and synced folders."""
 
-    def __init__(self, roots: Sequence[Path], leave_out: Path) -> None:
-        self._roots, self._leave_out = [root.resolve() for root in roots], leave_out
+    def __init__(self, roots: Sequence[Path], store: Store) -> None:
+        self._roots, self._store = [root.resolve() for root in roots], store
         self._seen: dict[Path, tuple[tuple[int, int], int]] = {}
 
     def look(self) -> set[Path]:
         """The files that have just settled: no change in size or time for two looks."""
-        seen = {}
+        seen, walker = {}, Walker(self._store)
         for root in self._roots:
-            for path in walk(root, self._leave_out) if root.is_dir() else [root]:
+            for path in walker.walk(root) if root.is_dir() else [root]:
                 with suppress(OSError):
                     status = path.stat()
                     state = status.st_size, status.st_mtime_ns

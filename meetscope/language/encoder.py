@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from meetscope.language.models import cached_file, model_file, onnx_session
+from meetscope.language.models import cached_file, model_file, onnx_session, revision_of
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
@@ -17,6 +17,11 @@ _MAX_TOKENS = 160
 _TOKENS_PER_BATCH = 256
 
 Vectors = NDArray[np.float32]
+
+
+def encoder_name() -> str:
+    """Changes with anything that changes the vectors."""
+    return f"{REPOSITORY}@{revision_of(REPOSITORY)}/{_FILES[0]}/{_MAX_TOKENS}"
 
 
 class Encoder:

@@ -12,9 +12,14 @@ _MILLISECONDS = np.dtype("<i4")
 
 
 def to_bytes(meeting: Meeting) -> bytes:
+    return zlib.compress(packed(meeting), 1)
+
+
+def packed(meeting: Meeting) -> bytes:
+    """Uncompressed, and always the same for the same meeting."""
     fields = {name: getattr(meeting, name) for name in Meeting.__dataclass_fields__}
     fields |= {name: _pack(fields[name]) for name in _SPANS}
-    return zlib.compress(msgspec.msgpack.encode(fields, order="deterministic"), 1)
+    return msgspec.msgpack.encode(fields, order="deterministic")
 
 
 def from_bytes(data: bytes) -> Meeting:

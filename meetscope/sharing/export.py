@@ -1,19 +1,17 @@
 """One meeting, in any format, for the command and the page alike."""
 
-import re
-import tempfile
-from dataclasses import dataclass
-from pathlib import Path
+import math
+from dataclasses import KW_ONLY, dataclass
 
 import msgspec
 
+from meetscope.choices import Format
 from meetscope.errors import MeetscopeError
-from meetscope.indexing.archive import Archive
+from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.meeting.writers.captions import as_srt, as_vtt
 from meetscope.meeting.writers.rttm import as_rttm
 from meetscope.meeting.writers.spreadsheet import as_csv
 from meetscope.sharing.clips import Span, cut, padded
-from meetscope.sharing.formats import Format
 from meetscope.sharing.notes import as_notes
 from meetscope.sharing.page import highlights_page, meeting_page
 from meetscope.sharing.record import meeting_record
@@ -24,36 +22,40 @@ from meetscope.times import clock_text
 @dataclass(frozen=True)
 class Export:
     format: Format
-    highlights: float | None = None
+    _: KW_ONLY
+    highlights: float | None
     """Minutes."""
-    span: Span | None = None
-    app_address: str = "http://localhost:8501"
-
-    def file_name(self, entry: Entry) -> str:
-        title = re.sub(r"[^\w -]+", "", entry.title).strip()[:80] or "meeting"
-        part = " highlights" if self.highlights else " clip" if self.span else ""
-        return f"{entry.date[:10]} {title}{part}.{self.format}"
+    span: Span | None
+    bookmarks: bool
+    app_address: str
 
 
-def export(archive: Archive, entry: Entry, what: Export) -> bytes:
+def export(indexed: IndexedStore, entry: Entry, what: Export) -> bytes:
+    if what.highlights is not None and not 0 < what.highlights < math.inf:
+        raise MeetscopeError("Highlights take a number of minutes above zero.")
     if what.format in (Format.AUDIO, Format.VIDEO):
-        return _clip(archive, entry, what)
+        return _clip(indexed, entry, what)
     if what.span or (what.highlights and what.format is not Format.PAGE):
         raise MeetscopeError(
             "A stretch can be exported as m4a or mp4, and highlights as those or html."
         )
     match what.format:
         case Format.JSON:
-            return msgspec.json.encode(meeting_record(archive, entry)) + b"\n"
+            return (
+                msgspec.json.encode(meeting_record(indexed, entry, with_bookmarks=what.bookmarks))
+                + b"\n"
+            )
         case Format.PAGE if what.highlights:
-            return highlights_page(archive, entry, what.highlights).encode()
+            return highlights_page(indexed, entry, what.highlights).encode()
         case Format.PAGE:
-            return meeting_page(archive, entry).encode()
+            return meeting_page(indexed, entry).encode()
         case Format.NOTES:
-            return as_notes(archive, entry, what.app_address).encode()
+            return as_notes(
+                indexed, entry, what.app_address, with_bookmarks=what.bookmarks
+            ).encode()
         case Format.RTTM:
-            return as_rttm(archive.meeting(entry), entry.title).encode()
-    meeting = archive.meeting(entry)
+            return as_rttm(indexed.meeting(entry), entry.title).encode()
+    meeting = indexed.meeting(entry)
     if not meeting.has_words:
         raise MeetscopeError(f"“{entry.title}” has no words to write; export it as rttm or json.")
     return {Format.VTT: as_vtt, Format.SRT: as_srt, Format.CSV: as_csv}[what.format](
@@ -61,29 +63,26 @@ def export(archive: Archive, entry: Entry, what: Export) -> bytes:
     ).encode()
 
 
-def _clip(archive: Archive, entry: Entry, what: Export) -> bytes:
-    playable = archive.playable(entry)
+def _clip(indexed: IndexedStore, entry: Entry, what: Export) -> bytes:
+    playable = indexed.playback.of(entry)
     if playable is None or entry.recording is None:
         raise MeetscopeError(f"“{entry.title}” has no recording here to cut from.")
-    if what.format is Format.VIDEO and not entry.recording.has_video:
+    if what.format is Format.VIDEO and not entry.recording.media.has_video:
         raise MeetscopeError(f"The recording of “{entry.title}” has no picture; export it as m4a.")
-    whole = archive.meeting(entry).begin, entry.duration
+    whole = indexed.meeting(entry).begin, entry.duration
     if what.span and not max(what.span[0], whole[0]) < min(what.span[1], whole[1]):
         raise MeetscopeError(
             f"A clip must end after it starts, "
             f"and lie between {clock_text(whole[0])} and {clock_text(whole[1])}."
         )
-    spans = (
-        archive.hot_spots(entry).highlights(what.highlights)
-        if what.highlights
-        else [what.span or whole]
-    )
-    with tempfile.TemporaryDirectory(dir=archive.folder) as folder:
-        target = Path(folder, "clip.mp4")
-        cut(
-            playable[0],
-            padded(spans, entry.timing, whole),
-            target,
-            with_video=what.format is Format.VIDEO,
+    if what.highlights:
+        spans = padded(
+            indexed.analyses.hot_spots(entry).highlights(what.highlights), entry.timing, whole
         )
+    else:
+        start, end = what.span or whole
+        spans = [(max(start, whole[0]), min(end, whole[1]))]
+    with indexed.folder.scratch_anywhere() as folder:
+        target = folder / "clip.mp4"
+        cut(playable.path, spans, target, with_video=what.format is Format.VIDEO)
         return target.read_bytes()

@@ -2,29 +2,30 @@
 
 import numpy as np
 
-from meetscope.indexing.archive import Archive
+from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.indexing.request import Request
 from meetscope.sharing import View
-from meetscope.storage.catalogue import Entry, Selection
+from meetscope.storage.catalogue import Entry
 
 _SAME_PLACE = 4.0
 """Seconds within which two matches are one stop."""
 
 
-def match_view(archive: Archive, entry: Entry, view: View, text: str) -> View:
+def match_view(indexed: IndexedStore, entry: Entry, view: View, text: str) -> View:
     if not text:
         return {"query": ""}
-    results = archive.search(Request(text, limit=15, selection=Selection(ids=(entry.id,))))
+    search = indexed.search
+    results = search.run(Request(text, limit=15, meetings=[entry.number]))
     starts = [hit.start for hit in results.hits if hit.kind not in ("notes", "title")]
     # Every place that has all of the words is a stop, however many there are.
-    for time in archive.searching(lambda search: search.match_times(entry, results.query)):
+    for time in search.match_times(entry, results.query):
         if all(abs(time - start) > _SAME_PLACE for start in starts):
             starts.append(time)
 
     texts = view["lines"]["text"]
     line_at = np.cumsum([0, *(len(line) + 1 for line in texts)])
     marks: dict[str, list[tuple[int, int]]] = {}
-    for begin, end in archive.searching(lambda search: search.marks(entry, results.query)):
+    for begin, end in search.marks(entry, results.query):
         line = int(np.searchsorted(line_at, begin, side="right")) - 1
         marks.setdefault(str(line), []).append(
             (begin - int(line_at[line]), end - int(line_at[line]))

@@ -2,16 +2,16 @@
 
 import re
 
-from meetscope.indexing.archive import Archive
+from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.sharing.links import meeting_href, timed_link
 from meetscope.sharing.view import moment_view
 from meetscope.storage.catalogue import Entry
 from meetscope.times import clock_text, date_text
 
 
-def as_notes(archive: Archive, entry: Entry, app_address: str) -> str:
+def as_notes(indexed: IndexedStore, entry: Entry, app_address: str, *, with_bookmarks: bool) -> str:
     """Times link to the recording if it is on the web, and otherwise into the app."""
-    meeting, recap, link = archive.meeting(entry), archive.recap(entry), timed_link(entry)
+    meeting, recap, link = indexed.meeting(entry), indexed.analyses.recap(entry), timed_link(entry)
 
     def at(time: float) -> str:
         address = link.at(time) if link else app_address + meeting_href(entry, time)
@@ -25,7 +25,9 @@ def as_notes(archive: Archive, entry: Entry, app_address: str) -> str:
     for chapter in recap.chapters:
         chapters.append(f"- {at(chapter.start)} **{_text(chapter.title)}**")
         chapters += [f"  - {at(q.start)} {said(q.speaker, q.text)}" for q in chapter.key_lines]
-    moments = [moment_view(meeting, moment) for moment in archive.hot_spots(entry).hot_moments[:5]]
+    moments = [
+        moment_view(meeting, moment) for moment in indexed.analyses.hot_spots(entry).hot_moments[:5]
+    ]
     sections = {
         "Chapters": chapters,
         "Likely decisions and actions": [
@@ -38,8 +40,8 @@ def as_notes(archive: Archive, entry: Entry, app_address: str) -> str:
         ],
         "Bookmarks": [
             f"- {at(a.time or 0)} {_text(a.text)}"
-            for a in archive.asides(entry, meeting)
-            if a.kind == "bookmark"
+            for a in indexed.asides(entry, meeting)
+            if with_bookmarks and a.kind == "bookmark"
         ],
     }
     facts = [date_text(entry.date), clock_text(entry.duration), ", ".join(map(_text, entry.people))]

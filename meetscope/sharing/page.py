@@ -3,15 +3,14 @@
 import base64
 import html
 import json
-import tempfile
-from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from meetscope.assets import bundle
-from meetscope.indexing.archive import Archive
+from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.meeting.assemble import assemble, cues_of
+from meetscope.meeting.cutting import cut_cues, moved
 from meetscope.meeting.record import Meeting
 from meetscope.sharing import View
 from meetscope.sharing.clips import Span, cut, padded
@@ -32,34 +31,37 @@ _TEMPLATE = """<!doctype html>
 """
 
 
-def meeting_page(archive: Archive, entry: Entry) -> str:
+def meeting_page(indexed: IndexedStore, entry: Entry) -> str:
     """Bookmarks, chat and notes are the user's own, and stay behind."""
-    view: View = meeting_view(archive, entry) | {"bookmarks": [], "chat": [], "notes": []}
-    meeting = archive.meeting(entry)
+    view: View = meeting_view(indexed, entry) | {"bookmarks": [], "chat": [], "notes": []}
+    meeting = indexed.meeting(entry)
     # A trimmed meeting's sound starts later than its clock does.
     view["soundStart"] = meeting.begin
     return _page(
-        facts(archive, entry), view, _sound(archive, entry, [(meeting.begin, entry.duration)])
+        facts(indexed, entry), view, _sound(indexed, entry, [(meeting.begin, entry.duration)])
     )
 
 
-def highlights_page(archive: Archive, entry: Entry, minutes: float) -> str:
+def highlights_page(indexed: IndexedStore, entry: Entry, minutes: float) -> str:
     """Built from a meeting that consists of the highlights alone, so nothing else can leak."""
-    meeting, hot_spots = archive.meeting(entry), archive.hot_spots(entry)
+    meeting, hot_spots = indexed.meeting(entry), indexed.analyses.hot_spots(entry)
     spans = padded(hot_spots.highlights(minutes), meeting.timing, (meeting.begin, entry.duration))
     offsets = np.cumsum([0, *(end - start for start, end in spans)]).tolist()
     reel = _reel(meeting, spans, offsets)
-    view: View = talk_view(reel, archive.catalogue.colours(entry)) | {
+    view: View = talk_view(reel, indexed.catalogue.colours(entry)) | {
         "id": entry.id,
         "firstTime": 0,
     }
     for (start, end), offset in zip(spans, offsets, strict=False):
-        moment = next(
-            m for m in hot_spots.moments if start <= meeting.utterances.start[m.key_line] <= end
+        # The key line is taken from the reel, since the meeting's own may run on beyond it.
+        moment = next(m for m in hot_spots.moments if m.start < end and start < m.end)
+        key_time = max(meeting.utterances.start[moment.key_line], start) - start + offset
+        key_line = min(
+            int(np.searchsorted(reel.utterances.start, key_time - 0.002)), len(reel.texts) - 1
         )
-        shown = moment_view(meeting, moment) | {"start": offset, "end": offset + end - start}
-        name = meeting.name(shown["keyLine"]["speaker"])
-        shown["keyLine"]["speaker"] = reel.speakers.index(name) if name in reel.speakers else -1
+        shown = moment_view(
+            reel, replace(moment, start=offset, end=offset + end - start, key_line=key_line)
+        )
         view["moments"].append(shown)
         title = f"From {clock_text(start)}"
         view["chapters"].append(
@@ -71,33 +73,26 @@ def highlights_page(archive: Archive, entry: Entry, minutes: float) -> str:
                 "keyLines": [],
             }
         )
-    heading = facts(archive, entry) | {"duration": reel.duration, "speakers": view["speakers"]}
+    heading = facts(indexed, entry) | {"duration": reel.duration, "speakers": view["speakers"]}
     heading["title"] = f"Highlights of {entry.title}"
-    return _page(heading, view | {"isReel": True}, _sound(archive, entry, spans))
+    return _page(heading, view | {"isReel": True}, _sound(indexed, entry, spans))
 
 
 def _reel(meeting: Meeting, spans: list[Span], offsets: list[float]) -> Meeting:
-    cues = []
-    for (start, end), offset in zip(spans, offsets, strict=False):
-        move = offset - start
-        cues += [
-            replace(
-                cue,
-                start=cue.start + move,
-                end=(cue.end or 0) + move,
-                word_times=[(a + move, b + move) for a, b in cue.word_times or ()],
-            )
-            for cue in cues_of(meeting)
-            if start <= cue.start and (cue.end or 0) <= end
-        ]
+    cues = [
+        moved(cue, offset - start)
+        for (start, end), offset in zip(spans, offsets, strict=False)
+        for cue in cut_cues(cues_of(meeting), meeting.timing, start, end)
+        if cue
+    ]
     return assemble(cues, meeting.timing, duration=offsets[-1], language=meeting.language)
 
 
-def _sound(archive: Archive, entry: Entry, spans: list[Span]) -> bytes:
-    if not (playable := archive.playable(entry)):
+def _sound(indexed: IndexedStore, entry: Entry, spans: list[Span]) -> bytes:
+    if not (playable := indexed.playback.of(entry)):
         return b""
-    with tempfile.TemporaryDirectory(dir=archive.folder) as folder:
-        cut(playable[0], spans, target := Path(folder, "sound.m4a"), with_video=False)
+    with indexed.folder.scratch_anywhere() as folder:
+        cut(playable.path, spans, target := folder / "sound.m4a", with_video=False)
         return target.read_bytes()
 
 

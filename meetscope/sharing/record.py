@@ -1,86 +1,37 @@
-"""Meetings and hits as the JSON that scripts read."""
+"""A meeting as the JSON that scripts read. It is made to be passed on, and names no local path."""
 
-from dataclasses import asdict
 from typing import Any
 
 from meetscope.hotspot.windows import LENGTH
-from meetscope.indexing.archive import Archive
-from meetscope.indexing.hits import Hit
+from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.meeting.assemble import cues_of, laughs_of
 from meetscope.meeting.record import Timing
-from meetscope.sharing.links import timed_link
+from meetscope.sharing import describing
 from meetscope.storage.catalogue import Entry
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
 from meetscope.structure.turns import transitions
 
-Json = dict[str, Any]
 
-
-def entry_record(entry: Entry) -> Json:
-    return {
-        "id": entry.id,
-        "title": entry.title,
-        "date": entry.date,
-        "date_is_guess": entry.date_is_guess,
-        "series": entry.series or None,
-        "duration": entry.duration,
-        "speakers": entry.speakers,
-        "timing": entry.timing,
-        "language": entry.language,
-        "recording": entry.recording and entry.recording.path,
-        "url": entry.url or None,
-    }
-
-
-def hit_record(hit: Hit) -> Json:
-    link = timed_link(hit.entry)
-    return {
-        "meeting": hit.entry.id,
-        "title": hit.entry.title,
-        "date": hit.entry.date,
-        "start": hit.start,
-        "end": hit.end,
-        "score": round(hit.score, 4),
-        "text": hit.text,
-        "speaker": next((line.speaker for line in hit.lines if line.marks), hit.lines[0].speaker),
-        "kind": hit.kind,
-        "by_meaning": not hit.coverage,
-        "url": link and link.at(hit.start),
-    }
-
-
-def meeting_record(archive: Archive, entry: Entry) -> Json:
-    meeting, hot_spots, recap = (
-        archive.meeting(entry),
-        archive.hot_spots(entry),
-        archive.recap(entry),
+def meeting_record(indexed: IndexedStore, entry: Entry, *, with_bookmarks: bool) -> dict[str, Any]:
+    edited = indexed.store.edited(entry.number)
+    meeting, hot_spots = edited.meeting, indexed.analyses.hot_spots(entry)
+    recap, facts = (
+        indexed.analyses.recap(entry),
+        dict(vars(describing.meeting(indexed.store, entry))),
     )
+    del facts["recording"]
     has_word_times = meeting.timing is Timing.WORDS
-    return entry_record(entry) | {
+    asides = {"chat", "notes", "bookmark"} if with_bookmarks else {"chat", "notes"}
+    return facts | {
         "knows_overlap": meeting.knows_overlap,
         "utterances": [
-            {"speaker": cue.speaker, "start": cue.start, "end": cue.end, "text": cue.text}
-            | ({"word_times": cue.word_times} if has_word_times else {})
-            for cue in cues_of(meeting)
+            vars(line) | ({"word_times": cue.word_times} if has_word_times else {})
+            for line, cue in zip(describing.lines(edited), cues_of(meeting), strict=True)
         ],
-        "laughs": [asdict(laugh) for laugh in laughs_of(meeting)]
-        if meeting.knows_laughter
-        else None,
+        "laughs": laughs_of(meeting) if meeting.knows_laughter else None,
         "turn_boundaries": turn_boundaries(transitions(meeting), default_penalty(meeting)),
-        "chapters": [
-            {"start": c.start, "end": c.end, "title": c.title, "returns_to": c.returns_to}
-            for c in recap.chapters
-        ],
-        "outcomes": [
-            {
-                "kind": q.kind.lower(),
-                "start": q.start,
-                "end": q.end,
-                "speaker": meeting.name(q.speaker),
-                "text": q.text,
-            }
-            for q in recap.outcomes
-        ],
+        "chapters": describing.chapters(entry, recap),
+        "outcomes": describing.outcomes(entry, meeting, recap),
         "hot_spots": {
             "threshold": hot_spots.threshold,
             "windows": [
@@ -96,7 +47,7 @@ def meeting_record(archive: Archive, entry: Entry) -> Json:
         },
         "asides": [
             {"kind": a.kind, "time": a.time, "author": a.author, "text": a.text}
-            for a in archive.asides(entry, meeting)
-            if a.kind != "title"
+            for a in indexed.asides(entry, meeting)
+            if a.kind in asides
         ],
     }

@@ -8,18 +8,19 @@ import msgspec
 import numpy as np
 
 from meetscope.hotspot.moments import HotSpots, Moment
-from meetscope.indexing.archive import Archive
-from meetscope.indexing.asides import Aside
+from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.language.fillers import without_fillers
 from meetscope.meeting.activity import join, spurts
 from meetscope.meeting.record import Meeting, Timing
-from meetscope.sharing import View
+from meetscope.sharing import View, describing
 from meetscope.sharing.links import timed_link
 from meetscope.sharing.matrix_view import topic_view, turn_view
+from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Entry
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
 from meetscope.structure.habits import habits_of
 from meetscope.structure.recap import Recap
+from meetscope.structure.topic_matrix import term_weights, terms_by_minute
 from meetscope.structure.turns import transitions
 from meetscope.times import date_text
 
@@ -31,9 +32,9 @@ _TIMING_NOTICES = {
 }
 
 
-def facts(archive: Archive, entry: Entry) -> View:
+def facts(indexed: IndexedStore, entry: Entry) -> View:
     """What lists and headings say about a meeting."""
-    colours = archive.catalogue.colours(entry)
+    colours = indexed.catalogue.colours(entry)
     return {
         "id": entry.id,
         "title": entry.title,
@@ -47,19 +48,22 @@ def facts(archive: Archive, entry: Entry) -> View:
     }
 
 
-def meeting_view(archive: Archive, entry: Entry, penalty: float | None = None) -> View:
-    meeting = archive.meeting(entry)
+def meeting_view(indexed: IndexedStore, entry: Entry, penalty: float | None = None) -> View:
+    edited = indexed.store.edited(entry.number)
+    meeting, minutes = edited.meeting, terms_by_minute(edited.meeting)
+    rarity = indexed.search.caches.wordings.rarity(set().union(*minutes))
     turns, link = transitions(meeting), timed_link(entry)
     return (
-        talk_view(meeting, archive.catalogue.colours(entry))
-        | hot_spot_view(meeting, archive.hot_spots(entry))
-        | _recap_view(archive.recap(entry))
-        | _aside_view(archive.asides(entry, meeting))
+        talk_view(meeting, indexed.catalogue.colours(entry))
+        | hot_spot_view(meeting, indexed.analyses.hot_spots(entry))
+        | _recap_view(entry, indexed.analyses.recap(entry))
+        | _aside_view(indexed.asides(entry, meeting))
         | {
             "id": entry.id,
+            "lineIds": edited.line_ids,
             "duration": entry.duration,
             "link": link and asdict(link),
-            "topics": topic_view(meeting, archive.minute_vectors(meeting)),
+            "topics": topic_view(meeting, term_weights(minutes, rarity)),
             "turns": turn_view(meeting, turns),
             "turnBoundaries": turn_boundaries(turns, penalty or default_penalty(meeting)),
             "penalty": default_penalty(meeting),
@@ -137,17 +141,18 @@ def moment_view(meeting: Meeting, moment: Moment) -> View:
     }
 
 
-def _recap_view(recap: Recap) -> View:
+def _recap_view(entry: Entry, recap: Recap) -> View:
     return {
         "chapters": [
             {
+                "id": named.id,
                 "start": c.start,
                 "end": c.end,
                 "title": c.title,
                 "returnsTo": c.returns_to,
                 "keyLines": msgspec.to_builtins(c.key_lines),
             }
-            for c in recap.chapters
+            for c, named in zip(recap.chapters, describing.chapters(entry, recap), strict=True)
         ],
         "outcomes": msgspec.to_builtins(recap.outcomes),
     }
@@ -156,7 +161,9 @@ def _recap_view(recap: Recap) -> View:
 def _aside_view(asides: list[Aside]) -> View:
     def timed(kind: str) -> list[View]:
         return [
-            {"start": a.time, "author": a.author, "text": a.text} for a in asides if a.kind == kind
+            {"id": a.id, "start": a.time, "author": a.author, "text": a.text}
+            for a in asides
+            if a.kind == kind
         ]
 
     notes = [aside.text for aside in asides if aside.kind == "notes"]

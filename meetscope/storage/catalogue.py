@@ -4,7 +4,6 @@ import datetime
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import msgspec
@@ -12,8 +11,8 @@ import msgspec
 from meetscope.errors import MeetscopeError
 from meetscope.language.tokens import tokens
 from meetscope.meeting.record import Timing
-from meetscope.meeting.recording import Recording
-from meetscope.storage.edits import Role
+from meetscope.storage.files import RecordingFile
+from meetscope.storage.log import Role
 from meetscope.times import local_time
 
 COLOURS = 10
@@ -34,6 +33,7 @@ class Entry(msgspec.Struct, frozen=True):
     number: int
     id: str
     title: str
+    imported_title: str
     date: str
     date_is_guess: bool
     series: str | None
@@ -42,12 +42,20 @@ class Entry(msgspec.Struct, frozen=True):
     duration: float
     talk: dict[str, float]
     """Seconds for each speaker, the most talkative first."""
+    labels: dict[str, str]
+    """The name shown for each of the transcript's labels."""
     roles: dict[str, Role]
+    """By name, for rooms and bots."""
     timing: Timing
     language: str
-    recording: Recording | None
+    version: str
+    recording: RecordingFile | None
     url: str
     url_offset: float
+    shift: float
+    offset: float
+    """Added to an edit's time, this gives the time shown."""
+    trim: tuple[float | None, float | None]
     talk_revision: int
     """Changes with anything that an analysis can see."""
     revision: int
@@ -64,26 +72,6 @@ class Entry(msgspec.Struct, frozen=True):
     @property
     def day(self) -> datetime.date:
         return local_time(self.date).date()
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Which meetings to look at. An empty field excludes none."""
-
-    series: str = ""
-    people: tuple[str, ...] = ()
-    since: datetime.date | None = None
-    until: datetime.date | None = None
-    ids: tuple[str, ...] = ()
-
-    def admits(self, entry: Entry) -> bool:
-        return (
-            (not self.series or (entry.series or "").casefold() == self.series.casefold())
-            and all(person in entry.talk for person in self.people)
-            and (not self.since or entry.day >= self.since)
-            and (not self.until or entry.day <= self.until)
-            and (not self.ids or entry.id in self.ids)
-        )
 
 
 class Catalogue:
@@ -127,9 +115,6 @@ class Catalogue:
             choice = f" It could be {' or '.join(sorted(found)[:5])}." if found else ""
             raise MeetscopeError(f"No single speaker is called {name!r}.{choice}")
         return found[0]
-
-    def select(self, selection: Selection) -> list[Entry]:
-        return [entry for entry in self if selection.admits(entry)]
 
     def neighbours(self, entry: Entry) -> tuple[Entry | None, Entry | None]:
         """The previous and the next meeting of its series."""
@@ -184,20 +169,25 @@ class Catalogue:
 
 
 def _with_series(entries: list[Entry]) -> Iterator[Entry]:
-    """Meetings form a series when they share a title but for its number, or else a folder."""
-    stems = [_title_stem(entry.title) for entry in entries]
-    titles = Counter(stem.casefold() for stem in stems)
+    """Meetings form a series when they came with one title but for its number, or in one folder.
+
+    A title that someone has given can bring a lone meeting into a series, but takes none out.
+    """
+    stems = [(_title_stem(entry.imported_title), _title_stem(entry.title)) for entry in entries]
+    came_with = Counter(imported.casefold() for imported, _ in stems)
+    titles = Counter(stem for own in stems for stem in {one.casefold() for one in own})
     folders = Counter(entry.folder_series for entry in entries)
-    spelling = {stem.casefold(): stem for stem in reversed(stems)}
-    for entry, stem in zip(entries, stems, strict=True):
-        if entry.series is not None:
-            yield entry
-            continue
-        series = ""
-        if stem and (titles[stem.casefold()] > 1 or stem == entry.folder_series):
-            series = spelling[stem.casefold()]
-        elif folders[entry.folder_series] > 1:
+    spelling = {stem.casefold(): stem for own in reversed(stems) for stem in own}
+    for entry, (imported, given) in zip(entries, stems, strict=True):
+        series = entry.series
+        if series is not None:
+            pass
+        elif imported and (came_with[imported.casefold()] > 1 or imported == entry.folder_series):
+            series = spelling[imported.casefold()]
+        elif entry.folder_series and folders[entry.folder_series] > 1:
             series = entry.folder_series
+        else:
+            series = spelling[given.casefold()] if titles[given.casefold()] > 1 else ""
         yield msgspec.structs.replace(entry, series=series)
 
 

@@ -2,28 +2,33 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-StorageError = sqlite3.OperationalError
-"""A full disk, say, or a file that cannot be written."""
+import msgspec
+
+from meetscope.errors import UnwritableError
+
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, damaged: Callable[[], Exception]) -> None:
+        """`damaged` makes the error to raise if the file turns out not to be whole."""
+        self.path, self.damaged = path, damaged
         self._lock = threading.RLock()
-        self._connection = sqlite3.connect(
-            path, timeout=120, isolation_level=None, check_same_thread=False
-        )
-        # The default rollback journal is kept: unlike a write-ahead log it holds no removed words,
-        # and a reader needs no free disk space.
-        self._connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+        self._rollbacks = 0
+        with self._in_plain_words():
+            self._connection = _connect(path)
 
     def run(self, sql: str, *parameters: object) -> list[Any]:
-        with self._lock:
+        with self._lock, self._in_plain_words():
             return self._connection.execute(sql, parameters).fetchall()
 
     def column(self, sql: str, *parameters: object) -> list[Any]:
@@ -33,30 +38,81 @@ class Database:
         return next(iter(self.column(sql, *parameters)), None)
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        with self._lock:
+        with self._lock, self._in_plain_words():
             self._connection.executemany(sql, rows)
+
+    def run_script(self, script: str) -> None:
+        """Unlike SQLite's own, this stays within the transaction."""
+        for statement in script.split(";"):
+            self.run(statement)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._lock:
+        with self._lock, self._in_plain_words():
             if self._connection.in_transaction:
                 yield
                 return
             self._connection.execute("BEGIN IMMEDIATE")
-            with self._connection:
-                yield
+            try:
+                with self._connection:
+                    yield
+            except BaseException:
+                self._rollbacks += 1
+                raise
 
-    def create(self, schema: str, version: int) -> None:
+    @property
+    def version(self) -> int:
+        return int(self.value("PRAGMA user_version"))
+
+    def create(self, schema: str, version: int = 1) -> None:
         """Lay out an empty file, unless another process just has."""
-        with self.transaction():
-            if self.value("PRAGMA user_version") == 0:
-                for statement in schema.split(";"):
-                    self.run(statement)
-                self.run(f"PRAGMA user_version = {version}")
+        if self.version == 0:
+            with self.transaction():
+                if self.version == 0:
+                    self.run_script(f"{schema}; PRAGMA user_version = {version}")
 
-    def state(self) -> tuple[int, int]:
-        """Changes whenever this or any other process writes."""
-        return self.value("PRAGMA data_version"), self._connection.total_changes
+    def state(self) -> tuple[int, int, int]:
+        """Changes whenever this or any other process writes, and when a write is taken back."""
+        with self._lock:
+            others = self.value("PRAGMA data_version")
+            return others, self._connection.total_changes, self._rollbacks
+
+    def copy_to(self, path: Path) -> None:
+        """As it is at one instant, whoever is writing."""
+        self.run("VACUUM INTO ?", str(path))
+
+    @contextmanager
+    def changed_in_memory(self) -> Iterator[None]:
+        """Go on with a copy, which takes these changes and then no more."""
+        with self._lock, self._in_plain_words():
+            self._connection.backup(copy := _connect(":memory:"))
+            self._connection.close()
+            self._connection = copy
+            yield
+            self.run("PRAGMA query_only = ON")
 
     def close(self) -> None:
-        self._connection.close()
+        with self._lock:
+            self._connection.close()
+
+    @contextmanager
+    def _in_plain_words(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            # Python's own complaints, such as text that is not UTF-8, come without a code.
+            code = getattr(error, "sqlite_errorcode", None)
+            is_operational = isinstance(error, sqlite3.OperationalError)
+            if is_operational if code is None else code & 0xFF in _DAMAGE:
+                raise self.damaged() from error
+            if is_operational and code != sqlite3.SQLITE_ERROR:
+                raise UnwritableError(str(error)) from error
+            raise
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=120, isolation_level=None, check_same_thread=False)
+    # The default rollback journal is kept: unlike a write-ahead log it holds no removed words,
+    # and a reader needs no free disk space.
+    connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+    return connection

@@ -1,45 +1,58 @@
 """Suggesting a name for a voice that someone has named in another meeting."""
 
-import numpy as np
+from collections.abc import Iterator
+from typing import NamedTuple
 
+import numpy as np
+from msgspec.structs import replace
+
+from meetscope.storage import removal
 from meetscope.storage.catalogue import is_anonymous
+from meetscope.storage.files import Version
 from meetscope.storage.store import Store
 
 _SAME_PERSON = 0.55
 
 
+class _Voice(NamedTuple):
+    meeting: int
+    version: Version
+    label: str
+    name: str
+
+    def likeness(self, other: "_Voice") -> float:
+        ours, theirs = self.version.voices[self.label], other.version.voices[other.label]
+        return float(np.dot(ours, theirs)) if len(ours) == len(theirs) else 0.0
+
+
 def suggested_names(store: Store, number: int) -> dict[str, str]:
     """For each of the meeting's anonymous speakers whose voice is known."""
-    everyone = [
-        (meeting, store.edits(meeting).names.get(label, label), np.array(vector))
-        for meeting, prints in store.voice_prints()
-        for label, vector in prints.items()
-    ]
+    voices = list(_voices(store))
+    named = [voice for voice in voices if voice.meeting != number and not is_anonymous(voice.name)]
     suggestions = {}
-    for _, label, own in (
-        voice for voice in everyone if voice[0] == number and is_anonymous(voice[1])
-    ):
-        known = [
-            (float(own @ vector), name)
-            for meeting, name, vector in everyone
-            if meeting != number and not is_anonymous(name) and vector.shape == own.shape
-        ]
-        if known and max(known)[0] >= _SAME_PERSON:
-            suggestions[label] = max(known)[1]
+    for own in (voice for voice in voices if voice.meeting == number and is_anonymous(voice.name)):
+        nearest = max(named, key=own.likeness, default=None)
+        if nearest and own.likeness(nearest) >= _SAME_PERSON:
+            suggestions[own.name] = nearest.name
     return suggestions
 
 
-def has_voice_print(store: Store, name: str) -> bool:
-    return any(_labels_of(store, meeting, prints, name) for meeting, prints in store.voice_prints())
+def known_voices(store: Store) -> set[str]:
+    return {voice.name for voice in _voices(store) if not is_anonymous(voice.name)}
 
 
 def forget_voice(store: Store, name: str) -> None:
-    """Erase a person's voice prints from every meeting."""
+    """Erase a person's voice prints from every meeting. That cannot be undone."""
     with store.transaction():
-        for meeting, prints in store.voice_prints():
-            store.drop_voice_prints(meeting, _labels_of(store, meeting, prints, name))
+        while voice := next((voice for voice in _voices(store) if voice.name == name), None):
+            kept = {label: v for label, v in voice.version.voices.items() if label != voice.label}
+            store.files.save(replace(voice.version, voices=kept))
+        removal.ask_for_sweep(store)
 
 
-def _labels_of(store: Store, meeting: int, prints: dict[str, list[float]], name: str) -> set[str]:
-    names = store.edits(meeting).names
-    return {label for label in prints if names.get(label, label) == name and not is_anonymous(name)}
+def _voices(store: Store) -> Iterator[_Voice]:
+    for version in store.files.every(Version):
+        if version.voices:
+            meeting = store.files.placement(version).meeting
+            names = store.log.edits(meeting).names
+            yield from (_Voice(meeting, version, v, names.get(v, v)) for v in version.voices)

@@ -1,19 +1,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from meetscope.sharing.export import Export, export
-from meetscope.sharing.formats import Format
+from meetscope.choices import Format
 from tests.browser.actions import click_at, click_track, media, open_meeting, position, search
-from tests.helpers import add, vtt, wait_until, write, write_recording
+from tests.helpers import add, record_of, vtt, wait_until, write, write_recording
 
 
 @pytest.fixture
 def launch(sample):
-    return sample.catalogue.find("Launch planning")
+    return sample.meeting("Launch planning")
 
 
 def test_a_click_on_a_hit_plays_the_words(page, demo, sample, launch):
-    meeting = sample.meeting(launch)
+    meeting = record_of(sample, launch)
     spoken = meeting.words.start[meeting.word_texts.index("wheelchairs")]
     page.goto(demo)
     search(page, "wheelchair")
@@ -31,7 +30,7 @@ def test_clicks_on_the_raster_the_track_and_both_matrices_seek_without_a_rerun(
     sent = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     open_meeting(page, demo, launch)
-    assert media(page, "media.currentTime") == sample.meeting(launch).first_speech
+    assert media(page, "media.currentTime") == record_of(sample, launch).first_speech
     page.wait_for_timeout(1000)
     sent.clear()
     for row, across in (("speaker", 0.5), ("hot", 0.25)):
@@ -80,12 +79,12 @@ def test_playback_survives_everything_on_the_page(page, demo, launch):
 
 def test_without_a_recording_a_click_moves_the_transcript(page, app, archive, icsi):
     add(archive, icsi / "Bmr005.mrt")
-    [entry] = archive.catalogue
+    [entry] = archive.meetings()
     open_meeting(page, app, entry)
     click_track(page, "speaker", 0.6)
     line = page.locator(".line.current")
     expect(line).to_be_in_viewport()
-    assert archive.meeting(entry).utterances.start[
+    assert record_of(archive, entry).utterances.start[
         int(line.get_attribute("data-line"))
     ] == pytest.approx(0.6 * entry.duration, abs=25)
 
@@ -117,10 +116,10 @@ def test_video_and_text_that_looks_like_markup(page, app, archive, tmp_path):
 
 @pytest.mark.parametrize("highlights", [None, 2])
 def test_an_exported_page_plays_offline(page, sample, tmp_path, highlights):
-    entry = sample.catalogue.find("Launch planning" if highlights else "Rider privacy")
+    entry = sample.meeting("Launch planning" if highlights else "Rider privacy")
     page.goto(
         write(
-            tmp_path / "page.html", export(sample, entry, Export(Format.PAGE, highlights))
+            tmp_path / "page.html", sample.export(entry, Format.PAGE, highlights=highlights)
         ).as_uri()
     )
     click_track(page, "speaker", 0.5)

@@ -6,8 +6,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from meetscope import Archive
 from meetscope.assets import SAMPLE
-from meetscope.indexing.archive import Archive
 from meetscope.meeting.readers import read_meeting
 from tests.browser.actions import click_track, media, open_meeting, position
 from tests.helpers import COMMAND, add, serving, vtt, wait_until, write, write_recording
@@ -49,7 +49,7 @@ def awkward(tmp_path_factory):
     add(archive, folder / "files")
     (folder / "files/Recording moved.ogg").unlink()
     with serving([*COMMAND, "serve"], {"MEETSCOPE_ARCHIVE": archive.folder}) as address:
-        yield address, archive.catalogue
+        yield address, archive.meetings()
 
 
 def assert_sound(page):
@@ -107,7 +107,7 @@ def test_the_end_of_eight_hours_is_a_click_away(page, awkward):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_each_page_in_each_scheme(page, awkward, demo, sample, scheme):
     page.emulate_media(color_scheme=scheme)
-    meeting = f"meeting?id={sample.catalogue.find('Rider privacy').id}&find=court"
+    meeting = f"meeting?id={sample.meeting('Rider privacy').id}&find=court"
     for address in (
         f"{awkward[0]}/meetings",
         f"{awkward[0]}/people",

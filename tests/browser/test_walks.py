@@ -8,7 +8,17 @@ from playwright.sync_api import expect
 from meetscope.assets import SAMPLE
 from meetscope.meeting.recording import probe
 from tests.browser.actions import media, open_meeting, position, search, type_into
-from tests.helpers import COMMAND, find, serving, talk_about, vtt, wait_until, write
+from tests.helpers import (
+    COMMAND,
+    find,
+    hot_spots_of,
+    recap_of,
+    serving,
+    talk_about,
+    vtt,
+    wait_until,
+    write,
+)
 
 
 def test_from_a_messy_pile_of_files_to_a_clip_for_a_colleague(page, app, archive, tmp_path):
@@ -21,13 +31,13 @@ def test_from_a_messy_pile_of_files_to_a_clip_for_a_colleague(page, app, archive
     page.get_by_role("link", name="Import meetings").click()
     page.locator("input[type=file]").first.set_input_files(files)
     page.get_by_role("button", name="Import 4 files").click()
-    expect(page.locator(".outcomes")).to_contain_text("1 failed, 2 added, 1 updated")
+    expect(page.locator(".imported")).to_contain_text("1 failed, 2 added, 1 updated")
     expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
 
     page.get_by_role("link", name="Battery test results").first.click()
     page.get_by_role("button", name="Edit").click()
     page.get_by_role("tab", name="Speakers").click()
-    type_into(page, "New name", "Dani Reyes")
+    page.get_by_role("textbox", name="New name").fill("Dani Reyes")
     page.get_by_role("button", name="Save speaker").click()
     expect(page.locator(".timeline")).to_contain_text("Dani Reyes")
 
@@ -64,14 +74,14 @@ def test_catching_up_on_a_missed_meeting(page, demo, sample):
     page.get_by_role("button", name="Length").click()
     page.locator("td.title a").first.click()
     expect(page.locator("h1")).to_have_text("Launch planning")
-    entry = sample.catalogue.find("Launch planning")
+    entry = sample.meeting("Launch planning")
     page.locator(".entry .row .item").nth(2).click()
-    assert position(page) == pytest.approx(sample.recap(entry).chapters[2].start, abs=2)
+    assert position(page) == pytest.approx(recap_of(sample, entry).chapters[2].start, abs=2)
     page.get_by_role("tab", name="Decisions and actions").click()
     page.get_by_role("button", name="two prices").click()
     expect(page.locator(".line.current")).to_contain_text("two prices")
 
-    first, second, *_ = sample.hot_spots(entry).highlights(2)
+    first, second, *_ = hot_spots_of(sample, entry).highlights(2)
     page.get_by_role("tab", name="Hot moments").click()
     page.get_by_role("button", name="2 min", exact=True).click()
     assert position(page) == pytest.approx(first[0], abs=2)
@@ -113,7 +123,7 @@ def test_read_only_hides_editing_and_import(page, sample):
     with serving(
         [*COMMAND, "serve", "--read-only"], {"MEETSCOPE_ARCHIVE": sample.folder}
     ) as address:
-        open_meeting(page, address, sample.catalogue.entries[0])
+        open_meeting(page, address, sample.meetings()[0])
         expect(page.get_by_role("button", name="Share")).to_be_visible()
         expect(page.get_by_role("button", name=re.compile("Edit|Bookmark"))).to_have_count(0)
         expect(page.get_by_role("link", name="Import")).to_have_count(0)

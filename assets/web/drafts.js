@@ -1,0 +1,59 @@
+// Small forms that save an edit. What is typed into one outlives a redraw, and a save that fails.
+import { h, post } from "./dom.js";
+
+export class Drafts {
+  #open = new Map();
+
+  constructor(meeting) {
+    this.meeting = meeting;
+  }
+
+  async save(edit) {
+    await post(`/edits/${this.meeting}`, edit);
+    this.onSaved();
+  }
+
+  // The open form for this key, to put back after a redraw.
+  get(key) {
+    return this.#open.get(key);
+  }
+
+  // `edit` gives what to save. Opening the same key again keeps what has been typed.
+  open(key, fields, edit, onClose) {
+    if (!this.#open.has(key)) {
+      const problem = h("p.problem", { role: "alert" });
+      const close = () => {
+        this.#open.delete(key);
+        form.remove();
+        onClose?.();
+      };
+      const onsubmit = (event) => {
+        event.preventDefault();
+        if (form.inert) return;
+        form.inert = true;
+        this.save(edit()).then(close, (error) => (problem.textContent = error.message)).finally(() => (form.inert = false));
+      };
+      const form = h(
+        "form.draft", { onsubmit, onkeydown: ({ key }) => key === "Escape" && close() },
+        fields, h("button.primary", {}, "Save"), h("button", { type: "button", onclick: close }, "Cancel"), problem,
+      );
+      this.#open.set(key, form);
+    }
+    const first = this.get(key).querySelector("textarea, input");
+    queueMicrotask(() => (first.matches("input") && first.select(), first.focus()));
+    return this.get(key);
+  }
+
+  oneLine(key, label, value, edit) {
+    const input = h("input", { value, "aria-label": label, placeholder: label });
+    return this.open(key, input, () => edit(input.value));
+  }
+
+  // Moving a form takes its focus away.
+  keepingFocus(root, redraw) {
+    const focused = root.getRootNode().activeElement;
+    const isTyping = [...this.#open.values()].some((form) => form.contains(focused));
+    redraw();
+    if (isTyping) focused.focus();
+  }
+}

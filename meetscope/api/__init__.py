@@ -1,0 +1,1 @@
+"""The public API. `Archive` is put together from a file for each kind of verb."""

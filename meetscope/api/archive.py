@@ -1,0 +1,99 @@
+"""`Archive`: the one way in, for pages, commands and programs alike."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from platformdirs import user_cache_path
+
+from meetscope.api.adding import Adding
+from meetscope.api.editing import Editing
+from meetscope.api.opened import AnyPath, MeetingName, default_folder, repairing
+from meetscope.api.reading import Reading
+from meetscope.assets import SAMPLE
+from meetscope.indexing.backup import back_up
+from meetscope.indexing.indexed_store import IndexedStore
+from meetscope.storage import removal
+
+if TYPE_CHECKING:
+    from meetscope.api.views import Views
+
+
+class Archive(Adding, Reading, Editing):
+    """A folder of meetings, which any number of threads and processes may use at once.
+
+    >>> with Archive("my archive") as archive:
+    ...     archive.add("Documents/Zoom")
+    ...     hits = archive.search("when does the pilot start?")
+    """
+
+    def __init__(self, folder: AnyPath | None = None) -> None:
+        """The folder is else `MEETSCOPE_ARCHIVE`, else your data folder. A new one must be empty."""
+        super().__init__(IndexedStore(default_folder() if folder is None else Path(folder)))
+
+    @classmethod
+    def sample(cls) -> Self:
+        """An invented team's meetings, kept apart from your own."""
+        archive = cls(_sample_folder())
+        playable = [one for one in archive.meetings() if one.recording]
+        if len(playable) < len(list(SAMPLE.glob("*.vtt"))):
+            archive.add(*sorted(SAMPLE.iterdir()), analyse=False)
+        return archive
+
+    @property
+    def folder(self) -> Path:
+        return self._store.folder.path
+
+    @property
+    def is_writable(self) -> bool:
+        return self._store.folder.is_writable
+
+    @property
+    def is_sample(self) -> bool:
+        return self.folder == _sample_folder().resolve()
+
+    @cached_property
+    def views(self) -> "Views":
+        """What the app's pages draw. Its shapes follow the pages, and may change with any release."""
+        from meetscope.api.views import Views
+
+        return Views(self._indexed)
+
+    def remove(self, meeting: MeetingName) -> None:
+        """Remove a meeting, its edits and every trace of its words. Your own files stay."""
+        removal.remove(self._store, self._entry(meeting))
+        self._indexed.update()
+
+    @repairing
+    def backup(self, folder: AnyPath) -> None:
+        """Copy the archive into a new folder, which then opens as an archive wherever it is put."""
+        back_up(self._indexed, Path(folder))
+
+    def use_hot_spot_model(self, weights: bytes) -> None:
+        """Score with what `meetscope.train` gave. Deleting it from `models/` brings the default back."""
+        self._indexed.use_hot_spot_model(weights)
+
+    def close(self) -> None:
+        self._indexed.close()
+
+    def __len__(self) -> int:
+        return len(self._indexed.catalogue)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __contains__(self, meeting_id: object) -> bool:
+        return meeting_id in self._indexed.catalogue.by_id
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Archive({str(self.folder)!r})"
+
+
+def _sample_folder() -> Path:
+    return user_cache_path("meetscope", appauthor=False) / "sample"

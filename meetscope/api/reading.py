@@ -1,0 +1,167 @@
+"""The verbs that list, search, read and export."""
+
+import datetime
+import math
+from collections.abc import Iterable
+from pathlib import Path
+
+from meetscope.api.opened import AnyPath, MeetingName, Opened, repairing
+from meetscope.choices import Format, Grouping, Mode
+from meetscope.errors import MeetscopeError
+from meetscope.indexing.request import Request
+from meetscope.results import (
+    Bookmark,
+    Chapter,
+    FileInfo,
+    Line,
+    MeetingInfo,
+    Outcome,
+    Rows,
+    SearchHit,
+    SearchHits,
+)
+from meetscope.sharing import describing
+from meetscope.storage import outputs
+from meetscope.times import local_time, parse_date
+
+Day = datetime.date | str
+
+
+class Reading(Opened):
+    def meetings(
+        self,
+        *,
+        series: str | None = None,
+        people: Iterable[str] = (),
+        since: Day | None = None,
+        until: Day | None = None,
+    ) -> Rows[MeetingInfo]:
+        """Oldest first. Each filter narrows them; `people` must all have spoken."""
+        first, last = _day(since) or datetime.date.min, _day(until) or datetime.date.max
+        present = {people} if isinstance(people, str) else set(people)
+        chosen = (
+            entry
+            for entry in self._indexed.catalogue
+            if (not series or (entry.series or "").casefold() == series.casefold())
+            and present <= entry.talk.keys()
+            and first <= entry.day <= last
+        )
+        return Rows(MeetingInfo, (describing.meeting(self._store, entry) for entry in chosen))
+
+    def meeting(self, meeting: MeetingName) -> MeetingInfo:
+        return describing.meeting(self._store, self._entry(meeting))
+
+    def series(self) -> list[str]:
+        return list(self._indexed.catalogue.series)
+
+    def people(self) -> list[str]:
+        """Everyone with a name, the most regular first."""
+        return list(self._indexed.catalogue.people)
+
+    def search(
+        self,
+        query: str,
+        *,
+        among: Iterable[MeetingName] | MeetingName | None = None,
+        by: Grouping | str = Grouping.MOMENT,
+        mode: Mode | str = Mode.HYBRID,
+        limit: int = 10,
+        speaker: str | None = None,
+        hot_only: bool = False,
+    ) -> SearchHits:
+        """`among` names the meetings to search: without it all are, and if it is empty none is."""
+        if limit < 1:
+            raise MeetscopeError("The limit must be 1 or more.")
+        request = Request(
+            query,
+            mode=Mode(mode),
+            by_meeting=Grouping(by) is Grouping.MEETING,
+            limit=limit,
+            meetings=self._numbers(among),
+            speaker=self._indexed.catalogue.find_speaker(speaker) if speaker else "",
+            hot_only=hot_only,
+        )
+        return self._hits(request)
+
+    def read(self, meeting: MeetingName, start: float = 0, end: float | None = None) -> Rows[Line]:
+        """The lines that are heard between two times, whole."""
+        edited = self._store.edited(self._entry(meeting).number)
+        last = math.inf if end is None else end
+        lines = describing.lines(edited)
+        return Rows(
+            Line, (x for x in lines if x.start < last and (x.end > start or x.start >= start))
+        )
+
+    @repairing
+    def chapters(self, meeting: MeetingName) -> Rows[Chapter]:
+        entry = self._entry(meeting)
+        return Rows(Chapter, describing.chapters(entry, self._indexed.analyses.recap(entry)))
+
+    def outcomes(self, among: Iterable[MeetingName] | MeetingName | None = None) -> Rows[Outcome]:
+        """The likely decisions and actions."""
+        return Rows(Outcome, (one for e in self._entries(among) for one in self._outcomes(e.id)))
+
+    def bookmarks(self, meeting: MeetingName) -> Rows[Bookmark]:
+        entry = self._entry(meeting)
+        asides = self._indexed.asides(entry, self._indexed.meeting(entry))
+        marks = (aside for aside in asides if aside.kind == "bookmark")
+        return Rows(Bookmark, (Bookmark(mark.id, mark.time or 0, mark.text) for mark in marks))
+
+    def files(self, meeting: MeetingName) -> Rows[FileInfo]:
+        """Its transcripts, recordings, chat logs and notes, the detached ones included."""
+        return Rows(FileInfo, describing.files(self._store, self._entry(meeting)))
+
+    @repairing
+    def export(
+        self,
+        meeting: MeetingName,
+        format: Format | str | None = None,
+        *,
+        output: AnyPath | None = None,
+        start: float | None = None,
+        end: float | None = None,
+        highlights: float | None = None,
+        bookmarks: bool = False,
+        app_address: str = "http://localhost:8501",
+    ) -> bytes:
+        """The format is else that of `output`'s ending, else JSON. `highlights` is in minutes.
+
+        `output` is replaced, unless it was imported or is part of the archive.
+        """
+        from meetscope.sharing.export import Export, export
+
+        entry, target = self._entry(meeting), None if output is None else Path(output).expanduser()
+        ending = target.suffix[1:].lower() if target else ""
+        chosen = Format(format or (ending if ending in list(Format) else Format.JSON))
+        if target:
+            outputs.refuse_to_overwrite(self._store, target)
+        is_stretch = start is not None or end is not None
+        span = (start or 0, entry.duration if end is None else end) if is_stretch else None
+        what = Export(
+            chosen, highlights=highlights, span=span, bookmarks=bookmarks, app_address=app_address
+        )
+        data = export(self._indexed, entry, what)
+        outputs.note_export(self._store, entry.number, data)
+        if target:
+            target.write_bytes(data)
+        return data
+
+    @repairing
+    def _hits(self, request: Request) -> SearchHits:
+        search = self._indexed.search
+        results = search.run(request)
+        hits = SearchHits(SearchHit, map(describing.hit, results.hits))
+        hits.misheard = tuple(" ".join(c.words) for c in results.query.content if c.is_guess)
+        if not hits:
+            hits.spellings = tuple(search.rewriter.spelling(results.query).values())
+        return hits
+
+    @repairing
+    def _outcomes(self, meeting: str) -> list[Outcome]:
+        entry = self._entry(meeting)
+        recap = self._indexed.analyses.recap(entry)
+        return describing.outcomes(entry, self._indexed.meeting(entry), recap)
+
+
+def _day(day: Day | None) -> datetime.date | None:
+    return local_time(parse_date(str(day))).date() if day else None

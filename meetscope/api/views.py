@@ -1,0 +1,156 @@
+"""What the app's pages draw, as plain data on its way to the browser."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from functools import lru_cache
+
+from meetscope.api.opened import MeetingName, Opened, repairing
+from meetscope.choices import Mode
+from meetscope.indexing import backlog
+from meetscope.indexing.indexed_store import IndexedStore
+from meetscope.indexing.request import Request
+from meetscope.language.encoder import installed_encoder
+from meetscope.language.tokens import tokens
+from meetscope.results import MeetingInfo, SearchFilters
+from meetscope.sharing import View, list_view, result_view
+from meetscope.sharing.attendance import Attendance
+from meetscope.sharing.match_view import match_view
+from meetscope.sharing.people_view import talkativity_view
+from meetscope.sharing.view import HIGHLIGHT_MINUTES, meeting_view
+from meetscope.storage import people, voices
+from meetscope.storage.catalogue import is_anonymous
+from meetscope.storage.playback import Playable
+from meetscope.times import local_time
+
+
+class Views(Opened):
+    def __init__(self, indexed: IndexedStore) -> None:
+        super().__init__(indexed)
+        self._meeting_view = lru_cache(maxsize=16)(self._draw_meeting)
+
+    def playable(self, meeting: MeetingName) -> Playable | None:
+        """The file that a browser should be sent, if it is there."""
+        return self._indexed.playback.of(self._entry(meeting))
+
+    def heading(self, meeting: MeetingName) -> View:
+        entry = self._entry(meeting)
+        before, after = self._indexed.catalogue.neighbours(entry)
+        neighbours = {"previous": list_view.linked(before), "next": list_view.linked(after)}
+        return list_view.listed(self._indexed, entry) | neighbours
+
+    @repairing
+    def player(self, meeting: MeetingName, find: str, penalty: float | None) -> View:
+        indexed, entry = self._indexed, self._entry(meeting)
+        edits = [(edit.id, edit.is_undone) for edit in self._store.log.history(entry.number)]
+        state = hash(repr((entry, edits, indexed.analyses.state(entry), len(indexed.catalogue))))
+        view, listed = (
+            self._meeting_view(entry.id, penalty, state),
+            list_view.listed(indexed, entry),
+        )
+        return (view | match_view(indexed, entry, view, find)) | {
+            "version": f"{entry.id} {state} {penalty} {find} {listed['source']}",
+            "source": listed["source"],
+            "hasVideo": listed["hasVideo"],
+            "notices": [*list_view.about_the_recording(indexed, entry), *view["notices"]],
+        }
+
+    def sharing(self, meeting: MeetingName) -> View:
+        entry = self._entry(meeting)
+        said = self._indexed.meeting(entry)
+        asides = {aside.kind for aside in self._indexed.asides(entry, said)}
+        return list_view.listed(self._indexed, entry) | {
+            "highlights": HIGHLIGHT_MINUTES,
+            "formats": ["vtt", "srt", "csv", "rttm", "json"]
+            if said.has_words
+            else ["rttm", "json"],
+            "hasBookmarks": "bookmark" in asides,
+            "hasAsides": bool(asides & {"chat", "notes"}),
+        }
+
+    @repairing
+    def table(self, meetings: Sequence[MeetingName]) -> list[View]:
+        return list_view.table(self._indexed, self._entries(meetings))
+
+    def matching(self, meetings: Iterable[MeetingInfo], typed: str) -> list[MeetingInfo]:
+        """Those whose title or date holds every word that was typed."""
+
+        def is_match(meeting: MeetingInfo) -> bool:
+            day = local_time(meeting.date).date()
+            known = " ".join(tokens(f"{meeting.title} {day} {day:%B}"))
+            return all(word in known for word in tokens(typed))
+
+        return list(filter(is_match, meetings) if typed else meetings)
+
+    @repairing
+    def results(
+        self, text: str, filters: SearchFilters, limit: int, address: Mapping[str, str]
+    ) -> tuple[View, list[tuple[date, int]]]:
+        """The cards and offers; and for each meeting searched, its day and its count of mentions."""
+        search, request = self._indexed.search, self._request(text, filters, limit)
+        results = search.run(request)
+        counts = search.mentions(request, results.query) if results.hits else {}
+        view = {
+            "offers": result_view.offers(search, request.text, results.query, address),
+            "meetings": result_view.cards(self._indexed, results.hits, results.query, request.text),
+        }
+        return view, [
+            (entry.day, counts.get(entry.number, 0)) for entry in self._entries(filters.among)
+        ]
+
+    @repairing
+    def similar(
+        self, meeting: MeetingName, time: float, filters: SearchFilters, limit: int
+    ) -> View:
+        request = self._request("", filters, limit)
+        hits = self._indexed.search.like_moment(self._entry(meeting), time, request)
+        return {"offers": [], "meetings": result_view.cards(self._indexed, hits, None, "")}
+
+    def offer(self, label: str, queries: Iterable[str], address: Mapping[str, str]) -> View:
+        offer = result_view.offer(label, {query: query for query in queries}, address)
+        return {"offers": [offer], "meetings": []}
+
+    @repairing
+    def unencoded(self) -> tuple[int, bool]:
+        """How many meetings cannot be searched by meaning yet, and whether the encoder is here."""
+        return len(backlog.unencoded(self._indexed)), installed_encoder() is not None
+
+    def attendance(self, meetings: Sequence[MeetingName]) -> Attendance:
+        return Attendance.of(self._entries(meetings))
+
+    def talkativity(self, attendance: Attendance, vocal: list[str]) -> View:
+        return talkativity_view(self._indexed.catalogue, attendance, vocal)
+
+    def likely_duplicates(self) -> list[tuple[str, str]]:
+        """Pairs of names that look like one person's, the more regular name first."""
+        return people.likely_duplicates(self._indexed.catalogue)
+
+    def speakers(self, meeting: MeetingName) -> dict[str, View]:
+        """What the form for each speaker needs to know."""
+        entry, heard = self._entry(meeting), voices.known_voices(self._store)
+        suggested = voices.suggested_names(self._store, entry.number)
+        return {
+            name: {
+                "role": entry.roles.get(name, "person"),
+                "isAnonymous": is_anonymous(name),
+                "soundsLike": suggested.get(name),
+                "hasVoicePrint": name in heard,
+            }
+            for name in entry.talk
+        }
+
+    def _request(self, text: str, filters: SearchFilters, limit: int) -> Request:
+        return Request(
+            text,
+            mode=Mode.KEYWORD if filters.exact else Mode.HYBRID,
+            by_meeting=True,
+            limit=limit,
+            hits_per_meeting=3,
+            meetings=self._numbers(filters.among),
+            speaker=filters.speaker,
+            hot_only=filters.hot_only,
+        )
+
+    def _draw_meeting(self, id_: str, penalty: float | None, _state: int) -> View:
+        entry = self._entry(id_)
+        related = list(map(list_view.linked, self._indexed.analyses.related(entry)))
+        return meeting_view(self._indexed, entry, penalty) | {"related": related}

@@ -1,0 +1,177 @@
+"""What the API gives back. Each is frozen, and its fields are those of the commands' JSON."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+if TYPE_CHECKING:
+    import pandas
+
+T = TypeVar("T")
+FileState = Literal["in use", "spare", "detached", "missing"]
+
+
+class Rows(list[T]):
+    """A list of results of one kind."""
+
+    def __init__(self, kind: type[T], rows: Iterable[T] = ()) -> None:
+        super().__init__(rows)
+        self._kind = kind
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A column for each field, even if there are no rows."""
+        import pandas
+
+        columns = [field.name for field in fields(self._kind)]  # type: ignore[arg-type]
+        return pandas.DataFrame(list(map(vars, self)), columns=columns)
+
+
+@dataclass(frozen=True)
+class MeetingInfo:
+    id: str
+    title: str
+    date: str
+    """ISO 8601, as precise as the source: a day, a local time, or a time with its zone."""
+    date_is_guess: bool
+    series: str | None
+    duration: float
+    speakers: tuple[str, ...]
+    """The most talkative first."""
+    rooms: tuple[str, ...]
+    bots: tuple[str, ...]
+    timing: str
+    language: str
+    recording: str | None
+    """An absolute path."""
+    url: str | None
+    url_offset: float
+    shift: float
+    trim: tuple[float | None, float | None]
+    version: str
+    """The id of the transcript in use."""
+
+
+@dataclass(frozen=True)
+class SearchFilters:
+    """As the home page has them."""
+
+    among: list[MeetingInfo] | None
+    speaker: str
+    hot_only: bool
+    exact: bool
+
+
+@dataclass(frozen=True)
+class Line:
+    id: str
+    speaker: str | None
+    start: float
+    end: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Snippet:
+    speaker: str | None
+    text: str
+    marks: tuple[tuple[int, int], ...]
+    """Where in the text the query's words stand."""
+
+
+@dataclass(frozen=True)
+class SearchHit:
+    meeting: str
+    title: str
+    date: str
+    start: float
+    end: float
+    score: float
+    text: str
+    speaker: str | None
+    kind: Literal["talk", "chat", "notes", "bookmark", "title"]
+    by_meaning: bool
+    url: str | None
+    snippets: tuple[Snippet, ...]
+    """The text again, a piece for each speaker."""
+
+
+class SearchHits(Rows[SearchHit]):
+    """Best first."""
+
+    misheard: tuple[str, ...] = ()
+    """The query's words that nobody says, for which words that sound like them stand in."""
+    spellings: tuple[str, ...] = ()
+    """If nothing was found, words that the archive has and that may have been meant."""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    id: str
+    start: float
+    end: float
+    title: str
+    returns_to: int | None
+    """The earlier chapter whose topic this one takes up again, by its place."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    id: str
+    meeting: str
+    kind: str
+    """`decision` or `action`."""
+    start: float
+    end: float
+    speaker: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    id: str
+    time: float
+    note: str
+
+
+@dataclass(frozen=True)
+class FileInfo:
+    id: str
+    kind: Literal["transcript", "recording", "chat", "notes"]
+    name: str
+    path: str
+    """Where it was when it was imported."""
+    state: FileState
+    remark: str
+
+
+@dataclass(frozen=True)
+class Edit:
+    id: int
+    made: str
+    description: str
+    meetings: tuple[str, ...]
+    is_undone: bool
+
+
+@dataclass(frozen=True)
+class ImportedFile:
+    file: str
+    status: Literal["added", "updated", "unchanged", "skipped", "failed"]
+    detail: str
+    meeting: str | None = None
+
+
+@dataclass(frozen=True)
+class Progress:
+    task: str
+    done: int
+    total: int
+    problem: str = ""
+    """What went wrong in this step, without stopping the rest."""
+
+
+OnProgress = Callable[[Progress], object]
+
+
+def ignore(_: object) -> None:
+    """For a caller who does not follow the work."""

@@ -1,0 +1,110 @@
+"""From the archive's own records to the results that programs are given."""
+
+from meetscope.errors import MeetscopeError
+from meetscope.indexing.hits import Hit
+from meetscope.meeting.record import Meeting
+from meetscope.results import Chapter, FileInfo, FileState, Line, MeetingInfo, Outcome, SearchHit
+from meetscope.sharing.links import timed_link
+from meetscope.storage.catalogue import Entry
+from meetscope.storage.files import File, RecordingFile, Version
+from meetscope.storage.overlay import EditedMeeting
+from meetscope.storage.store import Store
+from meetscope.structure.recap import Recap
+
+
+def meeting(store: Store, entry: Entry) -> MeetingInfo:
+    recording = store.recordings.find(entry.recording)
+    return MeetingInfo(
+        id=entry.id,
+        title=entry.title,
+        date=entry.date,
+        date_is_guess=entry.date_is_guess,
+        series=entry.series or None,
+        duration=entry.duration,
+        speakers=tuple(entry.talk),
+        rooms=tuple(name for name, role in entry.roles.items() if role == "room"),
+        bots=tuple(name for name, role in entry.roles.items() if role == "bot"),
+        timing=entry.timing.value,
+        language=entry.language,
+        recording=str(recording) if recording else None,
+        url=entry.url or None,
+        url_offset=entry.url_offset,
+        shift=entry.shift,
+        trim=entry.trim,
+        version=entry.version,
+    )
+
+
+def hit(found: Hit) -> SearchHit:
+    link, snippets = timed_link(found.entry), found.snippets
+    return SearchHit(
+        meeting=found.entry.id,
+        title=found.entry.title,
+        date=found.entry.date,
+        start=found.start,
+        end=found.end,
+        score=round(found.score, 4),
+        text=found.text,
+        speaker=next((one.speaker for one in snippets if one.marks), snippets[0].speaker),
+        kind=found.kind,
+        by_meaning=not found.coverage,
+        url=link.at(found.start) if link else None,
+        snippets=tuple(snippets),
+    )
+
+
+def lines(edited: EditedMeeting) -> list[Line]:
+    said = edited.meeting
+    rows = zip(edited.line_ids, said.utterances.rows(), said.texts, strict=True)
+    return [Line(id_, said.name(who), start, end, text) for id_, (start, end, who), text in rows]
+
+
+def chapters(entry: Entry, recap: Recap) -> list[Chapter]:
+    """Each is named by the second at which it starts, on the clock that no edit moves."""
+    return [
+        Chapter(
+            f"{entry.id}-{max(round(c.start - entry.offset), 0)}",
+            c.start,
+            c.end,
+            c.title,
+            c.returns_to,
+        )
+        for c in recap.chapters
+    ]
+
+
+def chapter_second(entry: Entry, id_: str) -> int:
+    second = id_.removeprefix(f"{entry.id}-")
+    if second == id_ or not second.isdecimal():
+        raise MeetscopeError(f"“{entry.title}” has no chapter with the id {id_!r}.")
+    return int(second)
+
+
+def outcomes(entry: Entry, said: Meeting, recap: Recap) -> list[Outcome]:
+    return [
+        Outcome(
+            id=f"{entry.id}-{round(1000 * (quote.end - entry.offset))}",
+            meeting=entry.id,
+            kind=quote.kind.lower(),
+            start=quote.start,
+            end=quote.end,
+            speaker=said.name(quote.speaker),
+            text=quote.text,
+        )
+        for quote in recap.outcomes
+    ]
+
+
+def files(store: Store, entry: Entry) -> list[FileInfo]:
+    def state_of(file: File) -> FileState:
+        if not store.files.placement(file).is_attached:
+            return "detached"
+        if isinstance(file, RecordingFile) and not store.recordings.find(file):
+            return "missing"
+        is_chosen = file.id in (entry.version, entry.recording and entry.recording.id)
+        return "spare" if isinstance(file, Version | RecordingFile) and not is_chosen else "in use"
+
+    return [
+        FileInfo(file.id, file.kind, file.name, file.path, state_of(file), file.remark)
+        for file in store.files.all_of(entry.number)
+    ]

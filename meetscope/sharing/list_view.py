@@ -1,0 +1,58 @@
+"""Meetings as lists and headings show them."""
+
+import numpy as np
+
+from meetscope.indexing.indexed_store import IndexedStore
+from meetscope.sharing import View
+from meetscope.sharing.links import meeting_href
+from meetscope.sharing.view import facts
+from meetscope.storage.catalogue import Entry
+from meetscope.times import date_text
+
+_STRIP_CELLS = 40
+_MOST_WORTH_WAITING_FOR = 6
+
+
+def listed(indexed: IndexedStore, entry: Entry) -> View:
+    """With the addresses of its page and its recording."""
+    recording = entry.recording if indexed.playback.of(entry) else None
+    return facts(indexed, entry) | {
+        "href": meeting_href(entry),
+        "source": f"/recordings/{entry.id}?v={recording.id}" if recording else None,
+        "hasVideo": bool(recording and recording.media.has_video),
+    }
+
+
+def linked(entry: Entry | None) -> View | None:
+    if entry is None:
+        return None
+    return {"title": entry.title, "date": date_text(entry.date), "href": meeting_href(entry)}
+
+
+def about_the_recording(indexed: IndexedStore, entry: Entry) -> list[str]:
+    if indexed.playback.of(entry):
+        return []
+    if entry.recording is None:
+        return [] if entry.url else ["No recording: a click moves the transcript."]
+    if indexed.playback.awaits_conversion(entry):
+        return ["The recording is being converted for the browser. Reload in a while."]
+    if indexed.store.recordings.path_of(entry.recording).exists():
+        return ["Another file has taken the recording's place, so it is not played."]
+    return ["The recording has been moved or deleted. Import it from where it is now."]
+
+
+def table(indexed: IndexedStore, entries: list[Entry]) -> list[View]:
+    analyses = indexed.analyses
+    hot_spots = analyses.known_hot_spots([entry.number for entry in entries])
+    for entry in [e for e in entries if e.number not in hot_spots][:_MOST_WORTH_WAITING_FOR]:
+        hot_spots[entry.number] = analyses.hot_spots(entry)
+    rows = []
+    for order, entry in enumerate(entries):
+        heat: View = {"strip": [], "heat": 0}
+        if found := hot_spots.get(entry.number):
+            probabilities = np.array(found.probabilities)
+            edges = np.linspace(0, len(probabilities), _STRIP_CELLS, endpoint=False).astype(int)
+            strip = np.maximum.reduceat(100 * probabilities, np.unique(edges))
+            heat = {"strip": strip.astype(int).tolist(), "heat": probabilities.mean()}
+        rows.append(listed(indexed, entry) | {"order": order} | heat)
+    return rows

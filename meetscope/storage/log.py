@@ -1,0 +1,146 @@
+"""People's edits, as a log. Each sets a few values; the latest that is not undone holds."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from meetscope.errors import MeetscopeError
+from meetscope.storage.database import Database, as_json
+from meetscope.storage.files import Placement
+
+EVERYWHERE = 0
+"""The meeting of a change to the whole archive."""
+Role = Literal["person", "room", "bot"]
+
+
+class Change(NamedTuple):
+    meeting: int
+    field: str
+    """Of `Edits`; or for the whole archive, `names`, `roles`, `glossary` or `placements`."""
+    target: str
+    """The key, in a field that is a dictionary."""
+    value: object
+    """None takes the value away."""
+
+
+class Correction(msgspec.Struct, frozen=True, omit_defaults=True):
+    line: str
+    start: float
+    end: float
+    was: str
+    """The words between those times, to find them by in another version of the transcript."""
+    text: str | None = None
+    label: str | None = None
+
+
+class Bookmark(msgspec.Struct, frozen=True):
+    time: float
+    note: str
+
+
+class Edits(msgspec.Struct, frozen=True):
+    """What the log says about one meeting. None leaves what the import found.
+
+    Times are on the clock of the meeting's first transcript: add `Entry.offset` to show them.
+    """
+
+    title: str | None = None
+    date: str | None = None
+    series: str | None = None
+    url: str | None = None
+    url_offset: float = 0.0
+    version: str | None = None
+    recording: str | None = None
+    trim: tuple[float | None, float | None] = (None, None)
+    shift: float = 0.0
+    names: dict[str, str] = {}
+    """By label, which is what a source calls a speaker. Two labels with one name are merged."""
+    roles: dict[str, Role] = {}
+    """By label."""
+    corrections: dict[str, Correction] = {}
+    bookmarks: dict[str, Bookmark] = {}
+    chapter_titles: dict[str, str] = {}
+    """By the second at which the chapter started when it was renamed."""
+
+
+class LoggedEdit(NamedTuple):
+    id: int
+    made: str
+    description: str
+    meetings: list[int]
+    is_undone: bool
+
+
+class Log:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def edits(self, meeting: int) -> Edits:
+        """Its own, over the archive's rules for names and roles."""
+        fields = self._folded(meeting)
+        for field in ("names", "roles"):
+            fields[field] = self.everywhere(field) | fields.get(field, {})
+        return msgspec.convert(fields, Edits)
+
+    def own(self, meeting: int) -> Edits:
+        return msgspec.convert(self._folded(meeting), Edits)
+
+    def everywhere(self, field: str) -> dict[str, Any]:
+        return dict(self._folded(EVERYWHERE, field).get(field, {}))
+
+    def placements(self) -> dict[str, Placement]:
+        return msgspec.convert(self.everywhere("placements"), dict[str, Placement])
+
+    def record(self, description: str, changes: Sequence[Change], meetings: Iterable[int]) -> int:
+        made = datetime.now().astimezone().isoformat(timespec="seconds")
+        sql = "INSERT INTO edits (made, description, meetings) VALUES (?, ?, ?) RETURNING id"
+        edit = int(self._db.value(sql, made, description, as_json(sorted(meetings))))
+        rows = ((edit, *change[:3], as_json(change.value)) for change in changes)
+        self._db.run_many("INSERT INTO changes VALUES (?, ?, ?, ?, ?)", rows)
+        return edit
+
+    def mark_undone(self, edit: int) -> list[Change]:
+        sql = "UPDATE edits SET is_undone = 1 WHERE id = ? AND NOT is_undone RETURNING id"
+        if not self._db.run(sql, edit):
+            raise MeetscopeError(f"There is no edit {edit} left to undo.")
+        return self._changes("edit = ?", edit)
+
+    def history(self, meeting: int | None = None, edit: int | None = None) -> list[LoggedEdit]:
+        """The latest first."""
+        sql = """SELECT * FROM edits WHERE id = coalesce(?2, id)
+                 AND (?1 IS NULL OR ?1 IN (SELECT value FROM json_each(meetings))) ORDER BY id DESC"""
+        return [
+            LoggedEdit(id_, made, description, msgspec.json.decode(meetings), bool(is_undone))
+            for id_, made, description, meetings, is_undone in self._db.run(sql, meeting, edit)
+        ]
+
+    def ever_made(self, meeting: int, field: str) -> list[Change]:
+        """Undone or not."""
+        return self._changes("meeting = ? AND field = ?", meeting, field)
+
+    def erase(self, meetings: Collection[int], targets: Collection[tuple[str, str]]) -> None:
+        """These meetings' changes, and the archive's changes to these fields' targets."""
+        self._db.run_many("DELETE FROM changes WHERE meeting = ?", zip(meetings))
+        sql = f"DELETE FROM changes WHERE meeting = {EVERYWHERE} AND field = ? AND target = ?"
+        self._db.run_many(sql, targets)
+        self._db.run("DELETE FROM edits WHERE id NOT IN (SELECT edit FROM changes)")
+
+    def _folded(self, meeting: int, only: str | None = None) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        in_force = "meeting = ? AND field = coalesce(?, field) AND NOT is_undone"
+        for _, field, target, value in self._changes(in_force, meeting, only):
+            values, key = (fields.setdefault(field, {}), target) if target else (fields, field)
+            values.pop(key, None)
+            if value is not None:
+                values[key] = value
+        return fields
+
+    def _changes(self, condition: str, *parameters: object) -> list[Change]:
+        sql = f"""SELECT meeting, field, target, value FROM changes JOIN edits ON id = edit
+                  WHERE {condition} ORDER BY changes.rowid"""
+        return [
+            Change(meeting, field, target, msgspec.json.decode(value))
+            for meeting, field, target, value in self._db.run(sql, *parameters)
+        ]

@@ -1,0 +1,84 @@
+"""Edits to who is who: names, merges and roles, in one meeting or as a rule for all."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+
+from meetscope.errors import MeetscopeError
+from meetscope.language.tokens import tokens
+from meetscope.meeting.assemble import tidy
+from meetscope.storage.catalogue import Catalogue, Entry, is_anonymous
+from meetscope.storage.log import EVERYWHERE, Change, Role
+from meetscope.storage.overlay import TYPED
+from meetscope.storage.store import Store
+
+
+def rename(store: Store, old: str, new: str, entry: Entry | None) -> int | None:
+    """A name that is already there merges the two, and its bearer's role holds for both."""
+    if not (new := tidy(new)):
+        raise MeetscopeError("A speaker needs a name.")
+    changes = list(_assigned(store, old, "names", new, entry))
+    others = [one for one in [*filter(None, [entry]), *store.catalogue()] if new in one.talk]
+    if is_merge := bool(others) and (entry is None or not is_anonymous(new) or new in entry.talk):
+        changes += _assigned(store, old, "roles", others[0].roles.get(new, "person"), entry)
+    description = f"Merged “{old}” into “{new}”" if is_merge else f"Renamed “{old}” to “{new}”"
+    return store.edit(description + _scope(entry), changes) if new != old else None
+
+
+def set_role(store: Store, name: str, role: Role, entry: Entry | None) -> int | None:
+    changes = list(_assigned(store, name, "roles", role, entry))
+    return store.edit(f"Marked “{name}” as a {role}{_scope(entry)}", changes)
+
+
+def likely_duplicates(catalogue: Catalogue) -> list[tuple[str, str]]:
+    """Pairs of names that look like one person's, the more regular name first."""
+    words = {
+        name: set(tokens(re.sub(r"\(.*?\)|\[.*?\]|\|.*| - .*", "", name)))
+        for name in catalogue.people
+    }
+    by_word: dict[str, list[str]] = {}
+    for name in catalogue.people:
+        for word in sorted(words[name]):
+            by_word.setdefault(word, []).append(name)
+    pairs = (pair for names in by_word.values() for pair in combinations(names[:50], 2))
+    return [(a, b) for a, b in dict.fromkeys(pairs) if words[a] <= words[b] or words[b] <= words[a]]
+
+
+def _assigned(
+    store: Store, name: str, field: str, value: str, entry: Entry | None
+) -> Iterator[Change]:
+    """The changes that give every label that bears this name the value."""
+    if entry is None and is_anonymous(name):
+        raise MeetscopeError(
+            f"“{name}” may be a different person in each meeting, so change it one meeting at a time."
+        )
+    bearers = [
+        (one.number, label)
+        for one in ([entry] if entry else store.catalogue())
+        for label, shown in one.labels.items()
+        if shown == name
+    ]
+    if not bearers:
+        where = "this meeting" if entry else "the archive"
+        raise MeetscopeError(f"Nobody in {where} is called “{name}”, or not any longer.")
+    ruled = set() if entry else _labels_ruled(store, name, {label for _, label in bearers})
+    yield from (Change(EVERYWHERE, field, label, value) for label in sorted(ruled))
+    for number, label in bearers:
+        # A meeting's own edits stand above the archive's rules, so they must change as well.
+        if label not in ruled or label in getattr(store.log.own(number), field):
+            yield Change(number, field, label, value)
+
+
+def _labels_ruled(store: Store, name: str, bearers: set[str]) -> set[str]:
+    """The labels that mean this person in any meeting.
+
+    A name that only an edit has given is not one: after X → Y and Y → X, a real Y is still Y.
+    """
+    rules = store.log.everywhere("names")
+    labels = {label for label, shown in rules.items() if shown == name}
+    was_nameless = all(is_anonymous(label) or label.startswith(TYPED) for label in bearers)
+    return labels | {name} if name not in rules and (name in bearers or was_nameless) else labels
+
+
+def _scope(entry: Entry | None) -> str:
+    return "" if entry else " in every meeting"

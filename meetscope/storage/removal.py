@@ -1,0 +1,98 @@
+"""Taking a meeting out of the store, with all that speaks of it."""
+
+import shutil
+
+import msgspec
+
+from meetscope.storage.catalogue import Entry
+from meetscope.storage.files import AnyFile, Placement, RecordingFile, Version
+from meetscope.storage.log import EVERYWHERE
+from meetscope.storage.store import Store
+from meetscope.storage.tombstones import Tombstone, Tombstones, namesake_mark, passages_of
+
+_SWEEP_DUE = "sweep due"
+
+
+def remove(store: Store, entry: Entry) -> None:
+    """One transaction. `sweep` then wipes the disk, now or after an interruption."""
+    with store.transaction():
+        number = store.entry(entry.number).number
+        files = store.files.all_of(number)
+        meetings = _with_those_joined_to_it(store, number, files)
+        Tombstones(store.db).add(_tombstone(store, entry, files, meetings))
+        speakers = _speakers(store, entry)
+        moves = _settle_moves(store, meetings, files)
+        for file in files:
+            store.files.delete(file)
+            if isinstance(file, RecordingFile):
+                shutil.rmtree(store.folder.derived("unfinished") / file.digest[:16], True)
+        store.db.run_many("DELETE FROM meetings WHERE number = ?", zip(meetings))
+        store.log.erase(meetings, [*moves, *_rules_left_over(store, speakers)])
+        ask_for_sweep(store)
+
+
+def ask_for_sweep(store: Store) -> None:
+    store.set_setting(_SWEEP_DUE, True)
+
+
+def is_sweep_due(store: Store) -> bool:
+    return store.setting(_SWEEP_DUE, bool, False)
+
+
+def sweep(store: Store) -> None:
+    """Hold the archive's lock."""
+    store.recordings.sweep()
+    store.folder.sweep_scratch()
+    # Deleted rows are overwritten, but pages that were rearranged earlier can keep copies of them.
+    store.db.run("VACUUM")
+    store.set_setting(_SWEEP_DUE, False)
+
+
+def _homes(store: Store) -> dict[str, set[int]]:
+    """For each file that was ever moved, every meeting that an undo could take it to."""
+    homes: dict[str, set[int]] = {}
+    for change in store.log.ever_made(EVERYWHERE, "placements"):
+        first = {store.files.get(change.target).origin.meeting}
+        homes.setdefault(change.target, first).add(msgspec.convert(change.value, Placement).meeting)
+    return homes
+
+
+def _with_those_joined_to_it(store: Store, number: int, files: list[AnyFile]) -> set[int]:
+    homes = _homes(store)
+    earlier = {home for file in files for home in homes.get(file.id, ())}
+    return {number} | {home for home in earlier if not store.has(home)}
+
+
+def _settle_moves(
+    store: Store, meetings: set[int], leaving: list[AnyFile]
+) -> list[tuple[str, str]]:
+    """A file that came from or through these meetings stays where it is now, for good."""
+    settled = [id_ for id_, homes in _homes(store).items() if homes & meetings]
+    for file in map(store.files.get, set(settled) - {file.id for file in leaving}):
+        store.files.save(msgspec.structs.replace(file, origin=store.files.placement(file)))
+    return [("placements", id_) for id_ in settled]
+
+
+def _tombstone(store: Store, entry: Entry, files: list[AnyFile], meetings: set[int]) -> Tombstone:
+    versions = [file for file in files if isinstance(file, Version)]
+    exports = (
+        digest
+        for number in meetings
+        for digest in store.db.column("SELECT digest FROM exports WHERE meeting = ?", number)
+    )
+    return Tombstone(
+        {*exports, *(file.id if isinstance(file, Version) else file.digest for file in files)},
+        {namesake_mark(place) for version in versions for place in store.files.places_of(version)},
+        [passages_of(store.files.transcript(version.id)) for version in versions],
+        next((version.date for version in versions if not version.date_is_guess), ""),
+    )
+
+
+def _speakers(store: Store, entry: Entry) -> set[str]:
+    return {*entry.labels, *entry.talk, *store.transcript(entry.number).speakers}
+
+
+def _rules_left_over(store: Store, speakers: set[str]) -> list[tuple[str, str]]:
+    """The archive's rules about those who spoke in no other meeting."""
+    present = {name for entry in store.catalogue() for name in (*entry.labels, *entry.talk)}
+    return [(field, label) for label in speakers - present for field in ("names", "roles")]

@@ -1,0 +1,87 @@
+"""What the browser asks for directly: recordings, downloads, and the player's edits."""
+
+import re
+from collections.abc import Awaitable, Callable
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from meetscope import MeetscopeError
+from meetscope.choices import Format
+from meetscope.pages import state
+from meetscope.pages.access import require_editing
+from meetscope.results import Line
+from meetscope.times import parse_time
+
+Answer = Callable[[str, dict[str, Any], Request], Response]
+
+
+def _recording(id_: str, *_: object) -> Response:
+    """Looked up by meeting id, never by path. FileResponse streams, and honours Range."""
+    if playable := state.archive().views.playable(id_):
+        return FileResponse(playable.path, media_type=playable.media_type)
+    return PlainTextResponse("No such recording.", HTTPStatus.NOT_FOUND)
+
+
+def _download(id_: str, form: dict[str, Any], request: Request) -> Response:
+    """The form is sent as it stands at the click, so that the file is always what was on screen."""
+    meeting, minutes = state.archive().meeting(id_), form.get("highlights")
+    start, end = (parse_time(form[name]) if name in form else None for name in ("start", "end"))
+    data = state.archive().export(
+        meeting,
+        format_ := Format(form["format"]),
+        start=start,
+        end=end,
+        highlights=float(minutes) if minutes else None,
+        bookmarks="bookmarks" in form,
+        app_address=request.headers.get("origin") or str(request.base_url).rstrip("/"),
+    )
+    title = re.sub(r"[^\w -]+", "", meeting.title).strip()[:80] or "meeting"
+    part = " highlights" if minutes else " clip" if "start" in form else ""
+    name = f"{meeting.date[:10]} {title}{part}.{format_}"
+    return Response(data, headers={"File-Name": quote(name)}, media_type="application/octet-stream")
+
+
+def _edit(id_: str, edit: dict[str, Any], _: Request) -> Response:
+    require_editing()
+    archive = state.archive()
+    match edit:
+        case {"action": "correct", "seen": seen, "text": str(text), "speaker": str(speaker)}:
+            archive.correct(id_, Line(**seen), text=text, speaker=speaker)
+        case {"action": "bookmark", "time": int(time) | float(time), "note": str(note)}:
+            archive.add_bookmark(id_, time, note)
+        case {"action": "remove bookmark", "id": str(bookmark)}:
+            archive.remove_bookmark(id_, bookmark)
+        case {"action": "rename chapter", "id": str(chapter), "title": str(title)}:
+            archive.rename_chapter(id_, chapter, title)
+        case _:
+            raise MeetscopeError("This page is out of date. Reload it.")
+    state.after_edit()
+    return Response(status_code=HTTPStatus.NO_CONTENT)
+
+
+def _about_a_meeting(answer: Answer) -> Callable[[Request], Awaitable[Response]]:
+    async def route(request: Request) -> Response:
+        if (id_ := request.path_params["id"]) not in state.archive():
+            return PlainTextResponse(
+                "That meeting is no longer in the archive.", HTTPStatus.NOT_FOUND
+            )
+        body = await request.json() if request.method == "POST" else {}
+        try:
+            return await run_in_threadpool(answer, id_, body, request)
+        except (MeetscopeError, OSError) as error:
+            return PlainTextResponse(str(error), HTTPStatus.CONFLICT)
+
+    return route
+
+
+ROUTES = [
+    Route("/recordings/{id}", _about_a_meeting(_recording)),
+    Route("/downloads/{id}", _about_a_meeting(_download), methods=["POST"]),
+    Route("/edits/{id}", _about_a_meeting(_edit), methods=["POST"]),
+]
