@@ -8,7 +8,10 @@ from meetscope.pages import history, importing, meeting, meetings, people, searc
 from meetscope.pages.access import can_edit
 from meetscope.pages.parts import notice
 
-_SAMPLE_BADGE = '<p class="sample">Synthetic sample<span>: an invented team, voiced by text-to-speech</span></p>'
+_SAMPLE_BADGE = (
+    '<p class="sample">Synthetic sample'
+    "<span>: an invented team, voiced by text-to-speech</span></p>"
+)
 
 
 def show_app() -> None:

@@ -31,9 +31,6 @@ class Notes:
     text: str
 
 
-READER_VERSION = 2
-"""Raise this with any change to what a file gives. Archives then read their files again."""
-
 Content = list[Meeting] | Chat | Notes | DetailsSheet
 
 # The strictest layouts come first. Each reader returns None for a layout that is not its own.
