@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check
+.PHONY: demo test check constraints
 
 demo: .venv/.base
 	$(BIN)/meetscope demo
@@ -15,13 +15,18 @@ check: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# After upgrading what .ci/run installed. A build's local tag, as in +cpu, is left off.
+constraints:
+	{ echo '# The versions that CI and make install. Written by `make constraints`.'; \
+	  $(BIN)/python -m pip list --format freeze --exclude meetscope --exclude pip | sed 's/+.*//'; } > constraints.txt
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/.base: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -r requirements.txt
+.venv/.base: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -c constraints.txt -r requirements.txt
 	touch $@
 
-.venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e '.[dev]'
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
 	touch $@
