@@ -20,8 +20,8 @@ _SPELLED_DATE = re.compile(
 _BY_CHARACTERS = re.compile(r"((?:19|20)\d\d) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 _YEAR_FIRST = re.compile(
     r"(?P<utc>GMT)?(?<!\d)(?P<year>(?:19|20)\d\d)(?P<sep>[-_./ ]?)(?P<month>\d\d)(?P=sep)(?P<day>\d\d)"
-    r"(?:(?:[-_T ]| at )(?P<hour>[01]\d|2[0-3])[-:._h]?(?P<minute>[0-5]\d)(?:[-:._]?(?P<second>[0-5]\d))?"
-    r"(?:\.\d+)?(?P<zone>Z\b|[+-]\d\d:\d\d| ?(?:GMT|UTC)(?:[+-]\d\d?(?:[:_]?\d\d)?)?)?)?(?!\d)"
+    r"(?:(?:[-_T ]| at | - )(?P<hour>[01]\d|2[0-3])[-:._h]?(?P<minute>[0-5]\d)(?:[-:._]?(?P<second>[0-5]\d))?"
+    r"(?:\.\d+)?(?: ?(?P<half>[AP])M\b)?(?P<zone>Z\b|[+-]\d\d:\d\d| ?(?:GMT|UTC)(?:[+-]\d\d?(?:[:_]?\d\d)?)?)?)?(?!\d)"
 )
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d{1,2})([-./_])(\d{1,2})\2((?:19|20)\d\d)(?!\d)")
 
@@ -32,6 +32,11 @@ def seconds(clock: str) -> float:
     for part in clock.replace(",", ".").split(":"):
         total = total * 60 + float(part)
     return total
+
+
+def hour_of_day(hour: str, half: str | None) -> int:
+    """`half` is the "AM" or "PM" of a twelve-hour clock."""
+    return int(hour) % 12 + (12 if "p" in half.lower() else 0) if half else int(hour)
 
 
 def parse_time(text: str) -> float:
@@ -95,7 +100,7 @@ def _year_first(match: re.Match[str]) -> str:
     zone = "+00:00" if match["utc"] or match["zone"] else ""
     if offset := re.search(r"([+-])(\d\d?)[:_]?(\d\d)?$", match["zone"] or ""):
         zone = f"{offset[1]}{int(offset[2]):02}:{offset[3] or '00'}"
-    time = f"{match['hour']}:{match['minute']}:{match['second'] or '00'}"
+    time = f"{hour_of_day(match['hour'], match['half']):02}:{match['minute']}:{match['second'] or '00'}"
     return datetime.fromisoformat(f"{date}T{time}{zone}").isoformat()
 
 
@@ -105,10 +110,9 @@ def _spelled(match: re.Match[str]) -> str:
     day = datetime(int(match["year"]), month, int(match["day"] or match["day_second"]))
     if not match["clock"]:
         return day.date().isoformat()
-    hour, minute, second, *_ = map(int, [*match["clock"].split(":"), 0])
-    if match["half"]:
-        hour = hour % 12 + (12 if match["half"] in "pP" else 0)
-    return day.replace(hour=hour, minute=minute, second=second).isoformat()
+    hour, minute, second, *_ = [*match["clock"].split(":"), "0"]
+    hours = hour_of_day(hour, match["half"])
+    return day.replace(hour=hours, minute=int(minute), second=int(second)).isoformat()
 
 
 @cache

@@ -10,6 +10,7 @@ from meetscope.meeting.readers import (
     ami,
     captions,
     chat,
+    craig,
     details,
     documents,
     icsi,
@@ -64,7 +65,7 @@ def parts_of(path: Path) -> list[Path]:
     """The files to read together with this one. Each of them gives the same list."""
     if path.suffix in icsi.SUFFIXES:
         return icsi.parts(path)
-    return ami.parts(path) if ami.WORDS_FILE.fullmatch(path.name) else [path]
+    return ami.parts(path) if ami.WORDS_FILE.fullmatch(path.name) else craig.parts(path) or [path]
 
 
 def read_file(path: Path) -> Content:
@@ -94,6 +95,8 @@ def _read(sources: Sequence[Source]) -> Content:
         return [icsi.read(sources)]
     if ami.WORDS_FILE.fullmatch(source.path.name):
         return [ami.read(sources)]
+    if len(sources) > 1:
+        return [craig.read(sources, lambda track: read([track]))]
     for reader in _READERS:
         if (content := reader(source)) is not None:
             return content

@@ -101,7 +101,7 @@ def meeting_of(
 ) -> Meeting:
     """What a service's cues come to, once they count from zero and their faults are mended."""
     cues, clock = from_zero(cues, zero) if is_time_of_day and cues else (cues, None)
-    spelling = one_spelling_each(Counter(cue.speaker for cue in cues if cue.speaker))
+    spelling = one_spelling_each(cue.speaker for cue in cues if cue.speaker)
     for cue in cues:
         cue.speaker = cue.speaker and spelling[cue.speaker]
         if cue.text and cue.end and cue.end - cue.start > 10 and not cue.word_times:

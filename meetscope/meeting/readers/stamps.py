@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from meetscope.times import MONTH, find_date, seconds
+from meetscope.times import MONTH, find_date, hour_of_day, seconds
 
 _DATE = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}"
@@ -125,6 +125,5 @@ def _on_the_clock(match: re.Match[str]) -> Moment:
     is_time_of_day = bool(match["date"] or match["half"])
     if is_time_of_day and len(parts) == 2:
         parts.append("0")
-    if match["half"]:
-        parts[0] = str(int(parts[0]) % 12 + (12 if "p" in match["half"].lower() else 0))
+    parts[0] = str(hour_of_day(parts[0], match["half"]))
     return Moment(seconds(":".join(parts)) + frames, is_time_of_day)
