@@ -159,6 +159,16 @@ class ImportedFile:
     status: Literal["added", "updated", "unchanged", "skipped", "failed"]
     detail: str
     meeting: str | None = None
+    warning: str = ""
+    """What is wrong with a file that was used all the same."""
+
+
+@dataclass(frozen=True)
+class Phantom:
+    meeting: str
+    title: str
+    file: str
+    reason: str
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Adding meetings, and the glossary that helps to find them."""
 
-import csv
-import io
 import os
 from contextlib import ExitStack
 from dataclasses import asdict
@@ -12,8 +10,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from meetscope.pages import state
 from meetscope.pages.access import is_shared
+from meetscope.pages.glossary import show_glossary
 from meetscope.pages.jobs import Job
-from meetscope.pages.parts import component, making_a_change, notice
+from meetscope.pages.parts import component, notice
 
 
 def show() -> None:
@@ -28,7 +27,7 @@ def show() -> None:
             was_running=bool(state.jobs().running)
         )
     with glossary:
-        _glossary()
+        show_glossary()
 
 
 def _speech_options() -> list[str]:
@@ -125,30 +124,3 @@ def _bar(job: Job) -> None:
             on_click=job.process.terminate,
             help="What is finished is kept.",
         )
-
-
-def _glossary() -> None:
-    archive = state.archive()
-    st.subheader("Glossary", anchor=False)
-    st.caption("Automatic transcripts garble names. A search for either column finds both.")
-    # The form stays as it was first drawn while it is open, whatever others save meanwhile.
-    if "glossary text" not in st.session_state:
-        st.session_state["glossary seen"] = archive.glossary()
-    seen, text = st.session_state["glossary seen"], io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(seen)
-    with st.form("glossary", border=False):
-        typed = st.text_area(
-            "A term, a comma, and what it is misheard as",
-            text.getvalue(),
-            height=170,
-            placeholder="Kubernetes, cooper netties\nSQL, sequel",
-            key="glossary text",
-        )
-        file = st.file_uploader("Or add a file with two columns")
-        if st.form_submit_button("Save glossary"):
-            with making_a_change():
-                pairs = archive.read_glossary(typed.encode()) if typed.strip() else []
-                pairs += archive.read_glossary(file.getvalue()) if file else []
-                added = [pair for pair in pairs if pair not in seen]
-                archive.edit_glossary(added, remove=set(seen) - set(pairs))
-                del st.session_state["glossary text"]

@@ -4,6 +4,7 @@ import streamlit as st
 
 from meetscope.pages import state
 from meetscope.pages.parts import component, notice, series_filter, show_empty_archive
+from meetscope.pages.tidying import offer_merges, offer_to_remove_phantoms
 from meetscope.results import MeetingInfo
 
 
@@ -11,6 +12,8 @@ def show() -> None:
     archive = state.archive()
     if not len(archive):
         return show_empty_archive()
+    offer_to_remove_phantoms()
+    offer_merges()
     with st.container(horizontal=True):
         typed = st.text_input(
             "Title",

@@ -3,21 +3,21 @@
 import streamlit as st
 
 from meetscope.pages import state
-from meetscope.pages.access import can_edit
 from meetscope.pages.parts import (
     component,
     labelled,
-    making_a_change,
     notice,
     series_filter,
     show_empty_archive,
 )
+from meetscope.pages.tidying import offer_merges
 
 
 def show() -> None:
     archive = state.archive()
     if not len(archive):
         return show_empty_archive()
+    offer_merges()
     with st.container(horizontal=True):
         asking, choosing = st.container(), st.container()
         series = series_filter()
@@ -50,19 +50,4 @@ def show() -> None:
     component("talkativity", "lists")(
         data=archive.views.talkativity(attendance, vocal), key="talkativity"
     )
-    return _suggest_merges() if can_edit() else None
-
-
-def _suggest_merges() -> None:
-    archive = state.archive()
-    if not (pairs := archive.views.likely_duplicates()):
-        return
-    with st.expander(
-        f"Names that may be the same person ({len(pairs)})", expanded=len(pairs) < 4, width=720
-    ):
-        for kept, other in pairs[:20]:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.text(f"“{other}” → “{kept}”", width="stretch")
-                if st.button("Merge", key=f"merge {other!r} {kept!r}"):
-                    with making_a_change():
-                        archive.rename(other, kept)
+    return None

@@ -147,6 +147,14 @@ def mirror(tmp_path):
     server.shutdown()
 
 
+def test_fetch_goes_on_past_a_missing_recording(tmp_path, mirror):
+    (env, _), archive = mirror, tmp_path / "archive"
+    result = run("fetch", "icsi", "Bed002", "--audio", archive=archive, env=env, check=False)
+    assert result.returncode == 1
+    assert re.search("failed +Bed002.interaction.wav: .* 404", result.stderr)
+    assert [one["title"] for one in run_json("list", "--json", archive=archive)] == ["Bed002"]
+
+
 @pytest.mark.parametrize(("corpus", "name"), [("icsi", "Bmr005"), ("ami", "ES2004a")])
 def test_fetch_resumes_and_imports(tmp_path, mirror, corpus, name):
     (env, requests), archive = mirror, tmp_path / "archive"

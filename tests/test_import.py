@@ -25,6 +25,8 @@ from tests.helpers import (
     write_recording,
 )
 
+BULK = "2024.01.18 - 03.26 PM UTC - Frost plan - {} - 0000000{}-aaaa-bbbb-cccc-0123456789ab"
+
 
 @pytest.mark.parametrize(
     ("path", "title", "date"),
@@ -60,6 +62,26 @@ from tests.helpers import (
         ("x/Review 01-02-2026.srt", "Review 01-02-2026", None),
         ("x/Executive summary.vtt", "Executive summary", None),
         ("x/Product video.vtt", "Product video", None),
+        (
+            "pruning/meetings/20240730/GMT20240730-150000_Recording.cc.vtt",
+            "pruning",
+            "2024-07-30T15:00:00+00:00",
+        ),
+        (
+            "pruning/calls/2024/GMT20240730-150000_Recording.cc.vtt",
+            "pruning",
+            "2024-07-30T15:00:00+00:00",
+        ),
+        (
+            "/home/ines/meetings/20240730/GMT20240730-150000_Recording.vtt",
+            "Zoom meeting",
+            "2024-07-30T15:00:00+00:00",
+        ),
+        ("planning/2026-05-07_36/transcript_cl.vtt", "planning 36 cl", "2026-05-07"),
+        ("x/transcript_Frost plan.txt", "Frost plan", None),
+        ("x/Gel-20240118_092648-Enregistrement de la réunion.mp4", "Gel", "2024-01-18T09:26:48"),
+        ("x/Helada - 2024_01_18 09_26 CET - Transcripción.docx", "Helada", "2024-01-18T09:26:00"),
+        (f"x/{BULK.format('Audio Transcript', 1)}.vtt", "Frost plan", "2024-01-18T15:26:00+00:00"),
     ],
 )
 def test_titles_and_dates_from_names(path, title, date):
@@ -81,6 +103,18 @@ def test_titles_and_dates_from_names(path, title, date):
         (
             "2024-01-18 09.26.48 Frost/closed_caption.vtt",
             "2024-01-18 09.26.48 Frost/audio1234567890.mkv",
+        ),
+        (
+            f"{BULK.format('Audio Transcript', 1)}.vtt",
+            f"{BULK.format('Shared Screen With Speaker View', 2)}.mp4",
+        ),
+        (
+            "Frost_2024-01-18_audio_transcript.vtt",
+            "Frost_2024-01-18_shared_screen_with_gallery_view.mp4",
+        ),
+        (
+            "Frost-20240118_092648-Besprechungstranskript.vtt",
+            "Frost-20240118_092648-Besprechungsaufzeichnung.mp4",
         ),
         ("transcripts/Bmr005.vtt", "signals/Bmr005.interaction.mkv"),
         ("words/ES2004a.vtt", "audio/ES2004a.Mix-Headset.mkv"),

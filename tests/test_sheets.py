@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from meetscope.meeting.readers.details import Details
-from meetscope.meeting.readers.glossary import glossary_in
+from meetscope.meeting.readers.glossary import read_glossary
 from meetscope.meeting.readers.source import Source
 from tests.helpers import read_text
 
@@ -13,7 +13,7 @@ PAIRS = [("SQL", "sequel"), ("Word", "ward"), ("Tern", "turn"), ("Tern", "torn")
 
 
 def glossary(text):
-    return glossary_in(Source(Path("terms.csv"), text.encode()))
+    return read_glossary(Source(Path("terms.csv"), text.encode()))
 
 
 @pytest.mark.parametrize(

@@ -75,8 +75,14 @@ class Adding(Opened):
             how.get("on_progress", ignore),
         )
         source = fetching.CORPORA[CorpusName(corpus)]
-        paths = fetching.fetch(source, names, downloads, audio=audio, on_progress=on_progress)
-        return self.add(*paths, **how)
+        paths, missing = fetching.fetch(
+            source, names, downloads, audio=audio, on_progress=on_progress
+        )
+        reports = self.add(*paths, **how)
+        for report in missing:
+            reports.append(report)
+            how.get("on_file", ignore)(report)
+        return reports
 
     @repairing
     def analyse(self, on_progress: OnProgress = ignore) -> None:
@@ -97,22 +103,25 @@ class Adding(Opened):
         return can_transcribe()
 
     @staticmethod
-    def read_glossary(file: AnyPath | bytes) -> list[tuple[str, str]]:
-        """The pairs in a file of two columns, for `edit_glossary`."""
+    def read_glossary(
+        file: AnyPath | bytes, on_problem: Callable[[str], object] = ignore
+    ) -> list[tuple[str, str]]:
+        """The pairs in a file of two columns, for `edit_glossary`. Each unused line is a problem."""
         from meetscope.meeting.readers.glossary import read_glossary
         from meetscope.meeting.readers.source import Source
 
-        is_content = isinstance(file, bytes)
+        name = "The file" if isinstance(file, bytes) else str(file)
         try:
-            return read_glossary(
+            glossary = read_glossary(
                 Source(Path("glossary.csv"), file)
                 if isinstance(file, bytes)
                 else Source.load(Path(file))
             )
         except BadFileError as error:
-            raise MeetscopeError(
-                f"{'The glossary' if is_content else str(file)}: {error}."
-            ) from error
+            raise MeetscopeError(f"{name}: {error}.") from error
+        for problem in glossary.problems:
+            on_problem(f"{name}: {problem}.")
+        return glossary.pairs
 
     def _options(self, how: Importing) -> "Options":
         from meetscope.importing.importer import Options

@@ -13,7 +13,8 @@ from meetscope.api.reading import Reading
 from meetscope.assets import SAMPLE
 from meetscope.indexing.backup import back_up
 from meetscope.indexing.indexed_store import IndexedStore
-from meetscope.storage import removal
+from meetscope.results import Phantom, Rows
+from meetscope.storage import removal, suggestions
 
 if TYPE_CHECKING:
     from meetscope.api.views import Views
@@ -59,10 +60,20 @@ class Archive(Adding, Reading, Editing):
 
         return Views(self._indexed)
 
-    def remove(self, meeting: MeetingName) -> None:
-        """Remove a meeting, its edits and every trace of its words. Your own files stay."""
-        removal.remove(self._store, self._entry(meeting))
+    def remove(self, *meetings: MeetingName) -> None:
+        """Remove meetings, their edits and every trace of their words. Your own files stay."""
+        for entry in [self._entry(meeting) for meeting in meetings]:
+            removal.remove(self._store, entry)
         self._indexed.update()
+
+    def phantoms(self) -> Rows[Phantom]:
+        """Meetings that an earlier release made of files that are not transcripts."""
+        found = Rows(Phantom)
+        for entry, reason in suggestions.phantoms(self._store):
+            found.append(
+                Phantom(entry.id, entry.title, self._store.files.get(entry.version).name, reason)
+            )
+        return found
 
     @repairing
     def backup(self, folder: AnyPath) -> None:

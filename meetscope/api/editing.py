@@ -8,7 +8,7 @@ from meetscope.api.opened import AnyPath, MeetingName, Opened
 from meetscope.errors import ConflictError, MeetscopeError
 from meetscope.results import Edit, Line, MeetingInfo, Rows
 from meetscope.sharing import describing
-from meetscope.storage import arranging, editing, glossary, people, voices
+from meetscope.storage import arranging, editing, glossary, people, suggestions, voices
 from meetscope.storage.log import LoggedEdit, Role
 
 
@@ -125,6 +125,14 @@ class Editing(Opened):
         return self._saved(
             lambda: arranging.join(self._store, self._entry(meeting), self._entry(other))
         )
+
+    def keep_apart(self, name: str, other: str) -> Edit | None:
+        """Stop offering to merge these two."""
+        return self._saved(lambda: suggestions.keep_apart(self._store, name, other))
+
+    def keep(self, *meetings: MeetingName) -> Edit | None:
+        """Stop listing these among the `phantoms`."""
+        return self._saved(lambda: suggestions.keep(self._store, list(map(self._entry, meetings))))
 
     def glossary(self) -> list[tuple[str, str]]:
         """Pairs of a term and another way in which it is said. A search for either finds both."""

@@ -17,7 +17,7 @@ from meetscope.sharing.attendance import Attendance
 from meetscope.sharing.match_view import match_view
 from meetscope.sharing.people_view import talkativity_view
 from meetscope.sharing.view import HIGHLIGHT_MINUTES, meeting_view
-from meetscope.storage import people, voices
+from meetscope.storage import suggestions, voices
 from meetscope.storage.catalogue import is_anonymous
 from meetscope.storage.playback import Playable
 from meetscope.times import local_time
@@ -121,8 +121,8 @@ class Views(Opened):
         return talkativity_view(self._indexed.catalogue, attendance, vocal)
 
     def likely_duplicates(self) -> list[tuple[str, str]]:
-        """Pairs of names that look like one person's, the more regular name first."""
-        return people.likely_duplicates(self._indexed.catalogue)
+        """Pairs of names that look like one person's, the fuller name first."""
+        return suggestions.likely_duplicates(self._store)
 
     def speakers(self, meeting: MeetingName) -> dict[str, View]:
         """What the form for each speaker needs to know."""

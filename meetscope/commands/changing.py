@@ -73,7 +73,7 @@ def glossary(
     """Add to the glossary that widens searches, or print it."""
     opened = meetscope.Archive(archive)
     if file:
-        opened.edit_glossary(add=opened.read_glossary(file))
+        opened.edit_glossary(add=opened.read_glossary(file, on_problem=tell))
     for term, other in opened.glossary():
         say(f"{term}\t{other}")
 

@@ -86,8 +86,20 @@ def _import(
             teller.tell_the_rest()
             tally = ", ".join(f"{count} {status}" for status, count in statuses.items())
             tell(f"{tally or 'No files there'}. {len(archive)} meetings are searchable.")
+            _tell_of_suggestions(archive)
         archive.analyse(show)
     raise typer.Exit(1 if statuses["failed"] else 0)
+
+
+def _tell_of_suggestions(archive: "meetscope.Archive") -> None:
+    if pairs := archive.views.likely_duplicates():
+        kept, other = pairs[0]
+        more = f", among {len(pairs)} such pairs" if pairs[1:] else ""
+        tell(f"“{other}” may be “{kept}”{more}. The Meetings page offers to merge them.")
+    if phantoms := archive.phantoms():
+        tell(
+            f"Not made from a transcript: {len(phantoms)} of the meetings. The Meetings page offers to remove them."
+        )
 
 
 class _Teller:
@@ -101,6 +113,8 @@ class _Teller:
             self._skips[report.detail] += 1
         if report.status != "unchanged" and self._skips[report.detail] <= _MOST_SKIPS_SHOWN:
             tell(f"{report.status:<8} {report.file}: {report.detail}")
+        if report.warning:
+            tell(f"warning  {report.file}: {report.warning}")
 
     def tell_the_rest(self) -> None:
         for reason, count in self._skips.items():

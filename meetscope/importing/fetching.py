@@ -13,9 +13,13 @@ from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 
 from meetscope.errors import MeetscopeError
-from meetscope.results import OnProgress, Progress
+from meetscope.results import ImportedFile, OnProgress, Progress
 
 HOME = "https://groups.inf.ed.ac.uk/ami/"
+
+
+class _RefusedError(MeetscopeError):
+    """The server is there, but does not give this file."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +49,11 @@ CORPORA = {
 
 def fetch(
     corpus: Corpus, names: Sequence[str], downloads: Path, *, audio: bool, on_progress: OnProgress
-) -> list[Path]:
-    """The files to import: the named meetings', or all. Nothing is downloaded twice."""
+) -> tuple[list[Path], list[ImportedFile]]:
+    """The named meetings' files, or all; and the recordings that the server does not have.
+
+    Nothing is downloaded twice.
+    """
     folder = downloads / corpus.folder
     package = download(corpus.annotations, downloads, on_progress)
     files: dict[str, list[Path]] = {}
@@ -66,10 +73,13 @@ def fetch(
         raise MeetscopeError(f"{package.name} arrived damaged. Run the command again.") from error
     if unknown := wanted - {name.casefold() for name in files}:
         raise MeetscopeError(f"The corpus has no meeting called {', '.join(sorted(unknown))}.")
-    recordings = [
-        download(corpus.audio.format(name), folder, on_progress) for name in files if audio
-    ]
-    return [path for paths in files.values() for path in paths] + recordings
+    paths, missing = [path for paths in files.values() for path in paths], []
+    for address in (corpus.audio.format(name) for name in files if audio):
+        try:
+            paths.append(download(address, folder, on_progress))
+        except _RefusedError as error:
+            missing.append(ImportedFile(PurePosixPath(address).name, "failed", str(error)))
+    return paths, missing
 
 
 def download(address: str, folder: Path, on_progress: OnProgress) -> Path:
@@ -93,7 +103,7 @@ def download(address: str, folder: Path, on_progress: OnProgress) -> Path:
                     on_progress(Progress(target.name, have, total))
     except urllib.error.HTTPError as error:
         if error.code != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-            raise MeetscopeError(
+            raise _RefusedError(
                 f"{url} could not be downloaded: {error.code} {error.reason}."
             ) from error
         total = have

@@ -46,7 +46,8 @@ def file_transcripts(
                 if isinstance(earlier := known.get(version.id), Version):
                     reports.append(_known(store, found, earlier))
                 else:
-                    reports.append(_file(store, found, version, meeting))
+                    filed = _file(store, found, version, meeting)
+                    reports.append(replace(filed, warning=meeting.remark))
             except removed.RemovedError as error:
                 refusal = error
         if refusal and not reports:

@@ -4,18 +4,19 @@ import logging
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from functools import partial
 from pathlib import Path, PurePath
 
-from meetscope.errors import UnknownLayoutError, UnrelatedFileError
-from meetscope.importing import filing, pairing, removed, texts
+from meetscope.errors import BadFileError, UnknownLayoutError, UnrelatedFileError
+from meetscope.importing import filing, pairing, removed, texts, unread
 from meetscope.importing.discovery import Found, Walker, dropped, printable
 from meetscope.importing.pairing import Clues
 from meetscope.importing.recordings import RecordingImporter
 from meetscope.importing.reports import Step, guarded, report
-from meetscope.importing.tracks import as_track
+from meetscope.importing.tracks import as_part, as_track
 from meetscope.importing.transcribing import SpeechOptions, Transcribing, can_transcribe
 from meetscope.importing.zips import unpack
 from meetscope.indexing.indexed_store import IndexedStore
@@ -53,6 +54,7 @@ class _Stage(IntEnum):
     """What is put off until every transcript is in, in the order in which it is done."""
 
     PAIRING = auto()
+    PARTS = auto()
     TRACKS = auto()
     TRANSCRIBING = auto()
     LEFT_OVER = auto()
@@ -83,6 +85,7 @@ class _Import:
         self._read: set[Path] = set()
         self._meetings: set[str] = set()
         self._tracks: dict[PurePath, list[tuple[Path, str | None]]] = {}
+        self._parts: dict[PurePath, dict[int, Found]] = {}
         self._put_off: dict[_Stage, list[tuple[Found, Step]]] = {stage: [] for stage in _Stage}
         self._indexed_at = time.monotonic()
 
@@ -90,6 +93,8 @@ class _Import:
         for done, found in enumerate(files, 1):
             yield from self._run(found, partial(self._file, found))
             self._options.on_progress(Progress("Reading files", done, len(files)))
+        # Of a call's parts, those with a picture are joined, and its sound is then not needed.
+        self._put_off[_Stage.PARTS].sort(key=lambda step: step[0].path.suffix.lower() != ".mp4")
         for stage, steps in self._put_off.items():
             for found, step in steps:
                 yield from self._run(found, step)
@@ -112,6 +117,8 @@ class _Import:
         found.path.stat()
         if found.path.suffix.lower() == ".zip" and not found.is_bystander:
             yield from self._zip(found)
+        elif unread.is_in_another_format(found):
+            self._later(_Stage.LEFT_OVER, found, partial(self._other_format, found))
         elif not (is_recording(found.path) or readers.may_be_transcript(found.path)):
             raise UnknownLayoutError("not a transcript or a recording")
         elif (entry := self._exported_from(found)) is not None:
@@ -125,7 +132,13 @@ class _Import:
         elif is_recording(found.path):
             if found.is_asked_for:  # before its transcript, which lies beside it, is kept out
                 removed.keep_out(self._store, found, sound_digest([found.path]))
-            self._later(_Stage.PAIRING, found, partial(self._recording, found))
+            if part := as_part(found):
+                whole, number = part
+                if whole.shown not in self._parts:
+                    self._later(_Stage.PARTS, whole, partial(self._in_parts, whole))
+                self._parts.setdefault(whole.shown, {})[number] = found
+            else:
+                self._later(_Stage.PAIRING, found, partial(self._recording, found))
         elif (parts := readers.parts_of(found.path))[0] not in self._read:
             if not found.is_bystander:
                 self._read.add(parts[0])
@@ -183,7 +196,7 @@ class _Import:
             not other.is_bystander
             and is_recording(other.path)
             and replace(other.place, name="") == replace(found.place, name="")
-            for other, _ in self._put_off[_Stage.PAIRING]
+            for other, _ in (*self._put_off[_Stage.PAIRING], *self._put_off[_Stage.PARTS])
         )
 
     def _recording(self, found: Found, *, is_last_chance: bool = False) -> Reports:
@@ -214,6 +227,22 @@ class _Import:
             self._later(
                 _Stage.TRANSCRIBING, found, partial(self._recording, found, is_last_chance=True)
             )
+
+    def _in_parts(self, whole: Found) -> Reports:
+        """Parts are one recording, unless they have transcripts of their own."""
+        files = [found for _, found in sorted(self._parts[whole.shown].items())]
+        whole = replace(whole, is_bystander=all(found.is_bystander for found in files))
+        if len(files) > 1 and not any(pairing.has_own_transcript(self._store, f) for f in files):
+            with suppress(BadFileError):  # a damaged part is named below
+                parts = [probe(found.path) for found in files]
+                if owner := self._owner(whole, Clues(duration=sum(p.duration for p in parts))):
+                    yield self._recordings.attach_parts(whole, owner, parts)
+                    return
+                if can_transcribe() and not whole.is_bystander:
+                    yield from self._recordings.transcribe_parts(whole, parts)
+                    return
+        for found in files:
+            yield from self._run(found, partial(self._recording, found))
 
     def _separate_tracks(self, whole: Found) -> Reports:
         tracks = self._tracks[whole.shown]
@@ -246,9 +275,10 @@ class _Import:
         elif chat:
             raise UnrelatedFileError("a chat log with no meeting beside it")
         else:
-            raise UnknownLayoutError(
-                "text with no times or speakers, and no meeting of its name beside it"
-            )
+            raise unread.lone_prose(found)
+
+    def _other_format(self, found: Found) -> Reports:
+        raise unread.other_format(found, has_meeting=self._owner(found, Clues()) is not None)
 
     def _owner(self, found: Found, clues: Clues) -> Entry | None:
         return self._options.into or pairing.owner_of(self._store, found, clues, self._meetings)

@@ -15,22 +15,36 @@ _INNER_EXTENSION = re.compile(
 )
 _CORRECTED = re.compile(r"[-_. (]+(?:corrected|edited|fixed|revised|proofread)\b\)?", re.IGNORECASE)
 _COPY = re.compile(r"(?: ?\(\d\d?\)|(?: -)? copy(?: \d+)?)$|^copy of ", re.IGNORECASE)
-_SERVICE_WORDS = (
-    r"(?:meeting[ _])?recording(?:_\w+|newchat)?|transcript(?:ion)?|captions|subtitles|otter[._]ai"
-    r"|(?:meeting_saved_)?(?:closed_caption|new_?chat)|meeting_saved_chat|notes by gemini"
-    r"|audio_only|(?:audio|video)\d{6,}|zoom_\d|\d{3,4}x\d{3,4}"
+_TRANSCRIPT_WORDS = r"trans[ck]ri[pcç]\w{0,6}|trascrizione|文字起こし|расшифровка"
+_RECORDING_WORDS = (
+    r"recording|enregistrement|aufzeichnung|aufnahme|grabaci[oó]n|grava[cç][aã]o|registrazione"
+    r"|opname|録画|запись"
 )
+_SERVICE_WORDS = (
+    rf"(?:meeting[ _])?recording(?:_\w+|newchat)|(?:meeting[ _]|audio[ _])?(?:{_RECORDING_WORDS}"
+    rf"|{_TRANSCRIPT_WORDS})|captions|subtitles|otter[._]ai|(?:notes|notas|notizen) \w+ gemini"
+    r"|(?:meeting_saved_)?(?:closed[ _]caption|new_?chat)|meeting_saved_chat"
+    r"|(?:audio|video)\d{6,}|zoom_\d|audio_only_\d|\d{3,4}x\d{3,4}"
+    # What bulk downloaders take from Zoom's API: each file's type, and its id.
+    r"|(?:shared[ _]screen[ _]with[ _])?(?:speaker|gallery)[ _]view(?: ?\(cc\))?|shared[ _]screen"
+    r"|active[ _]speaker|audio[ _]only|chat[ _]file|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}"
+)
+# Teams follows its stamp with "Meeting Recording", in the user's language.
+_AFTER_TEAMS_STAMP = re.compile(r"(?<=-\d{8}_\d{6})(UTC)?-\D+$")
+_OPENING = re.compile(rf"^(?:{_TRANSCRIPT_WORDS}|{_RECORDING_WORDS}|chat)(?:_| - )+", re.IGNORECASE)
 _KIND_WORDS = r"chat|(?:meeting[ _])?(?:notes|minutes)|summary|agenda|audio|video|playback"
 _KIND = re.compile(rf"(?:^|[-_. ]+)(?:{_SERVICE_WORDS}|{_KIND_WORDS})$", re.IGNORECASE)
 # "Executive summary" goes with "Executive notes", but is a title as it stands.
 _NOT_IN_A_TITLE = re.compile(
     rf"(?:^|[-_. ]+)(?:{_SERVICE_WORDS})$|^(?:{_KIND_WORDS})$", re.IGNORECASE
 )
-_PLAIN_FOLDERS = frozenset(
-    """
-    downloads documents desktop zoom teams meet meetings recordings transcripts captions audio
-    video exports export files data tmp temp home users uploads
-    """.split()
+_PERSONAL_FOLDERS = frozenset(
+    "downloads documents desktop tmp temp home users uploads zoom teams meet / \\".split()
+)
+"""Neither these nor anything above them names a meeting."""
+_PLAIN_FOLDER = re.compile(
+    r"meetings|calls|recordings|transcripts|captions|audio|video|exports?|files|data|\d{4}|\d\d",
+    re.IGNORECASE,
 )
 
 
@@ -49,14 +63,17 @@ class Naming:
 def name_file(path: PurePath, depth: int = 0) -> Naming:
     """`depth` counts the folders between the file and the folder that the user named."""
     stem, corrections = _CORRECTED.subn("", _INNER_EXTENSION.sub("", _COPY.sub("", path.stem)))
-    stem = _COPY.sub("", stem)
+    stem = _AFTER_TEAMS_STAMP.sub(r"\1", _COPY.sub("", stem))
+    stem, openings = _OPENING.subn("", stem)
     key_date, title = _date_and_title(stem, _NOT_IN_A_TITLE)
     key = " ".join(tokens(_date_and_title(stem, _KIND)[1]))
-    folders = [_folder(name) for name in reversed(path.parent.parts[-3:])]
-    folders += [(None, "")] * 2
-    date = key_date or folders[0][0] or folders[1][0]
+    # `transcript_cl.vtt` says only which of its folder's transcripts it is.
+    title, tag = ("", title) if openings and len(title) <= 3 else (title, "")
+    folders = _folders(path)
+    (parent_date, parent), (grandparent_date, grandparent) = folders[:2]
+    date = key_date or parent_date or grandparent_date
+    grandparent = grandparent or next((name for _, name in folders[2:] if name), "")
 
-    (parent_date, parent), (_, grandparent) = folders[:2]
     series = parent if depth > 0 else ""
     if parent_date and not _has_letters(parent):
         # planning/2026-05-07_36/transcript.vtt
@@ -64,17 +81,29 @@ def name_file(path: PurePath, depth: int = 0) -> Naming:
         title = title or f"{grandparent} {parent}".strip()
     elif not _has_letters(title):
         series = grandparent if depth > 1 else ""
-        title = f"{parent} {title}".strip()
+        title = f"{parent or grandparent} {title}".strip()
     elif parent_date:
         series = grandparent if depth > 1 else ""
-    fallback = "Zoom meeting" if stem.startswith("GMT") else "Meeting" if date else stem
+    fallback = (
+        "Zoom meeting"
+        if stem.startswith("GMT")
+        else "Meeting"
+        if date or tag
+        else stem or path.stem
+    )
     title = title if _has_letters(title) else f"{fallback} {title}".strip() if date else fallback
-    return Naming(title, date, series, key, key_date, corrections > 0)
+    return Naming(f"{title} {tag}".strip(), date, series, key, key_date, corrections > 0)
 
 
-def _folder(name: str) -> tuple[str | None, str]:
-    is_plain = name.casefold() in _PLAIN_FOLDERS or name in ("/", "\\")
-    return (None, "") if is_plain else _date_and_title(name, None)
+def _folders(path: PurePath) -> list[tuple[str | None, str]]:
+    """The date and title in each of the four nearest folders' names, where they have any."""
+    names = path.parent.parts[::-1]
+    folders: list[tuple[str | None, str]] = []
+    for name, above in zip(names[:4], [*names[1:], ""], strict=False):
+        if name.casefold() in _PERSONAL_FOLDERS or above.casefold() in ("home", "users"):
+            break
+        folders.append((None, "") if _PLAIN_FOLDER.fullmatch(name) else _date_and_title(name, None))
+    return [*folders, (None, ""), (None, "")]
 
 
 def _date_and_title(name: str, ending: re.Pattern[str] | None) -> tuple[str | None, str]:

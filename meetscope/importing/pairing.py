@@ -67,6 +67,11 @@ def owner_of(store: Store, found: Found, clues: Clues, together: Collection[str]
     return entry
 
 
+def has_own_transcript(store: Store, part: Found) -> bool:
+    """As `Board part 2.mp4` has in `Board part 2.vtt`."""
+    return bool(_with_the_stem(store.files.transcript_places(folder=part.folder), part))
+
+
 def known_file(store: Store, found: Found, digest: str, owner: Entry | None) -> AnyFile | None:
     """The archive's record of this very file, which stays wherever someone has put it.
 

@@ -10,6 +10,7 @@ from meetscope.importing import filing, pairing, removed
 from meetscope.importing.discovery import Found, printable
 from meetscope.importing.reports import report
 from meetscope.importing.transcribing import Transcribing
+from meetscope.meeting.playable import write_playable
 from meetscope.meeting.recording import Recording, probe
 from meetscope.results import ImportedFile
 from meetscope.storage.catalogue import Entry
@@ -41,16 +42,19 @@ class RecordingImporter:
         self._keep(found, file)
         entry = self._store.entry(entry.number)
         is_in_use = entry.recording and entry.recording.id == file.id
-        return report(
-            found, "updated", "recording of" if is_in_use else "a second recording of", entry
-        )
+        if not is_in_use:
+            return report(found, "updated", "a second recording of", entry)
+        return replace(report(found, "updated", "recording of", entry), warning=entry.overrun)
 
     def transcribe(
-        self, found: Found, tracks: Sequence[tuple[Path, str | None]]
+        self, found: Found, tracks: Sequence[tuple[Path, str | None]], digest: str = ""
     ) -> Iterator[ImportedFile]:
         """`found` stands for the whole meeting, which may be one file or a track for each person."""
         paths = [path for path, _ in tracks]
-        digest, duration = sound_digest(paths), max(probe(path).duration for path in paths)
+        digest, duration = (
+            digest or sound_digest(paths),
+            max(probe(path).duration for path in paths),
+        )
         if known := filing.already_filed(self._store, found, digest):
             filed = known[0]
         else:
@@ -77,6 +81,30 @@ class RecordingImporter:
 
         write_mix([Track(path) for path in paths], mix := self._scratch / "mix.ogg")
         return self.attach(replace(found, path=mix, is_temporary=True), entry, probe(mix))
+
+    def attach_parts(self, whole: Found, entry: Entry, parts: Sequence[Recording]) -> ImportedFile:
+        """They are joined into one recording, which the archive keeps."""
+        for part in parts:
+            self._store.files.note_place(None, replace(whole, shown=Path(part.path)).place)
+        length = sum(part.duration for part in parts)
+        # Zoom saves the sound of each part beside its picture, and one whole is enough.
+        if any(
+            isinstance(file, RecordingFile) and file.media.duration > length - 2
+            for file in self._store.files.all_of(entry.number)
+        ):
+            return report(whole, "unchanged", f"{len(parts)} parts of the recording of", entry)
+        joined = self._joined(whole, parts)
+        attached = self.attach(joined, entry, probe(joined.path))
+        return replace(attached, detail=f"{len(parts)} parts, joined as the {attached.detail}")
+
+    def transcribe_parts(self, whole: Found, parts: Sequence[Recording]) -> Iterator[ImportedFile]:
+        digest = sound_digest([Path(part.path) for part in parts])
+        if known := filing.already_filed(self._store, whole, digest):
+            yield from known
+            return
+        removed.keep_out(self._store, whole, version_id(digest, 0))
+        joined = self._joined(whole, parts)
+        yield from self.transcribe(joined, [(joined.path, None)], digest)
 
     def improve(self, found: Found, number: int) -> Iterator[ImportedFile]:
         """Add a version with speakers or word times, if the transcript lacks them. Tried once."""
@@ -110,6 +138,11 @@ class RecordingImporter:
             filing.add_version(store, improved, heard.meeting)
         gain = "word times" if transcript.has_speakers else "speakers"
         yield report(found, "updated", f"{gain} for", entry)
+
+    def _joined(self, whole: Found, parts: Sequence[Recording]) -> Found:
+        suffix = ".mp4" if all(part.has_video for part in parts) else ".m4a"
+        write_playable(parts, path := self._scratch / f"joined{suffix}")
+        return replace(whole, path=path, shown=whole.shown.with_suffix(suffix), is_temporary=True)
 
     def _keep(self, found: Found, file: RecordingFile) -> None:
         """Where it lies; or, if it will not last there, as a copy inside the archive."""

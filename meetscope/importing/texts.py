@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import msgspec
 
-from meetscope.errors import BadFileError, MeetscopeError
 from meetscope.importing import pairing
 from meetscope.importing.discovery import Found, printable
 from meetscope.importing.reports import report
@@ -24,6 +23,7 @@ from meetscope.storage.files import (
 from meetscope.storage.store import Store
 
 _APPLIED = "applied details"
+_MOST_PROBLEMS = 20
 
 
 def known_text(store: Store, found: Found, digest: str, owner: Entry | None) -> ImportedFile | None:
@@ -65,28 +65,27 @@ def attach_text(
 
 def apply_details(store: Store, found: Found, sheet: DetailsSheet) -> ImportedFile:
     """A row is applied once, so that importing the sheet again undoes no later edit."""
-    places, unmatched, changed = store.files.transcript_places(), [], 0
+    places, problems = store.files.transcript_places(), list(sheet.problems)
+    matched = changed = 0
     with store.transaction():
         applied = store.setting(_APPLIED, set[str], set())
         for row in sheet.rows:
             if len(numbers := pairing.meetings_named(places, row.file)) != 1:
-                unmatched.append(row.file)
+                problems.append(f"{len(numbers) or 'no'} meetings go by {row.file!r}")
                 continue
-            number = numbers.pop()
+            number, matched = numbers.pop(), matched + 1
             if (mark := digest_of(f"{number} {row}".encode())[:16]) in applied:
                 continue
             given = {name: getattr(row, name) for name in ("title", "date", "series", "url")}
             details = {name: v for name, v in (given | {"url_offset": row.offset}).items() if v}
-            try:
-                editing.set_details(store, store.entry(number), details)
-            except MeetscopeError as error:
-                raise BadFileError(f"the row for {row.file}: {error}") from error
+            editing.set_details(store, store.entry(number), details)
             applied.add(mark)
             changed += 1
         if changed:
             store.set_setting(_APPLIED, applied)
         store.files.note_place(None, found.place)
-    detail = f"details of {len(sheet.rows) - len(unmatched)} meetings"
-    if unmatched:
-        detail += f"; not exactly one meeting for {', '.join(unmatched[:5])}"
-    return report(found, "updated" if changed else "unchanged", detail)
+    detail = f"details of {matched} {'meeting' if matched == 1 else 'meetings'}"
+    if len(problems) > _MOST_PROBLEMS:
+        problems[_MOST_PROBLEMS:] = [f"and {len(problems) - _MOST_PROBLEMS} more"]
+    warning = f"Not used: {'. '.join(problems)}." if problems else ""
+    return replace(report(found, "updated" if changed else "unchanged", detail), warning=warning)

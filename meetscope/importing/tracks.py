@@ -1,14 +1,25 @@
-"""Recognising, by their names, recordings that are each one person's track of a meeting."""
+"""Recognising, by their names, recordings that are one person's track or one part of a meeting."""
 
 import re
 from dataclasses import replace
 
 from meetscope.importing.discovery import Found
+from meetscope.meeting.readers import craig
 
 _ZOOM = re.compile(r"audio(?P<who>.+?)\d{6,}|audio_only_\d+_(?P<old>.+)", re.IGNORECASE)
 _HEADSET = re.compile(r"(?P<meeting>.+)\.Headset-(?P<number>\d+)")
 _CHANNEL = re.compile(r"chan(?P<number>[0-9A-F])")
 _ICSI_TABLE_MICROPHONES = "67CDEF"
+_PARTS = (
+    # Zoom counts a call's recordings in the digit before its nine-digit number.
+    re.compile(r"(?P<whole>audio|video)(?P<number>\d\d?)(?P<call>\d{9})"),
+    re.compile(r"(?P<whole>zoom|audio_only)_(?P<number>\d)(?P<call>)"),
+    re.compile(
+        r"(?P<whole>.+?)[-_. (]+(?:part[ei]?e?|pt|teil|deel|del|часть)[-_. ]*(?P<number>\d\d?)"
+        r"(?P<call>)(?: of \d+)?\)?",
+        re.IGNORECASE,
+    ),
+)
 
 
 def as_track(found: Found) -> tuple[Found, str | None] | None:
@@ -17,21 +28,24 @@ def as_track(found: Found) -> tuple[Found, str | None] | None:
     if shown.parent.name.casefold() == "audio record":
         match = _ZOOM.fullmatch(shown.stem)
         who = (match["who"] or match["old"]) if match else shown.stem
-        whole, speaker = (
-            shown.parent.with_name("audio_only.ogg"),
-            re.sub(r"(?<=[a-z])(?=[A-Z])", " ", who),
-        )
-    elif match := _HEADSET.fullmatch(shown.stem):
-        whole, speaker = (
-            shown.with_name(f"{match['meeting']}.ogg"),
-            f"Speaker {int(match['number']) + 1}",
-        )
-    elif match := _CHANNEL.fullmatch(shown.stem):
+        whole = shown.parent.with_name("audio_only.ogg")
+        return replace(found, shown=whole), re.sub(r"(?<=[a-z])(?=[A-Z])", " ", who)
+    if speaker := craig.speaker_of(found.path):
+        return replace(found, shown=shown.with_name("audio_only.ogg")), speaker
+    if match := _HEADSET.fullmatch(shown.stem):
+        whole = shown.with_name(f"{match['meeting']}.ogg")
+        return replace(found, shown=whole), f"Speaker {int(match['number']) + 1}"
+    if match := _CHANNEL.fullmatch(shown.stem):
         is_room = match["number"] in _ICSI_TABLE_MICROPHONES
-        whole = shown.with_name(f"{shown.parent.name}.ogg")
-        return replace(
-            found, shown=whole
-        ), None if is_room else f"Channel {int(match['number'], 16)}"
-    else:
-        return None
-    return replace(found, shown=whole), speaker
+        speaker = None if is_room else f"Channel {int(match['number'], 16)}"
+        return replace(found, shown=shown.with_name(f"{shown.parent.name}.ogg")), speaker
+    return None
+
+
+def as_part(found: Found) -> tuple[Found, int] | None:
+    """The file as it would be if it held the whole recording, and its place among the parts."""
+    for pattern in _PARTS:
+        if match := pattern.fullmatch(found.shown.stem):
+            stem = "playback" if match["whole"] == "zoom" else match["whole"] + match["call"]
+            return replace(found, shown=found.shown.with_stem(stem)), int(match["number"])
+    return None

@@ -1,5 +1,6 @@
 """The Meeting record: immutable, in seconds, in NumPy columns."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -12,6 +13,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
+LINK = re.compile(r"https?://[^\s/\[\]]+(?:/\S*)?", re.IGNORECASE)
+"""What the address of a recording on the web may be."""
 UNKNOWN = -1
 """The speaker of talk that the source attributes to nobody."""
 

@@ -79,9 +79,3 @@ def probe(path: Path) -> Recording:
     # Of several sound tracks, a browser plays only the first.
     media_type = media_type if plays and len(tracks) == 1 else ""
     return Recording(str(path), duration, bool(videos), media_type)
-
-
-def convert_for_browsers(recording: Recording, target: Path) -> None:
-    from meetscope.meeting.playable import write_playable
-
-    write_playable([recording], target)

@@ -5,9 +5,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from meetscope.meeting.audio import Samples, sound_blocks
+from meetscope.meeting.audio import sound_blocks
+from meetscope.meeting.playable import Sound, encoded_picture
 from meetscope.meeting.record import Timing
 from meetscope.meeting.recording import open_recording
 
@@ -39,44 +38,20 @@ def cut(recording: Path, spans: Sequence[Span], target: Path, *, with_video: boo
     import av
 
     with av.open(target, "w", "mp4", options={"movflags": "faststart"}) as output:
-        sound = output.add_stream("aac", rate=_RATE, layout="mono", options={"aac_coder": "fast"})
-        sound.cctx.bit_rate = 40_000
-        picture = _picture_stream(recording, output) if with_video else None
-        written = 0
-
-        def write(samples: Samples) -> None:
-            nonlocal written
-            frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples), "fltp", "mono")
-            frame.sample_rate, frame.pts, frame.time_base = _RATE, written, Fraction(1, _RATE)
-            output.mux(sound.encode(frame))
-            written += samples.shape[1]
-
+        sound = Sound(output, _RATE, bit_rate=40_000)
+        options = {"preset": "veryfast", "crf": "26"}
+        picture = encoded_picture(recording, output, options, _TALLEST) if with_video else None
         for start, end in spans:
-            offset = written
+            offset = sound.seconds
             if picture:
-                _copy_pictures(recording, (start, end), offset / _RATE, picture, output)
+                _copy_pictures(recording, (start, end), offset, picture, output)
             for block in sound_blocks(recording, _RATE, start, end):
-                write(block)
-            # A transcript can run on after its recording; what follows must stay in step.
-            if (missing := offset + round((end - start) * _RATE) - written) > 0:
-                write(np.zeros((1, missing), np.float32))
-        output.mux(sound.encode(None))
+                sound.write(block)
+            # A transcript can run on after its recording.
+            sound.fill_to(offset + end - start)
+        sound.close()
         if picture:
             output.mux(picture.encode(None))
-
-
-def _picture_stream(recording: Path, output: "OutputContainer") -> "VideoStream":
-    with open_recording(recording) as container:
-        original = container.streams.video[0].cctx
-        width, height = original.width, original.height
-    scale = min(1, _TALLEST / height)
-    picture = output.add_stream("libx264", options={"preset": "veryfast", "crf": "26"})
-    picture.cctx.width, picture.cctx.height = (
-        int(width * scale) // 2 * 2,
-        int(height * scale) // 2 * 2,
-    )
-    picture.cctx.time_base = Fraction(1, 1000)
-    return picture
 
 
 def _copy_pictures(

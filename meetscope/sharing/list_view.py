@@ -31,7 +31,7 @@ def linked(entry: Entry | None) -> View | None:
 
 def about_the_recording(indexed: IndexedStore, entry: Entry) -> list[str]:
     if indexed.playback.of(entry):
-        return []
+        return [entry.overrun] if entry.overrun else []
     if entry.recording is None:
         return [] if entry.url else ["No recording: a click moves the transcript."]
     if indexed.playback.awaits_conversion(entry):

@@ -13,7 +13,7 @@ from meetscope.language.tokens import tokens
 from meetscope.meeting.record import Timing
 from meetscope.storage.files import RecordingFile
 from meetscope.storage.log import Role
-from meetscope.times import local_time
+from meetscope.times import clock_text, local_time
 
 COLOURS = 10
 _ANONYMOUS = re.compile(
@@ -68,6 +68,17 @@ class Entry(msgspec.Struct, frozen=True):
     @property
     def people(self) -> list[str]:
         return [name for name in self.talk if name not in self.roles]
+
+    @property
+    def overrun(self) -> str:
+        """A warning, if the talk goes on well after the recording has ended."""
+        heard = self.recording.media.duration if self.recording else 0
+        if not heard or self.duration < heard + (3 if self.timing.has_ends else 30):
+            return ""
+        return (
+            f"The transcript runs to {clock_text(self.duration)}, "
+            f"past the end of the recording at {clock_text(heard)}."
+        )
 
     @property
     def day(self) -> datetime.date:

@@ -1,12 +1,12 @@
 """Edits to one meeting: its details, its lines, its bookmarks and its chapters' titles."""
 
 import math
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from meetscope.errors import MAX_HOURS, ConflictError, MeetscopeError
 from meetscope.meeting.assemble import Cue, cues_of, tidy
+from meetscope.meeting.record import LINK
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.files import Version, new_id
 from meetscope.storage.log import Bookmark, Change, Correction
@@ -97,7 +97,7 @@ def _checked(store: Store, entry: Entry, field: str, value: Any) -> object:
             return parse_date(value) if value else None
         case "url":
             url = tidy(value)
-            if url and not re.fullmatch(r"https?://[^\s/\[\]]+(?:/\S*)?", url, re.IGNORECASE):
+            if url and not LINK.fullmatch(url):
                 raise MeetscopeError(
                     f"A recording's link must start with http:// or https://: {url!r}"
                 )

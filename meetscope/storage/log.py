@@ -18,7 +18,7 @@ Role = Literal["person", "room", "bot"]
 class Change(NamedTuple):
     meeting: int
     field: str
-    """Of `Edits`; or for the whole archive, `names`, `roles`, `glossary` or `placements`."""
+    """Of `Edits`; or for the whole archive, `names`, `roles`, `glossary`, `placements` or `dismissed`."""
     target: str
     """The key, in a field that is a dictionary."""
     value: object

@@ -1,13 +1,10 @@
 """Edits to who is who: names, merges and roles, in one meeting or as a rule for all."""
 
-import re
 from collections.abc import Iterator
-from itertools import combinations
 
 from meetscope.errors import MeetscopeError
-from meetscope.language.tokens import tokens
 from meetscope.meeting.assemble import tidy
-from meetscope.storage.catalogue import Catalogue, Entry, is_anonymous
+from meetscope.storage.catalogue import Entry, is_anonymous
 from meetscope.storage.log import EVERYWHERE, Change, Role
 from meetscope.storage.overlay import TYPED
 from meetscope.storage.store import Store
@@ -28,20 +25,6 @@ def rename(store: Store, old: str, new: str, entry: Entry | None) -> int | None:
 def set_role(store: Store, name: str, role: Role, entry: Entry | None) -> int | None:
     changes = list(_assigned(store, name, "roles", role, entry))
     return store.edit(f"Marked “{name}” as a {role}{_scope(entry)}", changes)
-
-
-def likely_duplicates(catalogue: Catalogue) -> list[tuple[str, str]]:
-    """Pairs of names that look like one person's, the more regular name first."""
-    words = {
-        name: set(tokens(re.sub(r"\(.*?\)|\[.*?\]|\|.*| - .*", "", name)))
-        for name in catalogue.people
-    }
-    by_word: dict[str, list[str]] = {}
-    for name in catalogue.people:
-        for word in sorted(words[name]):
-            by_word.setdefault(word, []).append(name)
-    pairs = (pair for names in by_word.values() for pair in combinations(names[:50], 2))
-    return [(a, b) for a, b in dict.fromkeys(pairs) if words[a] <= words[b] or words[b] <= words[a]]
 
 
 def _assigned(

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from meetscope.meeting.recording import convert_for_browsers
+from meetscope.meeting.playable import write_playable
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.files import RecordingFile
 from meetscope.storage.store import Store
@@ -35,7 +35,7 @@ class Playback:
     def convert(self, entry: Entry) -> None:
         if (file := entry.recording) and (path := self._store.recordings.find(file)):
             with self._store.folder.scratch() as scratch:
-                convert_for_browsers(replace(file.media, path=str(path)), scratch / "copy")
+                write_playable([replace(file.media, path=str(path))], scratch / "copy")
                 with self._store.folder.lock("archive"):
                     if self._store.has(entry.number):
                         self._copies.mkdir(parents=True, exist_ok=True)

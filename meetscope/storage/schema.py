@@ -27,6 +27,9 @@ CREATE TABLE places (
 CREATE TABLE samples (
     file TEXT NOT NULL REFERENCES files ON DELETE CASCADE, hash INTEGER NOT NULL,
     PRIMARY KEY (hash, file)) WITHOUT ROWID;
+CREATE TABLE labels (
+    meeting INTEGER NOT NULL REFERENCES meetings ON DELETE CASCADE, label TEXT NOT NULL,
+    folded TEXT NOT NULL, spelling TEXT NOT NULL, PRIMARY KEY (meeting, label)) WITHOUT ROWID;
 CREATE TABLE edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT, made TEXT NOT NULL, description TEXT NOT NULL,
     meetings TEXT NOT NULL, is_undone INTEGER NOT NULL DEFAULT 0);
@@ -41,6 +44,7 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE INDEX files_by_meeting ON files (meeting);
 CREATE INDEX files_by_digest ON files (digest);
 CREATE INDEX files_by_reader ON files (reader);
+CREATE INDEX labels_by_person ON labels (folded);
 CREATE INDEX places_by_key ON places (key);
 CREATE INDEX places_by_file ON places (file);
 CREATE INDEX changes_by_meeting ON changes (meeting, field)

@@ -1,7 +1,7 @@
 """The archive's only truth: each file's bytes, the meeting read from it, and people's edits."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import msgspec
@@ -10,8 +10,10 @@ from meetscope.errors import MeetscopeError
 from meetscope.meeting import codec
 from meetscope.meeting.activity import talk_time
 from meetscope.meeting.assemble import tidy
+from meetscope.meeting.names import folded
 from meetscope.meeting.reader_version import READER_VERSION
 from meetscope.meeting.record import Meeting
+from meetscope.storage import spellings
 from meetscope.storage.catalogue import Catalogue, Entry
 from meetscope.storage.database import as_json
 from meetscope.storage.files import ChatFile, Files, NotesFile, RecordingFile, Version, new_id
@@ -56,7 +58,8 @@ class Store:
         return self.edited(number).meeting
 
     def edited(self, number: int) -> EditedMeeting:
-        return lay_over(self.transcript(number), self.log.edits(number), self.entry(number).offset)
+        entry = self.entry(number)
+        return lay_over(self.transcript(number), self._edits(number, entry.labels), entry.offset)
 
     def transcript(self, number: int) -> Meeting:
         """Before edits."""
@@ -96,12 +99,18 @@ class Store:
 
     def summarise(self, number: int) -> None:
         """Bring a meeting's entry in the catalogue into line with its files and its edits."""
+        self._summarise(number)
+        for other in spellings.outdated_by(self.db, number):
+            self._summarise(other)
+
+    def _summarise(self, number: int) -> None:
         if not (versions := self.files.of(number, Version)):
             if self.files.all_of(number):
                 raise MeetscopeError("That would leave a meeting's files without a transcript.")
             self.db.run(
                 "UPDATE meetings SET entry = NULL, completed = NULL WHERE number = ?", number
             )
+            spellings.settle(self.db, number, ())
             return
         # The first of its own sets the meeting's clock and names it, not one that a join brought.
         versions.sort(key=lambda version: version.origin.meeting != number)
@@ -109,7 +118,8 @@ class Store:
         read = {version.id: self.files.transcript(version.id) for version in versions}
         composed = compose(versions, read, edits.version)
         offset = composed.lag + edits.shift
-        edited = lay_over(composed.transcript, edits, offset)
+        spelled = spellings.settle(self.db, number, composed.transcript.speakers)
+        edited = lay_over(composed.transcript, self._edits(number, spelled), offset)
         meeting, recording = edited.meeting, self._recording(number, edits)
         named = min(versions, key=lambda v: (v.origin.meeting != number, v.date_is_guess))
         dated = min(versions, key=lambda version: version.date_is_guess)
@@ -157,6 +167,13 @@ class Store:
         sql = "UPDATE meetings SET entry = ?, completed = ? WHERE number = ?"
         self.db.run(sql, as_json(entry), completed, number)
 
+    def _edits(self, number: int, spelled: Mapping[str, str]) -> Edits:
+        """The log's, over the spelling that each label has anyway."""
+        edits = self.log.edits(number)
+        names = {**spelled} | spellings.however_spelled(edits.names, spelled)
+        roles = spellings.however_spelled(edits.roles, spelled)
+        return msgspec.structs.replace(edits, names=names, roles=roles)
+
     def _recording(self, number: int, edits: Edits) -> RecordingFile | None:
         """The one chosen; else one that is there, plays as it is, has a picture, and is longest."""
         return max(
@@ -174,8 +191,8 @@ class Store:
     def _concerned(self, changes: Sequence[Change]) -> set[int]:
         meetings = {change.meeting for change in changes} - {EVERYWHERE}
         shared = [change for change in changes if change.meeting == EVERYWHERE]
-        if labels := {change.target for change in shared if change.field in ("names", "roles")}:
-            meetings |= {entry.number for entry in self.catalogue() if labels & entry.labels.keys()}
+        if labels := {folded(one.target) for one in shared if one.field in ("names", "roles")}:
+            meetings |= {e.number for e in self.catalogue() if labels & set(map(folded, e.labels))}
         for change in shared:
             if change.field == "placements":
                 meetings.add(self.files.placement(self.files.get(change.target)).meeting)

@@ -11,7 +11,9 @@ from meetscope.meeting.readers.source import Source
 from meetscope.meeting.record import Meeting, Timing
 from meetscope.times import find_date
 
-TRACK = re.compile(r"\d{1,3}-(?P<who>.+?)(?P<tag>_0|_\d{4})?(?:\.(?:flac|aac|ogg|m4a|wav|mp3))?\.\w+")
+TRACK = re.compile(
+    r"\d{1,3}-(?P<who>.+?)(?P<tag>_0|_\d{4})?(?:\.(?:flac|aac|ogg|m4a|wav|mp3))?\.\w+"
+)
 _INFO = "info.txt"
 _BEST_FIRST = (".json", ".vtt", ".srt", ".tsv")
 

@@ -7,6 +7,7 @@ from meetscope.errors import MAX_HOURS, BadFileError
 from meetscope.meeting.readers.source import Source
 from meetscope.meeting.readers.stamps import moment
 from meetscope.meeting.readers.table import find_table
+from meetscope.meeting.record import LINK
 from meetscope.times import parse_date
 
 _COLUMNS = {
@@ -67,8 +68,7 @@ def _offset(cell: str) -> str:
 
 
 def _url(cell: str) -> str:
-    if re.match(r"https?://", cell, re.IGNORECASE):
-        return cell
-    if re.match(r"(?:[\w-]+\.)+\w+/", cell):
-        return f"https://{cell}"
-    raise BadFileError(f"{cell[:40]!r} is not a link; it should begin with https://")
+    link = f"https://{cell}" if re.match(r"(?:[\w-]+\.)+\w+/", cell) else cell
+    if not LINK.fullmatch(link):
+        raise BadFileError(f"{cell[:40]!r} is not a link; it should begin with https://")
+    return link

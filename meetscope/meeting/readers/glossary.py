@@ -34,11 +34,7 @@ class Glossary:
     """What was typed and is not among the pairs."""
 
 
-def read_glossary(source: Source) -> list[tuple[str, str]]:
-    return glossary_in(source).pairs
-
-
-def glossary_in(source: Source) -> Glossary:
+def read_glossary(source: Source) -> Glossary:
     rows = _rows(source.lines)
     header = next((n for n in list(rows)[:5] if _columns(rows[n])), None)
     problems = []
