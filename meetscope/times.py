@@ -20,8 +20,10 @@ _SPELLED_DATE = re.compile(
 _BY_CHARACTERS = re.compile(r"((?:19|20)\d\d) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 _YEAR_FIRST = re.compile(
     r"(?P<utc>GMT)?(?<!\d)(?P<year>(?:19|20)\d\d)(?P<sep>[-_./ ]?)(?P<month>\d\d)(?P=sep)(?P<day>\d\d)"
-    r"(?:(?:[-_T ]| at | - )(?P<hour>[01]\d|2[0-3])[-:._h]?(?P<minute>[0-5]\d)(?:[-:._]?(?P<second>[0-5]\d))?"
-    r"(?:\.\d+)?(?: ?(?P<half>[AP])M\b)?(?P<zone>Z\b|[+-]\d\d:\d\d| ?(?:GMT|UTC)(?:[+-]\d\d?(?:[:_]?\d\d)?)?)?)?(?!\d)"
+    r"(?:(?:[-_T ]| at | - )(?P<hour>[01]\d|2[0-3])[-:._h]?(?P<minute>[0-5]\d)"
+    r"(?:[-:._]?(?P<second>[0-5]\d))?"
+    r"(?:\.\d+)?(?: ?(?P<half>[AP])M\b)?"
+    r"(?P<zone>Z\b|[+-]\d\d:\d\d| ?(?:GMT|UTC)(?:[+-]\d\d?(?:[:_]?\d\d)?)?)?)?(?!\d)"
 )
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d{1,2})([-./_])(\d{1,2})\2((?:19|20)\d\d)(?!\d)")
 
@@ -110,7 +112,7 @@ def _spelled(match: re.Match[str]) -> str:
     day = datetime(int(match["year"]), month, int(match["day"] or match["day_second"]))
     if not match["clock"]:
         return day.date().isoformat()
-    hour, minute, second, *_ = [*match["clock"].split(":"), "0"]
+    hour, minute, second = f"{match['clock']}:0".split(":")[:3]
     hours = hour_of_day(hour, match["half"])
     return day.replace(hour=hours, minute=int(minute), second=int(second)).isoformat()
 

@@ -45,8 +45,7 @@ def _save(typed: list[Pair], seen: list[Pair], file: bytes | None) -> None:
     pairs = [row for row in typed if all(row)]
     unfinished = [row for row in typed if any(row) and not all(row)]
     problems = [
-        f"“{term or other}” is not saved until both its cells are filled."
-        for term, other in unfinished
+        f"“{term or other}” is saved once both its cells are filled." for term, other in unfinished
     ]
     try:
         pairs += archive.read_glossary(file, on_problem=problems.append) if file else []

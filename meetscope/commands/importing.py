@@ -98,7 +98,8 @@ def _tell_of_suggestions(archive: "meetscope.Archive") -> None:
         tell(f"“{other}” may be “{kept}”{more}. The Meetings page offers to merge them.")
     if phantoms := archive.phantoms():
         tell(
-            f"Not made from a transcript: {len(phantoms)} of the meetings. The Meetings page offers to remove them."
+            f"Meetings made of files that are not transcripts: {len(phantoms)}. "
+            "The Meetings page offers to remove them."
         )
 
 
