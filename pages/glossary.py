@@ -35,7 +35,7 @@ def show_glossary() -> None:
         typed = [(term.strip(), other.strip()) for term, other in table.fillna("").to_numpy()]
         with making_a_change():
             _save(typed, seen, file.getvalue() if file else None)
-    for problem in session.pop("glossary problems", []):
+    for problem in session.get("glossary problems", []):
         notice(problem, is_problem=True)
 
 

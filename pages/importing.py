@@ -46,7 +46,7 @@ def _speech_options() -> list[str]:
 def _uploads(options: list[str]) -> None:
     batch = st.session_state.get("batch", 0)
     files = st.file_uploader(
-        "Transcripts, recordings, chat logs, notes or zips from Zoom, Teams, Meet, Otter or Whisper",
+        "Transcripts, recordings, chat logs, notes or zips, from Zoom, Teams, Meet or any other tool",
         accept_multiple_files=True,
         key=f"upload {batch}",
     )

@@ -1,12 +1,14 @@
 """Offers to tidy the archive: names that may be one person's, and meetings that are none."""
 
 import html
+from pathlib import PurePath
 
 import streamlit as st
 
 from meetscope.pages import state
 from meetscope.pages.access import can_edit
 from meetscope.pages.parts import making_a_change
+from meetscope.results import Phantom
 
 _MOST_PAIRS = 10
 
@@ -46,12 +48,11 @@ def offer_to_remove_phantoms() -> None:
         st.caption(
             "An earlier release misread them. Removing cannot be undone; your own files stay."
         )
-        with st.expander("Which", expanded=len(phantoms) < 4), st.container(height="content"):
-            st.html("".join(
-                f'<p class="row"><a href="/meeting?id={one.meeting}"><bdi>{html.escape(one.title)}</bdi></a>'
-                f"<small>{html.escape(one.file)}: {html.escape(one.reason)}</small></p>"
-                for one in phantoms
-            ))  # fmt: skip
+        with (
+            st.expander("Which", expanded=len(phantoms) < 4),
+            st.container(height=260 if len(phantoms) > 5 else "content", border=False),
+        ):
+            st.html("".join(map(_row, phantoms)))
         with st.container(horizontal=True):
             # A page drawn for other meetings than there are now has buttons with other keys.
             ids = [one.meeting for one in phantoms]
@@ -62,3 +63,11 @@ def offer_to_remove_phantoms() -> None:
         if is_removed or is_kept:
             with making_a_change(), st.spinner("Removing" if is_removed else "Saving"):
                 (archive.remove if is_removed else archive.keep)(*ids)
+
+
+def _row(phantom: Phantom) -> str:
+    file = html.escape("/".join(PurePath(phantom.file).parts[-3:]))
+    return (
+        f'<p class="row"><a href="/meeting?id={phantom.meeting}"><bdi>{html.escape(phantom.title)}</bdi></a>'
+        f"<small><bdi>{file}</bdi>: {html.escape(phantom.reason)}</small></p>"
+    )

@@ -73,6 +73,7 @@ def test_numbered_files_are_not_tracks(archive, tmp_path):
 def test_warnings_come_with_files_that_were_used(archive, tmp_path):
     write(tmp_path / "in" / "Frost.vtt", vtt(ORCHARD[:2]))
     write_recording(tmp_path / "in" / "Frost.ogg", 3)
+    add(archive, write(tmp_path / "elsewhere" / "Frost.vtt", vtt(SHORT)))
     write(tmp_path / "in" / "Pump.vtt", vtt([(0, 1, "Karl", "The pump is late. " * 99)]))
     write(
         tmp_path / "in" / "details.csv",
@@ -83,8 +84,8 @@ def test_warnings_come_with_files_that_were_used(archive, tmp_path):
         "Frost.vtt": "",
         "Frost.ogg": "The transcript runs to 0:11, past the end of the recording at 0:03.",
         "Pump.vtt": "The transcript's times leave no room for its words, so they are estimated.",
-        "details.csv": "Not used: line 2, offset: 'n/a' is not a time; write it as 95 or 1:35. "
-        "no meetings go by 'Gone.vtt'.",
+        "details.csv": "Not used: line 2, offset: 'n/a' is not a time; write it as 95 or 1:35.\n"
+        "Not used: the row for 'Gone.vtt', which fits 0 meetings.",
     }
     assert warnings["Frost.ogg"] in archive.views.player("Late frost", "", None)["notices"]
 

@@ -56,6 +56,6 @@ def test_a_bad_cell_is_named_and_the_rest_of_its_row_is_kept():
         Details("c.vtt", "", "", "", "", 0),
     )
     assert [problem.partition(":")[0] for problem in sheet.problems] == [
-        "line 2, date", "line 2, offset", "line 3, url", "line 4, offset", "line 5 names no file",
+        "line 2, date", "line 2, offset", "line 3, url", "line 4, offset", "line 5, which names no file",
     ]  # fmt: skip
     assert "day first or month first" in sheet.problems[0]

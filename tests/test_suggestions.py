@@ -81,7 +81,10 @@ def archive_with_phantoms(folder, calls, monkeypatch):
 def test_phantoms_are_pointed_out_and_can_be_kept_or_removed(tmp_path, monkeypatch):
     archive = archive_with_phantoms(tmp_path / "archive", tmp_path / "calls", monkeypatch)
     [phantom] = archive.phantoms()
-    assert (phantom.file, phantom.reason) == ("summary.json", "JSON with no list of talk and times")
+    assert (phantom.file, phantom.reason) == (
+        str(tmp_path / "calls" / "summary.json"),
+        "JSON with no list of talk and times",
+    )
     edit = archive.keep(phantom.meeting)
     assert not archive.phantoms()
     archive.undo(edit)

@@ -71,7 +71,7 @@ class Archive(Adding, Reading, Editing):
         found = Rows(Phantom)
         for entry, reason in suggestions.phantoms(self._store):
             found.append(
-                Phantom(entry.id, entry.title, self._store.files.get(entry.version).name, reason)
+                Phantom(entry.id, entry.title, self._store.files.get(entry.version).path, reason)
             )
         return found
 

@@ -114,8 +114,8 @@ class _Teller:
             self._skips[report.detail] += 1
         if report.status != "unchanged" and self._skips[report.detail] <= _MOST_SKIPS_SHOWN:
             tell(f"{report.status:<8} {report.file}: {report.detail}")
-        if report.warning:
-            tell(f"warning  {report.file}: {report.warning}")
+        for warning in report.warning.splitlines():
+            tell(f"warning  {report.file}: {warning}")
 
     def tell_the_rest(self) -> None:
         for reason, count in self._skips.items():

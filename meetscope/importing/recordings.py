@@ -80,7 +80,8 @@ class RecordingImporter:
         from meetscope.speech.tracks import Track, write_mix
 
         write_mix([Track(path) for path in paths], mix := self._scratch / "mix.ogg")
-        return self.attach(replace(found, path=mix, is_temporary=True), entry, probe(mix))
+        attached = self.attach(replace(found, path=mix, is_temporary=True), entry, probe(mix))
+        return replace(attached, detail=f"{len(paths)} tracks, mixed as the {attached.detail}")
 
     def attach_parts(self, whole: Found, entry: Entry, parts: Sequence[Recording]) -> ImportedFile:
         """They are joined into one recording, which the archive keeps."""

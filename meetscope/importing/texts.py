@@ -70,8 +70,12 @@ def apply_details(store: Store, found: Found, sheet: DetailsSheet) -> ImportedFi
     with store.transaction():
         applied = store.setting(_APPLIED, set[str], set())
         for row in sheet.rows:
-            if len(numbers := pairing.meetings_named(places, row.file)) != 1:
-                problems.append(f"{len(numbers) or 'no'} meetings go by {row.file!r}")
+            numbers = pairing.meetings_named(places, row.file)
+            # Of namesakes, the sheet means the one beside it.
+            if len(numbers) > 1:
+                numbers = pairing.meetings_named(places, f"{found.folder}/{row.file}") or numbers
+            if len(numbers) != 1:
+                problems.append(f"the row for {row.file!r}, which fits {len(numbers)} meetings")
                 continue
             number, matched = numbers.pop(), matched + 1
             if (mark := digest_of(f"{number} {row}".encode())[:16]) in applied:
@@ -86,6 +90,6 @@ def apply_details(store: Store, found: Found, sheet: DetailsSheet) -> ImportedFi
         store.files.note_place(None, found.place)
     detail = f"details of {matched} {'meeting' if matched == 1 else 'meetings'}"
     if len(problems) > _MOST_PROBLEMS:
-        problems[_MOST_PROBLEMS:] = [f"and {len(problems) - _MOST_PROBLEMS} more"]
-    warning = f"Not used: {'. '.join(problems)}." if problems else ""
+        problems[_MOST_PROBLEMS:] = [f"{len(problems) - _MOST_PROBLEMS} more"]
+    warning = "\n".join(f"Not used: {problem}." for problem in problems)
     return replace(report(found, "updated" if changed else "unchanged", detail), warning=warning)

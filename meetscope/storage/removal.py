@@ -20,7 +20,7 @@ def remove(store: Store, entry: Entry) -> None:
         files = store.files.all_of(number)
         meetings = _with_those_joined_to_it(store, number, files)
         # A chat log that was once taken for a meeting must be free to come back as what it is.
-        if not all(isinstance(file, Version) and file.refusal for file in files):
+        if not all(file.refusal for file in files if isinstance(file, Version)):
             Tombstones(store.db).add(_tombstone(store, entry, files, meetings))
         speakers = _speakers(store, entry)
         moves = _settle_moves(store, meetings, files)

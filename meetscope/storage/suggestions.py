@@ -1,10 +1,11 @@
 """What the archive offers to tidy: names that may be one person's, and meetings that are none."""
 
 from collections import Counter, defaultdict
+from pathlib import Path
 
 from meetscope.meeting.names import likely_the_same
 from meetscope.storage.catalogue import Entry
-from meetscope.storage.files import Version, digest_of
+from meetscope.storage.files import RecordingFile, Version, digest_of
 from meetscope.storage.log import EVERYWHERE, Change
 from meetscope.storage.store import Store
 
@@ -18,7 +19,10 @@ def likely_duplicates(store: Store) -> list[tuple[str, str]]:
 
 
 def phantoms(store: Store) -> list[tuple[Entry, str]]:
-    """Meetings that an earlier release made of files that are no transcripts, each with the reason."""
+    """Meetings that an earlier release made of files that are no transcripts, each with the reason.
+
+    Not one that holds an uploaded recording, which may be the only copy.
+    """
     refusals = defaultdict(list)
     for version in store.files.every(Version):
         if version.refusal:
@@ -30,6 +34,9 @@ def phantoms(store: Store) -> list[tuple[Entry, str]]:
         if entry.number in refusals
         and _mark(entry.id) not in dismissed
         and all(version.refusal for version in store.files.of(entry.number, Version))
+        and all(
+            Path(f.media.path).is_absolute() for f in store.files.of(entry.number, RecordingFile)
+        )
     ]
 
 

@@ -18,6 +18,8 @@ _ARROW = re.compile(rf"\[?({_STAMP})\s*(?:--?|[–—])>\s*({_STAMP})(?:\]\s*|\s
 _SETTINGS = re.compile(r"(?:\s*[A-Za-z]+\d?:\S+)*+")
 _SBV = re.compile(r"(\d+:\d+:\d+\.\d+),(\d+:\d+:\d+\.\d+)()")
 _BROKEN_TIMING = re.compile(r"(?=\S*\d:)[^\s>]++(?:(?<=--)|\s++--)>.*")
+_COMMENT = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
+_UNPADDED = re.compile(r":\d(?!\d)")
 _TEAMS = re.compile(r"([0-9a-f-]{36}/\d+)-\d+")
 
 
@@ -26,7 +28,7 @@ def read(source: Source) -> list[Meeting] | None:
     if not blocks:
         return None
     has_word_times = WORD_STAMP.search(source.text) is not None
-    if _is_rolling(blocks):
+    if any(len(block.lines) > 1 for block in blocks) and _is_rolling(blocks):
         _drop_repeats(blocks)
     cues = _join_teams_parts(_cues(blocks, source))
     # Subtitles count thousandths from the start. Whole seconds, late in the day, are a clock's.
@@ -43,7 +45,7 @@ def _blocks(lines: list[str]) -> list[Block]:
     if not timings:
         return []
     # Old Teams files pad nothing: `0:0:10.20` is 10 s and 20 ms.
-    unpadded = any(re.search(r":\d(?!\d)", match[1] + " " + match[2]) for match in timings.values())
+    unpadded = any(_UNPADDED.search(f"{match[1]} {match[2]}") for match in timings.values())
     blocks: list[Block] = []
     in_comment = False
     for number, line in enumerate(lines):
@@ -55,11 +57,11 @@ def _blocks(lines: list[str]) -> list[Block]:
                 Block(start, end, identifier, [] if _SETTINGS.fullmatch(match[3]) else [match[3]])
             )
             in_comment = False
-        elif _BROKEN_TIMING.fullmatch(line):
+        elif "-->" in line and _BROKEN_TIMING.fullmatch(line):
             raise BadFileError(f"line {number + 1} is not a valid time range: {line[:60]!r}")
         elif not line:
             in_comment = False
-        elif in_comment or (after_blank and re.match(r"(?:NOTE|STYLE|REGION)(?:\s|$)", line)):
+        elif in_comment or (after_blank and _COMMENT.match(line)):
             in_comment = True
         elif blocks and not (number + 1 in timings and _names_cue(lines, number)):
             blocks[-1].lines.append(line)

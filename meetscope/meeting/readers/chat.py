@@ -55,7 +55,7 @@ def public_part(source: Source) -> bytes:
 def _entries(source: Source) -> list[_Entry]:
     """Nothing, unless the file is a chat log."""
     is_named_so = _CHAT_NAME.search(source.path.stem[-100:]) is not None
-    opening = _split([line for line in source.lines[:60] if line])
+    opening = _split([line for line in source.lines[:40] if line][:15])
     is_cloud = bool(opening) and all(
         _CLOUD.fullmatch(entry.lines[0], entry.stamp.span[1])
         and entry.stamp.written.count(":") == 2

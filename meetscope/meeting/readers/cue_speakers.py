@@ -26,6 +26,7 @@ _MARKUP = re.compile(
     r"</?(?:[biuvc]|ruby|rt)(?:\.[^\s<>]*)?>|</?(?:font|lang)\b[^<>]*>|\{\\[^{}]*\}|^\*\*|(?<=:)\*\*|\*\*(?=:)",
     re.IGNORECASE,
 )
+_MAY_BE_MARKUP = re.compile("[<{*&\u2060]")
 
 Turns = list[tuple[str | None, str]]
 
@@ -39,9 +40,10 @@ class Block:
 
 
 def plain(line: str) -> str:
-    if "<" in line or "{" in line or "**" in line:
-        line = _MARKUP.sub("", WORD_STAMP.sub("", line))
-    return " ".join(html.unescape(line).replace("\u2060", "").split())
+    if not _MAY_BE_MARKUP.search(line):
+        return line.strip()
+    text = html.unescape(_MARKUP.sub("", WORD_STAMP.sub("", line)))
+    return " ".join(text.replace("\u2060", "").split())
 
 
 def turns_in(blocks: Sequence[Block], text: str) -> list[Turns]:
@@ -136,5 +138,7 @@ def _labelled(line: str, labels: Labels) -> tuple[str | None, str]:
     label, talk = split_label(plain(line), labels.style)
     is_newcomer = labels.style in (COLON, BRACKETS) and label and " " in label
     if label in labels.names or (is_newcomer and looks_like_a_name(label or "")):
-        return label, line.partition(":")[2] if WORD_STAMP.search(line) else html.escape(talk)
+        return label, line.partition(":")[2] if WORD_STAMP.search(line) else html.escape(
+            talk, quote=False
+        )
     return None, line

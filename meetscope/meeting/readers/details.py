@@ -56,7 +56,7 @@ def read(source: Source) -> DetailsSheet | None:
         if file:
             rows.append(Details(file=file, offset=offset, **row))
         else:
-            problems.append(f"line {line} names no file")
+            problems.append(f"line {line}, which names no file")
     return DetailsSheet(tuple(rows), tuple(problems))
 
 
