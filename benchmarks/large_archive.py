@@ -12,10 +12,11 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks import ami_labels
-from benchmarks.corpora import BUILD, icsi_archive, records
+from benchmarks.corpora import BUILD, unpacked
 from meetscope import Archive
 from meetscope.language.encoder import DIMENSIONS, Vectors, load_encoder
 from meetscope.meeting.assemble import Cue, assemble, cues_of
+from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Timing
 from meetscope.meeting.writers.captions import as_vtt
 
@@ -24,9 +25,8 @@ STRETCH = 600
 
 @cache
 def _stretches() -> list[list[Cue]]:
-    icsi = icsi_archive()
     meetings = [
-        *records(icsi),
+        *map(read_meeting, sorted(unpacked("icsi").glob("B*.mrt"))),
         *map(ami_labels.meeting, ami_labels.names("topics", "topic")),
     ]
     found: dict[tuple[int, float], list[Cue]] = {}
