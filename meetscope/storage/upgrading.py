@@ -75,6 +75,7 @@ def _read_again(store: Store, file: File) -> None:
             if chat.direct_messages:
                 store.files.keep_original(file.digest, [(file.name, public_part(sources[0]))])
                 removal.ask_for_sweep(store)
+                log.warning("Took %d direct messages out of a chat log.", chat.direct_messages)
         case NotesFile(), readers.Notes(text):
             store.files.save(file, text, READER_VERSION)
         case _:
