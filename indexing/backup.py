@@ -7,7 +7,7 @@ from pathlib import Path
 
 from meetscope.errors import MeetscopeError
 from meetscope.indexing.indexed_store import IndexedStore
-from meetscope.storage.folder import STORE
+from meetscope.storage.folder import STORE, has_own_name
 
 
 def back_up(indexed: IndexedStore, target: Path) -> None:
@@ -15,6 +15,8 @@ def back_up(indexed: IndexedStore, target: Path) -> None:
     home, target = indexed.folder.path, target.expanduser().resolve()
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise MeetscopeError(f"{target} is already there. Name a new or empty folder.")
+    if has_own_name(target, home):
+        raise MeetscopeError(f"{target} is part of the archive. Name a folder outside it.")
     target.parent.mkdir(parents=True, exist_ok=True)
     caches = indexed.search.caches
     # Within the folder, which may be a disk of its own. The store comes last, and completes it.

@@ -37,7 +37,7 @@ class Caches:
 
     def is_on_disk(self) -> bool:
         """False once someone has deleted or replaced any of it."""
-        return self._identity() == self._opened_as is not None
+        return self._opened_as is not None and self._identity() == self._opened_as
 
     def state(self) -> object:
         """Changes whenever anything here does."""
@@ -48,7 +48,7 @@ class Caches:
         """Whether a meeting was added, changed or removed since it was indexed."""
         self.index.reload()
         wanted = {entry.number: entry.revision for entry in self._store.catalogue()}
-        return not wanted == self.index.revisions == self.wordings.revisions()
+        return wanted != self.index.revisions or wanted != self.wordings.revisions()
 
     def update(self) -> None:
         """Make the index match the store. No other process may be doing the same."""

@@ -1,19 +1,32 @@
 """The fixed choices that the API and the commands offer."""
 
 from enum import StrEnum
+from typing import NoReturn
+
+from meetscope.errors import MeetscopeError
 
 
-class Mode(StrEnum):
+class _Choice(StrEnum):
+    @classmethod
+    def _missing_(cls, value: object) -> NoReturn:
+        raise UnknownChoiceError(f"{value!r} is none of {', '.join(cls)}.")
+
+
+class UnknownChoiceError(MeetscopeError, ValueError):
+    pass
+
+
+class Mode(_Choice):
     HYBRID = "hybrid"
     KEYWORD = "keyword"
 
 
-class Grouping(StrEnum):
+class Grouping(_Choice):
     MOMENT = "moment"
     MEETING = "meeting"
 
 
-class Format(StrEnum):
+class Format(_Choice):
     JSON = "json"
     VTT = "vtt"
     SRT = "srt"
@@ -25,6 +38,6 @@ class Format(StrEnum):
     VIDEO = "mp4"
 
 
-class CorpusName(StrEnum):
+class CorpusName(_Choice):
     ICSI = "icsi"
     AMI = "ami"

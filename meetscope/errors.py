@@ -11,6 +11,7 @@ MAX_TRANSCRIPT_BYTES = 100 * 2**20
 MAX_JSON_DEPTH = 64
 MAX_UNPACKED_BYTES = 100 * 2**30
 MAX_UNPACKED_FILES = 100_000
+READ_ONLY = "the archive can be read here, but not written"
 
 
 class MeetscopeError(Exception):

@@ -84,6 +84,11 @@ def parse_date(text: str) -> str:
     return date
 
 
+def wall_clock_step(earlier: float, later: float, dial: float = DAY) -> float:
+    """From one time of day to another, the shorter way round."""
+    return (later - earlier + dial / 2) % dial - dial / 2
+
+
 def local_time(date: str) -> datetime:
     moment = datetime.fromisoformat(date)
     return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment

@@ -4,13 +4,14 @@ Every form is drawn from the meeting as it was when the dialog opened. So what o
 never resets what is being typed, and only what differs from that is saved.
 """
 
+import datetime
 import uuid
 from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
-from meetscope import MeetscopeError
+from meetscope import ConflictError, MeetscopeError
 from meetscope.pages import state
 from meetscope.pages.files_tab import show_files
 from meetscope.pages.history import show_edits
@@ -87,9 +88,16 @@ def _details(opening: _Opening) -> None:
         if st.form_submit_button("Save", type="primary"):
             details: dict[str, Any] = {"title": title, "series": joined or series, "url": url}
             if day != shown_day or is_confirmed:
-                details["date"] = day.isoformat() if day else ""
+                details["date"] = _on_day(meeting.date, day) if day else ""
             with making_a_change():
                 state.archive().edit(meeting, seen=meeting, url_offset=offset, **details)
+
+
+def _on_day(date: str, day: datetime.date) -> str:
+    """The time of day, if it is known, stays."""
+    return (
+        datetime.datetime.combine(day, local_time(date).time()) if "T" in date else day
+    ).isoformat()
 
 
 def _speakers(opening: _Opening) -> None:
@@ -123,6 +131,11 @@ def _speakers(opening: _Opening) -> None:
             )
             is_role_meant = role != known["role"] or (everywhere and name == old)
             with making_a_change():
+                role_now = archive.views.speakers(opening.meeting).get(old, known)["role"]
+                if is_role_meant and role_now not in (known["role"], role):
+                    raise ConflictError(
+                        f"Someone else has just marked “{old}” as a {role_now}. Nothing was saved."
+                    )
                 archive.rename(old, name, meeting=scope)
                 if is_role_meant:
                     archive.set_role(name, role, meeting=scope)

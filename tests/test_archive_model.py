@@ -60,6 +60,12 @@ class ArchiveUse(RuleBasedStateMachine):
     def present(self):
         return [call for call in self.calls if not call.is_removed]
 
+    def zero_of(self, call):
+        """Where the call's first line is shown, or would be."""
+        numbers = {word: n for n, word in call.words().items()}
+        line = self.archive.read(call.id)[0]
+        return line.start - 6 * numbers[line.text.split()[0]]
+
     def bring_in(self, call, name, length, how):
         files = {f"{name}.vtt": vtt(call.lines[:length])}
         if not call.id:
@@ -104,8 +110,12 @@ class ArchiveUse(RuleBasedStateMachine):
     @rule(data=st.data(), first=st.integers(0, 5), last=st.integers(12, LINES))
     def trim(self, data, first, last):
         call = data.draw(st.sampled_from(self.present()))
-        edit = self.archive.edit(call.id, trim=(max(6 * first - 0.5, 0), 6 * last + 5.5))
-        call.edits.append((edit, "trim", (first, last)))
+        zero = self.zero_of(call)
+        edit = self.archive.edit(
+            call.id, trim=(max(zero + 6 * first - 0.5, 0), zero + 6 * last + 5.5)
+        )
+        if edit:
+            call.edits.append((edit, "trim", (first, last)))
 
     @precondition(present)
     @rule(data=st.data(), is_emptied=st.booleans())
@@ -116,7 +126,9 @@ class ArchiveUse(RuleBasedStateMachine):
         edit = self.archive.correct(
             call.id, line, text=word and f"{word} {line.text.partition(' ')[2]}"
         )
-        call.edits.append((edit, "correction", (int(line.start // 6), word)))
+        call.edits.append(
+            (edit, "correction", (round((line.start - self.zero_of(call)) / 6), word))
+        )
 
     @precondition(lambda self: self.archive.people())
     @rule(data=st.data(), new=st.sampled_from(["Ines Moreau", "Lena", "Karl Brandt"]))
@@ -145,6 +157,28 @@ class ArchiveUse(RuleBasedStateMachine):
         self.archive.remove(call.id)
         call.is_removed, call.edits = True, []
         assert [holding(self.archive.folder, word) for word in (words[0], *words[-2:])] == [[]] * 3
+
+    @precondition(present)
+    @rule(data=st.data(), seconds=st.sampled_from([0, 20, 90]))
+    def shift(self, data, seconds):
+        self.archive.edit(data.draw(st.sampled_from(self.present())).id, shift=seconds)
+
+    @precondition(present)
+    @rule(data=st.data(), is_joined=st.booleans())
+    def split_and_mend(self, data, is_joined):
+        """While they are apart, neither half may show what was trimmed or taken out."""
+        call = data.draw(st.sampled_from(self.present()))
+        versions = [file for file in self.archive.files(call.id) if file.kind == "transcript"]
+        if len(versions) > 1:
+            edit = self.archive.split(data.draw(st.sampled_from(versions)).id)
+            [other] = set(edit.meetings) - {call.id}
+            heard = {
+                line.text.split()[0] for one in edit.meetings for line in self.archive.read(one)
+            }
+            assert heard == set(call.words().values())
+            if is_joined:
+                self.archive.undo(self.archive.join(call.id, other))
+            self.archive.undo(edit)
 
     @rule(is_restored=st.booleans())
     def move_the_archive(self, is_restored):

@@ -123,7 +123,7 @@ def test_meetscopes_own_exports_are_known_as_such(archive, tmp_path, format_):
     archive.export("Orchard", output=tmp_path / f"in/Orchard (1).{format_}")
     archive.undo(trim)
     [skipped] = [report for report in add(archive, tmp_path / "in") if report.status != "unchanged"]
-    assert (skipped.status, skipped.detail) == ("skipped", "Meetscope's own export of “Orchard”")
+    assert (skipped.status, skipped.detail) == ("skipped", "Meetscope's own export")
     assert (len(archive.files("Orchard")), said(archive, "Orchard")) == (2, ORCHARD)
 
 
@@ -245,3 +245,81 @@ def test_versions_are_split_and_joined(archive, tmp_path):
     [other] = add(archive, write(tmp_path / "pears.vtt", vtt(talk_about("pears"))))
     with pytest.raises(MeetscopeError, match="hardly share"):
         archive.join(whole, other.meeting)
+
+
+def later(lines, seconds):
+    return [(a + seconds, b + seconds, *rest) for a, b, *rest in lines]
+
+
+@pytest.mark.parametrize("verb", ["detach", "split"])
+def test_a_trim_stays_with_its_words_whichever_version_leaves(archive, tmp_path, verb):
+    write(
+        tmp_path / "Board chat.txt",
+        "00:00:10\tInes Moreau:\tA zeppelin\n00:01:10\tInes Moreau:\tA windmill\n",
+    )
+    [first, _] = add(archive, write(tmp_path / "Board.vtt", vtt(WHOLE[:80])))
+    archive.edit("Board", trim=(59.5, None))
+    archive.correct("Board", archive.read("Board")[0], text="")
+    add(archive, write(tmp_path / "Board (1).vtt", vtt(later(WHOLE, 60))))
+    getattr(archive, verb)(archive.files("Board")[0].id)
+    expected = {True: later(WHOLE[11:], 60), False: WHOLE[11:80]}
+    assert len(archive) == (2 if verb == "split" else 1)
+    for meeting in archive.meetings():
+        assert said(archive, meeting) == expected[meeting.id == first.meeting]
+    assert (find(archive, "zeppelin"), [hit.start for hit in find(archive, "windmill")]) == (
+        [],
+        [130],
+    )
+
+
+def test_a_joined_meeting_keeps_its_address_and_is_itself_again_when_split_off(archive, tmp_path):
+    write(tmp_path / "b/Copy 2020-01-01.md", "Buy ladders.")
+    [whole] = add(archive, write(tmp_path / "Board 2026-05-04.vtt", vtt(WHOLE)))
+    [copy, _] = add(archive, write(tmp_path / "b/Copy 2020-01-01.vtt", vtt(WHOLE[:60])))
+    archive.edit(copy.meeting, title="The copy")
+    detached = archive.detach(file_of(archive, copy.meeting, "notes").id)
+    archive.join(whole.meeting, copy.meeting)
+    assert archive.meeting(copy.meeting).id == whole.meeting
+    add(archive, write(tmp_path / "b/Copy 2020-01-01.md", "Buy tarpaulins."))
+    assert find(archive, "ladders tarpaulins") == []
+    archive.undo(detached)
+    archive.split(archive.files(whole.meeting)[1].id)
+    assert [(hit.meeting, hit.title) for hit in find(archive, "tarpaulins")] == [
+        (copy.meeting, "The copy")
+    ]
+    add(archive, write(tmp_path / "b/Copy 2020-01-01.vtt", vtt(WHOLE[:61])))
+    assert len(archive.read(copy.meeting)) == 61
+
+
+def test_a_detached_version_stays_so_when_its_file_changes(archive, tmp_path):
+    add(
+        archive,
+        write(tmp_path / "a.vtt", vtt(WHOLE[:60])),
+        write(tmp_path / "a.en.vtt", vtt(WHOLE)),
+    )
+    archive.detach(archive.files("a")[1].id)
+    add(archive, write(tmp_path / "a.en.vtt", vtt(WHOLE) + "\n"))
+    assert said(archive, "a") == WHOLE[:60]
+
+
+def test_into_takes_the_named_file_alone_and_wins_it_back(archive, orchard, tmp_path):
+    write(tmp_path / "in/Board.vtt", vtt(talk_about("pears")))
+    write(tmp_path / "in/Board.md", "Buy ladders.")
+    recording = write_recording(tmp_path / "in/Board.ogg")
+    for _ in range(2):
+        archive.add(recording, into=orchard, analyse=False)
+        assert (len(archive), [(f.kind, f.state) for f in archive.files(orchard)][1:]) == (
+            1,
+            [("recording", "in use")],
+        )
+        archive.detach(file_of(archive, orchard, "recording").id)
+
+
+def test_notes_that_meetscope_wrote_are_no_transcript_even_once_changed(archive, orchard, tmp_path):
+    write(
+        tmp_path / "calls/Orchard.md", archive.export(orchard, "md") + b"\nAnd a line of my own.\n"
+    )
+    assert sorted(report.status for report in add(archive, tmp_path / "calls")) == [
+        "skipped",
+        "unchanged",
+    ]

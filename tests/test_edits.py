@@ -108,7 +108,7 @@ def test_undoing_an_early_edit_leaves_the_later_ones(archive, orchard):
     archive.correct(orchard, line, text="The hail took all of the plums.")
     archive.edit(orchard, title="Frost")
     archive.undo(first)
-    assert said(archive, "Frost")[0] == (2, 6, "Ines Moreau", "The hail took all of the plums.")
+    assert said(archive, "Frost")[0] == (2, 6, "Ines Moreau", "The frost took all of the plums.")
 
 
 @pytest.mark.parametrize(
@@ -329,3 +329,55 @@ def test_the_meeting_where_two_people_were_so_vocal(archive, tmp_path):
     attendance = archive.views.attendance(archive.meetings())
     assert attendance.entries[attendance.most_vocal(["Ann", "Bo"])[0]].title == "both"
     assert attendance.entries[attendance.most_vocal(["Ann"])[0]].title == "only A"
+
+
+def test_a_line_that_was_taken_out_stays_out_however_a_later_version_words_it(archive, tmp_path):
+    talk = long_talk(1, 40)
+    talk[5] = (*talk[5][:3], "The door code is four seven one one quokka.")
+    add(archive, write(tmp_path / "call.vtt", vtt(talk[:30])))
+    *_, secret, following = archive.read("call")[:7]
+    archive.correct("call", secret, text="")
+    talk[5] = (*talk[5][:3], "The door code is 4711 quokka.")
+    add(
+        archive,
+        write(tmp_path / "call (1).vtt", vtt([(a + 0.04, b, *rest) for a, b, *rest in talk])),
+    )
+    archive.correct("call", following, text="Typed in a tab that was open meanwhile.")
+    assert (find(archive, "quokka"), archive.read("call")[5].text[:5]) == ([], "Typed")
+
+
+def test_two_forms_trim_an_end_each_but_not_across_a_shift(archive, orchard):
+    archive.edit(orchard, seen=orchard, trim=(6.5, None))
+    archive.edit(orchard, seen=orchard, trim=(None, 100))
+    seen = archive.meeting(orchard)
+    assert seen.trim == (6.5, 100)
+    archive.edit(orchard, shift=-3)
+    with pytest.raises(ConflictError):
+        archive.edit(orchard, seen=seen, trim=(6.5, 50))
+
+
+def test_a_new_date_moves_no_chat_and_a_rule_renames_one_who_only_writes(archive, tmp_path):
+    folder = tmp_path / "2026-01-05 10.00.00 Board"
+    write(
+        folder / "meeting_saved_chat.txt",
+        "10:01:00 From Jon to Everyone:\n\tA windmill\n10:02:10 From Jon to Everyone:\n\tA zeppelin\n",
+    )
+    add(archive, write(folder / "transcript.vtt", vtt()))
+    archive.edit("Board", trim=(None, 100), date="2026-01-06")
+    archive.rename("Jon", "John")
+    assert [
+        (hit.start, hit.speaker) for hit in find(archive, "windmill") + find(archive, "zeppelin")
+    ] == [(60, "John")]
+
+
+def test_renaming_back_frees_the_name_of_someone_first_named_by_hand(archive, tmp_path):
+    archive.rename("Speaker 1", "Ann", meeting=import_with(archive, tmp_path, "Speaker 1", "pears"))
+    archive.rename("Ann", "Bob")
+    archive.rename("Bob", "Ann")
+    assert "Bob" in import_with(archive, tmp_path, "Bob", "plums").speakers
+
+
+def test_a_bot_stays_one_when_its_only_meeting_is_removed(archive, orchard, tmp_path):
+    archive.set_role("Karl Brandt", "bot")
+    archive.remove(orchard)
+    assert import_with(archive, tmp_path, "Karl Brandt", "pears").bots == ("Karl Brandt",)

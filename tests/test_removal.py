@@ -219,3 +219,57 @@ def test_an_export_overwrites_nothing_that_was_imported(archive, tmp_path, name)
         archive.export("Board", output=write(tmp_path / "in/new.md", "old"))
         == (tmp_path / "in/new.md").read_bytes()
     )
+
+
+def test_only_its_own_transcript_brings_a_meeting_back(archive, orchard, tmp_path):
+    january, february = tmp_path / "in/2026-01-05 Board", tmp_path / "in/2026-02-05 Board"
+    write(january / "agenda.md", "The standing agenda: ladders.")
+    recording = write_recording(january / "audio_only.ogg")
+    [report, *_] = add(archive, write(january / "transcript.vtt", vtt(talk_about("quokka"))))
+    archive.remove(report.meeting)
+    archive.add(recording, into=orchard, analyse=False)
+    shutil.copy(
+        january / "agenda.md", write(february / "transcript.vtt", vtt(talk_about("pears"))).parent
+    )
+    add(archive, tmp_path / "in")
+    add(
+        archive, january / "transcript.vtt", february / "transcript.vtt"
+    )  # as a shell's * names them
+    assert (find(archive, "quokka"), [hit.date[:7] for hit in find(archive, "ladders")]) == (
+        [],
+        ["2026-02"],
+    )
+
+
+def test_an_undone_join_keeps_nothing_of_a_removed_meeting(archive, tmp_path):
+    talk = long_talk(1, 40)
+    add(archive, write(tmp_path / "Board 2026-05-04.vtt", vtt(talk)))
+    [copy] = add(archive, write(tmp_path / "Copy 2020-01-01.vtt", vtt(talk[:30])))
+    archive.add_bookmark(copy.meeting, 5, "narwhal")
+    archive.undo(archive.join("Board", copy.meeting))
+    archive.remove(copy.meeting)
+    assert holding(archive.folder, "narwhal") == []
+
+
+def test_a_copy_that_another_meeting_has_linked_outlives_its_first(archive, orchard, tmp_path):
+    sound = write_recording(tmp_path / "a.ogg").read_bytes()
+    upload(
+        archive,
+        {
+            "pears.vtt": vtt(talk_about("pears")),
+            "pears.ogg": sound,
+            "plums.vtt": vtt(talk_about("plums")),
+        },
+    )
+    archive.edit(orchard, recording=archive.meeting("pears").recording)
+    archive.remove("pears")
+    archive.close()
+    moved = Archive(archive.folder.rename(tmp_path / "moved"))
+    moved.remove("plums")
+    assert moved.views.playable(orchard).path.read_bytes() == sound
+
+
+def test_an_export_spares_a_source_whose_folder_was_renamed(archive, orchard, tmp_path):
+    (tmp_path / "calls").rename(tmp_path / "renamed")
+    with pytest.raises(MeetscopeError, match="was imported"):
+        archive.export(orchard, output=tmp_path / "renamed/Orchard 2026-03-02.vtt")

@@ -183,3 +183,16 @@ def test_a_newer_archive_is_refused_untouched(archive, orchard):
     with pytest.raises(MeetscopeError, match="newer Meetscope"):
         Archive(archive.folder)
     assert contents() == before
+
+
+def test_a_trim_of_format_1_that_holds_no_whole_word_is_widened(old):
+    with closing(sqlite3.connect(old / "archive.sqlite")) as database, database:
+        database.execute(
+            """UPDATE meetings SET edits = '{"trim": [69, 70]}' WHERE entry LIKE '%Pears%'"""
+        )
+    assert said(Archive(old), "Pears")[0][3].startswith("pears 2")
+
+
+def test_a_reader_that_crashes_locks_nobody_out(old, monkeypatch):
+    monkeypatch.setattr(readers, "read", lambda _: 1 / 0)
+    assert len(Archive(old).read("Pears")) == 4

@@ -38,7 +38,8 @@ class Archive(Adding, Reading, Editing):
         archive = cls(_sample_folder())
         playable = [one for one in archive.meetings() if one.recording]
         if len(playable) < len(list(SAMPLE.glob("*.vtt"))):
-            archive.add(*sorted(SAMPLE.iterdir()), analyse=False)
+            for transcript in sorted(SAMPLE.glob("*.vtt")):
+                archive.add(transcript, analyse=False)
         return archive
 
     @property
@@ -93,8 +94,9 @@ class Archive(Adding, Reading, Editing):
     def __bool__(self) -> bool:
         return True
 
-    def __contains__(self, meeting_id: object) -> bool:
-        return meeting_id in self._indexed.catalogue.by_id
+    def __contains__(self, meeting: object) -> bool:
+        """By its id."""
+        return getattr(meeting, "id", meeting) in self._indexed.catalogue.by_id
 
     def __enter__(self) -> Self:
         return self

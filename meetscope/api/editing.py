@@ -1,7 +1,6 @@
 """The verbs that change a meeting. Each is one edit, which `undo` takes back."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any, TypedDict, Unpack, get_args
 
 from meetscope.api.opened import AnyPath, MeetingName, Opened
@@ -10,6 +9,8 @@ from meetscope.results import Edit, Line, MeetingInfo, Rows
 from meetscope.sharing import describing
 from meetscope.storage import arranging, editing, glossary, people, suggestions, voices
 from meetscope.storage.log import LoggedEdit, Role
+
+Trim = tuple[float | None, float | None]
 
 
 class Details(TypedDict, total=False):
@@ -22,7 +23,7 @@ class Details(TypedDict, total=False):
     url_offset: float
     shift: float
     """Seconds by which the words come later in the recording than the transcript says."""
-    trim: tuple[float | None, float | None]
+    trim: Trim
     """Only what is said between these times counts. None leaves that end open."""
     version: str
     recording: AnyPath
@@ -41,11 +42,12 @@ class Editing(Opened):
 
         def change() -> int | None:
             entry, given = self._entry(meeting), dict[str, Any](details)
-            if seen:
-                given = _changed_since(seen, describing.meeting(self._store, entry), given)
-            path = given.pop("recording", None)
-            relinked = arranging.relink(self._store, entry, Path(path)) if path else None
-            return editing.set_details(self._store, entry, given) or relinked
+            now = describing.meeting(self._store, entry)
+            trim = given.pop("trim", None)
+            changed = _changed_since(seen or now, now, given)
+            if trim is not None and (trim := _trim_since(seen or now, now, trim)) != now.trim:
+                changed["trim"] = trim
+            return editing.set_details(self._store, entry, changed)
 
         return self._saved(change)
 
@@ -67,7 +69,7 @@ class Editing(Opened):
             given = {"text": text, "speaker": speaker}
             given = {field: value for field, value in given.items() if value is not None}
             if isinstance(line, Line):
-                given = _changed_since(line, editing.shown_line(self._store, entry, id_), given)
+                given = _changed_since(line, editing.shown_line(self._store, entry, id_)[1], given)
             return editing.correct(self._store, entry, id_, given.get("text"), given.get("speaker"))
 
         return self._saved(change)
@@ -181,14 +183,24 @@ class Editing(Opened):
         return Edit(edit.id, edit.made, edit.description, ids, edit.is_undone)
 
 
+def _trim_since(seen: MeetingInfo, now: MeetingInfo, wanted: Trim) -> Trim:
+    """Each end on its own: as wanted if that differs from what was seen, and else as it is now."""
+    is_same_clock = (seen.shift, seen.version) == (now.shift, now.version)
+    ends = []
+    for was, current, time in zip(seen.trim, now.trim, wanted, strict=True):
+        if time != was and (not is_same_clock or current not in (was, time)):
+            raise ConflictError(editing.conflict_text("timing", None))
+        ends.append(current if time == was else time)
+    return ends[0], ends[1]
+
+
 def _changed_since(seen: object, now: object, given: dict[str, Any]) -> dict[str, Any]:
     changed = {}
     for field, value in given.items():
-        was, current, wanted = (
-            v or None for v in (getattr(seen, field), getattr(now, field), value)
-        )
-        confirms_a_guess = field == "date" and getattr(now, "date_is_guess", False)
-        if wanted in (was, current) and not confirms_a_guess:
+        was, current = (getattr(one, field, None) or None for one in (seen, now))
+        # Naming a date that was only guessed confirms it.
+        is_guess = field == "date" and getattr(seen, "date_is_guess", False)
+        if (value or None) in (was, current) and not is_guess:
             continue
         if current != was:
             raise ConflictError(editing.conflict_text(field, current))

@@ -5,7 +5,7 @@ import re
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePath, PurePosixPath
 
@@ -45,6 +45,11 @@ class Found:
         return Place(self.folder, self.name, self.naming.key, self.naming.key_date)
 
     @property
+    def group(self) -> Place:
+        """What it shares with the files that its name puts with it."""
+        return replace(self.place, name="")
+
+    @property
     def as_seen(self) -> PurePath:
         return PurePath(*(part for part in self.shown.parts if not _GROUP.fullmatch(part)))
 
@@ -66,7 +71,8 @@ class Walker:
     def walk(self, root: Path) -> Iterator[Path]:
         """Every visible file under a folder, in a fixed order."""
         for parent, folders, files in os.walk(root):
-            if STORE in files and _is_only_an_archive(Path(parent), [*folders, *files]):
+            is_another = STORE in files and Path(parent) != self._archive
+            if is_another and _is_only_an_archive(Path(parent), [*folders, *files]):
                 folders.clear()
                 continue
             folders[:] = sorted(name for name in folders if self._is_the_users(Path(parent, name)))
@@ -76,7 +82,7 @@ class Walker:
     def files_under(self, root: Path) -> Iterator[Found]:
         root = Path(os.path.realpath(root.expanduser()))
         if not os.path.isdir(root):  # noqa: PTH112
-            yield Found(root, root, was_named=True, is_asked_for=True)
+            yield Found(root, root, was_named=True)
         for path in self.walk(root):
             yield Found(path, path, depth=len(path.relative_to(root).parts) - 1)
 
@@ -101,15 +107,29 @@ class Walker:
         )
 
 
-def dropped(folder: Path) -> Iterator[Found]:
+def asked_for_if_one_meeting(files: list[Found]) -> list[Found]:
+    """Names that say nothing, such as `chat.txt`, make no second meeting within a folder."""
+    folders, names = (
+        {f.folder for f in files},
+        {f.group for f in files if f.place.key or f.place.date},
+    )
+    if len(folders) > 1 or len(names) > 1:
+        return files
+    return [replace(found, is_asked_for=True) for found in files]
+
+
+def dropped(folder: Path) -> list[Found]:
     """The files of one upload. They pair with each other as a folder's do, and keep their folders."""
-    group = _new_group()
+    group, files = _new_group(), []
     for path in sorted(filter(Path.is_file, folder.rglob("*"))):
         within = path.relative_to(folder)
         folders = sum(not _GROUP.fullmatch(part) for part in within.parts[:-1])
         if all(map(is_visible, within.parts)):
             shown, depth = PurePath(group, within), max(folders - 1, 0)
-            yield Found(path, shown, depth=depth, is_asked_for=not folders, is_temporary=True)
+            files.append(
+                Found(path, shown, depth=depth, is_asked_for=not folders, is_temporary=True)
+            )
+    return asked_for_if_one_meeting(files)
 
 
 def save_drop(files: Sequence[tuple[str, bytes | memoryview]], folder: Path) -> None:

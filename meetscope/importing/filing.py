@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from heapq import nlargest
 
 import msgspec
 
@@ -23,6 +24,7 @@ from meetscope.storage.files import Original, Place, Placement, Version, version
 from meetscope.storage.store import Store
 
 _MOST_NAMESAKES = 10
+_NOT_YET_PLACED = Placement(meeting=0)
 Voices = dict[str, list[float]]
 
 
@@ -50,13 +52,13 @@ def file_transcripts(
                     reports.append(replace(filed, warning=meeting.remark))
             except removed.RemovedError as error:
                 refusal = error
-        if refusal and not reports:
-            raise refusal
         if not refusal:
             store.files.keep_original(digest, original)
             for name, _ in original[1:]:
                 store.files.note_place(None, Place(found.folder, name, "", None))
-        return reports
+    if refusal and not reports:
+        raise refusal
+    return reports
 
 
 def file_transcription(
@@ -91,7 +93,7 @@ def _known(store: Store, found: Found, version: Version) -> ImportedFile:
 
 def _file(store: Store, found: Found, version: Version, meeting: Meeting) -> ImportedFile:
     place, date = _place(found, version), None if version.date_is_guess else version.date
-    removed.keep_out(store, found, version.id)
+    removed.keep_out_transcript(store, found, place, version.id, date, meeting)
     candidates = _candidates(store, place, date, meeting)
     same = (
         n for n, named in candidates.items() if _is_version_of(store, n, version, meeting, named)
@@ -99,11 +101,18 @@ def _file(store: Store, found: Found, version: Version, meeting: Meeting) -> Imp
     if (earlier := next(same, None)) is None:
         removed.keep_out_changed(store, found, place, date, meeting)
     number = earlier or store.add_meeting(version.id)
-    version = msgspec.structs.replace(version, origin=Placement(number))
+    # What was detached stays so when its file changes.
+    is_detached = any(store.files.placement(f) == (number, False) for f in store.files.at(place))
+    version = msgspec.structs.replace(version, origin=Placement(number, not is_detached))
     add_version(store, version, meeting)
     store.files.note_place(version.id, place)
     if earlier:
-        return report(found, "updated", "another version of", store.entry(number))
+        return report(
+            found,
+            "updated",
+            "detached from" if is_detached else "another version of",
+            store.entry(number),
+        )
     added = report(found, "added", "", store.entry(number))
     if any(shares_talk(meeting, store.transcript(other)) for other in candidates):
         hint = "It is much like another meeting: if they are one, join them under Edit, Files"
@@ -123,7 +132,7 @@ def _version(
         order=order,
         is_one_of_many=is_one_of_many,
         path=printable(found.as_seen),
-        origin=Placement(0),
+        origin=_NOT_YET_PLACED,
         title=meeting.title or printable(naming.title),
         date=date or datetime.fromtimestamp(found.path.stat().st_mtime).date().isoformat(),
         date_is_guess=date is None,
@@ -144,14 +153,14 @@ def _candidates(store: Store, place: Place, date: str | None, meeting: Meeting) 
     """The meetings of that day with this name or some of this talk, and whether they have the name."""
     in_reach = {"key": place.key} if place.key else {"key": "", "folder": place.folder}
     places = store.files.transcript_places(**in_reach).items()
-    namesakes = [
-        (other.folder == place.folder, number)
-        for other, number in places
-        if same_day(other.date, place.date)
-    ]
-    nearest = [number for _, number in sorted(set(namesakes))[: -_MOST_NAMESAKES - 1 : -1]]
+    namesakes = {other: n for other, n in places if same_day(other.date, place.date)}
+
+    def nearness(other: Place) -> tuple[bool, bool, int]:
+        return other == place, other.folder == place.folder, namesakes[other]
+
+    nearest = [namesakes[other] for other in nlargest(_MOST_NAMESAKES, namesakes, nearness)]
     # Across folders, a name without a date is as weak as `transcript`.
-    named = {number for is_beside, number in namesakes if is_beside or place.date}
+    named = {n for other, n in namesakes.items() if other.folder == place.folder or place.date}
     return {
         number: number in named
         for number in [*nearest, *store.files.meetings_with_samples(samples_of(meeting))]

@@ -12,7 +12,13 @@ from pathlib import Path, PurePath
 
 from meetscope.errors import BadFileError, UnknownLayoutError, UnrelatedFileError
 from meetscope.importing import filing, pairing, removed, texts, unread
-from meetscope.importing.discovery import Found, Walker, dropped, printable
+from meetscope.importing.discovery import (
+    Found,
+    Walker,
+    asked_for_if_one_meeting,
+    dropped,
+    printable,
+)
 from meetscope.importing.pairing import Clues
 from meetscope.importing.recordings import RecordingImporter
 from meetscope.importing.reports import Step, guarded, report
@@ -27,7 +33,7 @@ from meetscope.meeting.readers.source import Source
 from meetscope.meeting.record import Chat
 from meetscope.meeting.recording import is_recording, probe
 from meetscope.results import ImportedFile, OnProgress, Progress, ignore
-from meetscope.storage import outputs
+from meetscope.storage import arranging, outputs
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.files import digest_of
 from meetscope.storage.recordings import sound_digest
@@ -70,7 +76,10 @@ def import_paths(indexed: IndexedStore, paths: Sequence[Path], options: Options)
         for found in (dropped(path) if options.is_upload else walker.files_under(path))
         if options.only is None or found.path in options.only
     ]
-    singles = [found for found in files if found.was_named or options.only]
+    # A shell's `*.vtt` names each file, and yet asks for none of them in particular.
+    named = asked_for_if_one_meeting([found for found in files if found.was_named])
+    files = [*named, *(found for found in files if not found.was_named)]
+    singles = [] if options.into else files if options.only else named
     files += (found for found in walker.bystanders(files, singles) if options.is_ready(found.path))
     with indexed.folder.scratch() as scratch:
         yield from _Import(indexed, scratch, options).all(files)
@@ -104,7 +113,8 @@ class _Import:
     def _run(self, found: Found, step: Step) -> Reports:
         for result in guarded(found, step):
             log.info("A %s file: %s (%s)", found.path.suffix[:8], result.status, result.meeting)
-            self._meetings.add(result.meeting or "")
+            if result.meeting:
+                self._meetings.add(result.meeting)
             yield result
         if time.monotonic() - self._indexed_at > _SECONDS_BETWEEN_INDEX_UPDATES:
             self._indexed.update()
@@ -121,17 +131,14 @@ class _Import:
             self._later(_Stage.LEFT_OVER, found, partial(self._other_format, found))
         elif not (is_recording(found.path) or readers.may_be_transcript(found.path)):
             raise UnknownLayoutError("not a transcript or a recording")
-        elif (entry := self._exported_from(found)) is not None:
-            if not found.is_bystander:
-                yield report(found, "skipped", "Meetscope's own export of", entry)
+        elif self._is_an_export(found):
+            raise UnrelatedFileError("Meetscope's own export")
         elif is_recording(found.path) and (track := as_track(found)):
             whole, speaker = track
             if whole.shown not in self._tracks:
                 self._later(_Stage.TRACKS, whole, partial(self._separate_tracks, whole))
             self._tracks.setdefault(whole.shown, []).append((found.path, speaker))
         elif is_recording(found.path):
-            if found.is_asked_for:  # before its transcript, which lies beside it, is kept out
-                removed.keep_out(self._store, found, sound_digest([found.path]))
             if part := as_part(found):
                 whole, number = part
                 if whole.shown not in self._parts:
@@ -155,22 +162,18 @@ class _Import:
         for member in members:
             yield from self._run(member, partial(self._file, member))
 
-    def _exported_from(self, found: Found) -> Entry | None:
+    def _is_an_export(self, found: Found) -> bool:
         digest = outputs.export_digest(found.path)
         removed.keep_out(self._store, found, digest)
-        number = outputs.exported_from(self._store, digest)
         # A source that is exported unchanged is still that source.
         is_source = bool(self._store.files.at(found.place))
-        return (
-            self._store.entry(number)
-            if number and not is_source and self._store.has(number)
-            else None
-        )
+        return not is_source and outputs.is_export(self._store, found.path, digest)
 
     def _text(self, found: Found, sources: list[Source]) -> Reports:
         digest = digest_of(*(source.data for source in sources))
         # A recording that is named on its own should find the transcript beside it.
-        is_wanted = not found.is_bystander or self._awaits_transcript(found)
+        waiting = self._recordings_awaiting(found) if found.is_bystander else []
+        is_wanted = not found.is_bystander or bool(waiting)
         if is_wanted and (known := filing.already_filed(self._store, found, digest)):
             yield from known
             return
@@ -187,23 +190,28 @@ class _Import:
                     found,
                     lambda: [texts.apply_details(self._store, found, sheet)],
                 )
+            case [*_] if self._options.into:
+                raise BadFileError(
+                    "it is a transcript: import it by itself, and join the two meetings"
+                )
             case [*meetings] if is_wanted:
+                if any(recording.is_asked_for for recording in waiting):
+                    found = replace(found, is_asked_for=True)
                 original = [(printable(source.path.name), source.data) for source in sources]
                 yield from filing.file_transcripts(self._store, found, digest, meetings, original)
 
-    def _awaits_transcript(self, found: Found) -> bool:
-        return any(
-            not other.is_bystander
-            and is_recording(other.path)
-            and replace(other.place, name="") == replace(found.place, name="")
+    def _recordings_awaiting(self, transcript: Found) -> list[Found]:
+        return [
+            other
             for other, _ in (*self._put_off[_Stage.PAIRING], *self._put_off[_Stage.PARTS])
-        )
+            if not other.is_bystander
+            and is_recording(other.path)
+            and other.group == transcript.group
+        ]
 
     def _recording(self, found: Found, *, is_last_chance: bool = False) -> Reports:
         media, digest = probe(found.path), sound_digest([found.path])
-        if not self._store.files.with_digest(digest):
-            removed.keep_out(self._store, found, digest)
-        owner = self._owner(found, Clues(duration=media.duration))
+        owner = self._owner(found, Clues(duration=media.duration), digest)
         result = self._recordings.known(found, digest, owner)
         if (
             not result
@@ -262,11 +270,10 @@ class _Import:
         is_last_chance: bool = False,
     ) -> Reports:
         chat = content if isinstance(content, Chat) else None
-        if not self._store.files.with_digest(digest):
-            removed.keep_out(self._store, found, digest)
-        owner = self._owner(found, Clues(chat=chat))
+        owner = self._owner(found, Clues(chat=chat), digest)
         if known := texts.known_text(self._store, found, digest, owner):
-            yield from [known] if owner or not found.is_bystander else []
+            if owner or not found.is_bystander:
+                yield known
         elif owner:
             yield texts.attach_text(self._store, found, owner, content, (digest, data))
         elif not is_last_chance:
@@ -280,5 +287,13 @@ class _Import:
     def _other_format(self, found: Found) -> Reports:
         raise unread.other_format(found, has_meeting=self._owner(found, Clues()) is not None)
 
-    def _owner(self, found: Found, clues: Clues) -> Entry | None:
-        return self._options.into or pairing.owner_of(self._store, found, clues, self._meetings)
+    def _owner(self, found: Found, clues: Clues, digest: str | None = None) -> Entry | None:
+        if entry := self._options.into:
+            # A file that the meeting had, and that was detached or moved, is wanted back.
+            if digest and (file := pairing.known_file(self._store, found, digest, entry)):
+                arranging.move(self._store, file, entry)
+            return entry
+        entry = pairing.owner_of(self._store, found, clues, self._meetings)
+        if digest:
+            removed.keep_out(self._store, found, digest, has_owner=entry is not None)
+        return entry

@@ -4,6 +4,7 @@ The evidence is a name that they share, or a service's own names in a folder of 
 can contradict it, and must bear it out where the name says little.
 """
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
@@ -13,12 +14,17 @@ from meetscope.importing import removed
 from meetscope.importing.discovery import Found
 from meetscope.meeting.record import Chat
 from meetscope.storage.catalogue import Entry, is_anonymous
-from meetscope.storage.files import AnyFile, Place, RecordingFile, Version
+from meetscope.storage.files import AnyFile, File, Place, RecordingFile, Version
 from meetscope.storage.store import Store
 from meetscope.times import local_time
 
 Places = Mapping[Place, int]
 """Where transcripts were seen, each with its meeting."""
+_LENGTHS_UNDER_ITS_NAME, _LENGTHS_BESIDE_IT = (0.25, math.inf), (0.5, 4)
+"""How long a meeting's recording can be, as a multiple of its transcript."""
+_LENGTHS_ALIKE = 240
+"""Seconds. A smaller difference contradicts nothing."""
+_WHOLE = 0.9
 
 
 @dataclass(frozen=True)
@@ -30,17 +36,19 @@ class Clues:
     chat: Chat | None = None
 
     def contradict(self, store: Store, entry: Entry, is_named: bool) -> bool:
-        talk = store.transcript(entry.number).duration if self.duration else 0
-        if is_named:
-            return 0 < self.duration < min(talk / 4, talk - 300)
-        return 0 < self.duration < min(talk / 2, talk - 180)
+        if not self.duration:
+            return False
+        talk = store.transcript(entry.number).duration
+        shortest, longest = _LENGTHS_UNDER_ITS_NAME if is_named else _LENGTHS_BESIDE_IT
+        is_far_off = not shortest * talk <= self.duration <= longest * talk
+        return is_far_off and abs(self.duration - talk) > _LENGTHS_ALIKE
 
     def bear_out(self, store: Store, entry: Entry) -> bool:
         if self.chat:
             people = {label for label in entry.labels if not is_anonymous(label)}
             return any(message.author in people for message in self.chat.messages)
         talk = store.transcript(entry.number).duration
-        return 0.9 * talk <= self.duration <= 1.2 * talk + min(120, talk)
+        return _fits(self.duration, talk)
 
 
 def owner_of(store: Store, found: Found, clues: Clues, together: Collection[str]) -> Entry | None:
@@ -49,7 +57,8 @@ def owner_of(store: Store, found: Found, clues: Clues, together: Collection[str]
     beside = store.files.transcript_places(folder=place.folder)
     namesakes = _on_the_date({p: n for p, n in beside.items() if p.key == place.key}, place.date)
     has_a_name = bool(place.key or place.date)
-    if not found.is_asked_for and removed.had_namesake(store, found):
+    is_stamped = bool(namesakes) and "T" in (place.date or "")
+    if not (found.is_asked_for or is_stamped) and removed.had_namesake(store, found):
         # Among namesakes of which one was removed, only the very same name will do.
         namesakes = _with_the_stem(namesakes, found) if has_a_name else namesakes
         if not namesakes:
@@ -79,11 +88,14 @@ def known_file(store: Store, found: Found, digest: str, owner: Entry | None) -> 
     """
     here = store.files.at(found.place)
     for file in store.files.with_digest(digest):
-        placement = store.files.placement(file)
-        is_its = owner is None or owner.number in (placement.meeting, file.origin.meeting)
+        is_its = owner is None or is_or_was_of(store, file, owner)
         if not isinstance(file, Version) and (is_its or file in here):
             return file
     return None
+
+
+def is_or_was_of(store: Store, file: File, entry: Entry) -> bool:
+    return entry.number in (store.files.placement(file).meeting, file.origin.meeting)
 
 
 def is_another_meetings(store: Store, entry: Entry, found: Found, duration: float) -> bool:
@@ -93,12 +105,10 @@ def is_another_meetings(store: Store, entry: Entry, found: Found, duration: floa
         known = other.media.duration
         if store.recordings.path_of(other) == found.path:
             # It has been overwritten: by the rest of itself, or else by another.
-            if not (known < 0.9 * talk and known < duration):
+            if not known < min(_WHOLE * talk, duration):
                 return True
         elif store.recordings.find(other) and known and duration:
-            is_partial = (
-                min(known, duration) < 0.9 * talk <= max(known, duration) < 1.2 * talk + 120
-            )
+            is_partial = min(known, duration) < _WHOLE * talk and _fits(max(known, duration), talk)
             if abs(known - duration) > 5 + 0.05 * known and not (is_partial and found.place.key):
                 return True
     return False
@@ -138,6 +148,11 @@ def _by_weak_evidence(
     if (lone := _only(beside)) and any(not p.key and not p.date for p in beside):
         return entry if clues.bear_out(store, entry := store.entry(lone)) else None
     return None
+
+
+def _fits(recording: float, talk: float) -> bool:
+    """Whether it is as long as the whole of a meeting with that much talk would be."""
+    return _WHOLE * talk <= recording <= 1.2 * talk + min(120, talk)
 
 
 def _with_the_stem(places: Places, found: Found) -> Places:

@@ -42,14 +42,18 @@ def attach_text(
 
     A file on disk that has changed takes the place of what it was. An upload replaces nothing.
     """
-    (digest, data), origin = original, Placement(entry.number)
+    digest, data = original
     kind = ChatFile if isinstance(content, Chat) else NotesFile
     with store.transaction():
         if known := known_text(store, found, digest, entry):  # another import came first
             return known
         here = [] if found.is_temporary else store.files.at(found.place)
-        earlier = next((f for f in here if isinstance(f, kind) and f.origin == origin), None)
-        id_ = earlier.id if earlier else new_id()
+        earlier = next(
+            (f for f in here if isinstance(f, kind) and pairing.is_or_was_of(store, f, entry)), None
+        )
+        id_, origin = (
+            (earlier.id, earlier.origin) if earlier else (new_id(), Placement(entry.number))
+        )
         file = kind(id=id_, digest=digest, path=printable(found.as_seen), origin=origin)
         if isinstance(content, Chat):
             file = msgspec.structs.replace(file, direct_messages=content.direct_messages)

@@ -7,11 +7,10 @@ import time
 import zipfile
 import zlib
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from meetscope.errors import MAX_UNPACKED_BYTES, MAX_UNPACKED_FILES, BadFileError
-from meetscope.importing.discovery import Found, free_path, safe_parts
+from meetscope.importing.discovery import Found, asked_for_if_one_meeting, free_path, safe_parts
 from meetscope.storage.folder import is_visible
 
 _MAX_COMPRESSION = 200
@@ -35,8 +34,7 @@ def unpack(package: Found, scratch: Path) -> tuple[list[Found], list[tuple[Found
                         members.append(member)
     except (zipfile.BadZipFile, EOFError, ValueError) as error:
         raise BadFileError("it is not a whole zip file") from error
-    if package.is_asked_for and len({replace(m.place, name="") for m in members}) == 1:
-        members = [replace(member, is_asked_for=True) for member in members]
+    members = asked_for_if_one_meeting(members) if package.is_asked_for else members
     return sorted(members, key=lambda member: member.shown), failures
 
 

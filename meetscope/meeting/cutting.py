@@ -13,6 +13,10 @@ _DRIFT = 0.1
 """How far an estimate may be out, for each second since a time that is known."""
 
 
+class NoTalkLeftError(MeetscopeError):
+    pass
+
+
 def stretch(meeting: Meeting, begin: float, end: float) -> Meeting:
     """What is said between two times, on the meeting's own clock."""
     cues = filter(None, cut_cues(cues_of(meeting), meeting.timing, begin, end))
@@ -42,7 +46,7 @@ def moved(cue: Cue, seconds: float) -> Cue:
 def with_cues(meeting: Meeting, cues: Sequence[Cue], laughs: Sequence[Laugh]) -> Meeting:
     """The meeting with these lines, which are in order and have a time for every word."""
     if not cues:
-        raise MeetscopeError("That would leave none of the meeting's talk.")
+        raise NoTalkLeftError("That would leave none of the meeting's talk.")
     speakers = tuple(
         dict.fromkeys(filter(None, (one.speaker for heard in (cues, laughs) for one in heard)))
     )

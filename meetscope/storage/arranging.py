@@ -7,14 +7,17 @@ from msgspec.structs import replace
 
 from meetscope.errors import BadFileError, MeetscopeError
 from meetscope.meeting.comparison import compare
+from meetscope.meeting.record import Meeting
 from meetscope.meeting.recording import probe
 from meetscope.storage import recordings
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.files import File, Place, Placement, RecordingFile, Version
 from meetscope.storage.log import EVERYWHERE, Change
 from meetscope.storage.store import Store
+from meetscope.storage.versions import lag_between
 
 _LEAST_SHARED = 0.2
+_OF_THE_TALK = ("trim", "corrections", "names", "roles")
 
 
 def move(store: Store, file: File, entry: Entry) -> int | None:
@@ -25,24 +28,41 @@ def move(store: Store, file: File, entry: Entry) -> int | None:
     if now.meeting != entry.number and isinstance(file, Version):
         raise MeetscopeError("To put a transcript with another, split it off and join the two.")
     verb = "Attached {} again" if now.meeting == entry.number else "Moved {} to another meeting"
-    return store.edit(verb.format(file.name), [_placed(file, Placement(entry.number))])
+    return store.edit(verb.format(file.name), attaching(file.id, entry.number))
 
 
 def detach(store: Store, file: File) -> int | None:
     """It is no longer searched, played or exported, and no import attaches it again."""
     now = store.files.placement(file)
     _refuse_last_transcript(store, file, now.meeting)
-    changes = [_placed(one, Placement(now.meeting, False)) for one in _with_improved(store, file)]
+    changes = [Change(EVERYWHERE, "attached", one.id, False) for one in _with_improved(store, file)]
     return store.edit(f"Detached {file.name}", changes) if now.is_attached else None
 
 
 def split(store: Store, file: File) -> int | None:
-    """Make a version a meeting of its own."""
+    """Make a version a meeting of its own, or again the meeting that it was before a join.
+
+    What was trimmed or taken out stays out of both.
+    """
     if not isinstance(file, Version):
         raise MeetscopeError("Only a transcript can become a meeting of its own.")
-    _refuse_last_transcript(store, file, store.files.placement(file).meeting)
-    placement = Placement(store.add_meeting(file.id))
-    changes = [_placed(one, placement) for one in _with_improved(store, file)]
+    entry = store.entry(store.files.placement(file).meeting)
+    _refuse_last_transcript(store, file, entry.number)
+    is_returning = not store.has(file.origin.meeting)
+    number = file.origin.meeting if is_returning else store.add_meeting(file.id)
+    changes = [
+        change for one in _with_improved(store, file) for change in attaching(one.id, number)
+    ]
+    changes += [
+        Change(EVERYWHERE, "homes", one.id, number)
+        for one in store.files.all_of(entry.number)
+        if one.origin.meeting == number and not isinstance(one, Version)
+    ]
+    transcript, left = store.files.transcript(file.id), store.transcript(entry.number)
+    if _share_talk(transcript, left):
+        later = entry.lag + lag_between(transcript, left)
+        carried = _carried_over(store, entry.number, number, later)
+        changes += (change for change in carried if change.field in _OF_THE_TALK)
     return store.edit(f"Split {file.name} off as a meeting of its own", changes)
 
 
@@ -51,43 +71,55 @@ def join(store: Store, entry: Entry, other: Entry) -> int | None:
     if entry.number == other.number:
         raise MeetscopeError("A meeting cannot be joined with itself.")
     ours, theirs = store.transcript(entry.number), store.transcript(other.number)
-    found = compare(theirs, ours)
-    shorter = min(found.runs, compare(ours, theirs).runs)
-    if ours.has_words and theirs.has_words and found.shared_runs < _LEAST_SHARED * shorter:
+    if not _share_talk(ours, theirs):
         raise MeetscopeError(
             f"“{other.title}” and “{entry.title}” hardly share a sentence, so they are not "
             "versions of one transcript."
         )
     changes = [
-        _placed(file, store.files.placement(file)._replace(meeting=entry.number))
-        for file in store.files.all_of(other.number)
+        Change(EVERYWHERE, "homes", f.id, entry.number) for f in store.files.all_of(other.number)
     ]
-    changes += _carried_over(store, entry, other, found.lag)
-    return store.edit("Joined another meeting to this one, as a version", changes)
+    later = other.lag + lag_between(ours, theirs) - entry.lag
+    changes += _carried_over(store, other.number, entry.number, later)
+    trim = ", and took over its trim" if any(other.trim) else ""
+    return store.edit(f"Joined another meeting to this one{trim}", changes)
 
 
-def relink(store: Store, entry: Entry, path: Path) -> int | None:
-    """Make a file on this computer the meeting's recording."""
+def attaching(file_id: str, meeting: int) -> list[Change]:
+    return [
+        Change(EVERYWHERE, "homes", file_id, meeting),
+        Change(EVERYWHERE, "attached", file_id, True),
+    ]
+
+
+def recording_at(store: Store, entry: Entry, path: Path) -> RecordingFile:
+    """A file on this computer, which the meeting has from now on. An edit attaches it."""
     if not (path := path.expanduser().resolve()).is_file():
         raise MeetscopeError(f"There is no file at {path}.")
     try:
         file = recordings.describe(path, str(path), Placement(entry.number, False), probe(path))
     except BadFileError as error:
         raise MeetscopeError(f"{path.name} cannot be the recording: {error}.") from error
-    origins = [one.origin for one in store.files.with_digest(file.digest) if one.id == file.id]
-    store.files.save(replace(file, origin=origins[0]) if origins else file)
+    origin = next(
+        (one.origin for one in store.files.with_digest(file.digest) if one.id == file.id),
+        file.origin,
+    )
+    store.files.save(store.recordings.lying_at(replace(file, origin=origin), path))
     store.files.note_place(file.id, Place(str(path.parent), path.name, "", None))
-    changes = [
-        _placed(file, Placement(entry.number)),
-        Change(entry.number, "recording", "", file.id),
-    ]
-    return store.edit(f"Made {file.name} the recording", changes)
+    return file
 
 
-def _carried_over(store: Store, entry: Entry, other: Entry, lag: float) -> Iterator[Change]:
-    """The other meeting's edits, where this one has none of its own."""
-    ours, theirs = store.log.own(entry.number), store.log.own(other.number)
-    later = (other.offset - other.shift) - lag - (entry.offset - entry.shift)
+def _share_talk(one: Meeting, other: Meeting) -> bool:
+    """A transcript without words contradicts none."""
+    found = compare(*sorted((one, other), key=lambda meeting: len(meeting.words)))
+    return (
+        not (one.has_words and other.has_words) or found.shared_runs >= _LEAST_SHARED * found.runs
+    )
+
+
+def _carried_over(store: Store, source: int, target: int, later: float) -> Iterator[Change]:
+    """One meeting's edits for another, where that has none of its own. `later` is between their clocks."""
+    ours, theirs = store.log.own(target), store.log.own(source)
     fields: dict[str, dict[str, object]] = {
         "names": dict(theirs.names),
         "roles": dict(theirs.roles),
@@ -102,15 +134,17 @@ def _carried_over(store: Store, entry: Entry, other: Entry, lag: float) -> Itera
     }
     for field, values in fields.items():
         new = (pair for pair in values.items() if pair[0] not in getattr(ours, field))
-        yield from (Change(entry.number, field, *pair) for pair in new)
+        yield from (Change(target, field, *pair) for pair in new)
     for field in ("title", "date", "series", "url"):
         if getattr(ours, field) is None and (value := getattr(theirs, field)) is not None:
-            yield Change(entry.number, field, "", value)
+            yield Change(target, field, "", value)
     if theirs.trim != (None, None):
         # What either of them left out stays out.
-        starts, ends = zip(ours.trim, (t and t + later for t in theirs.trim), strict=True)
-        trim = max(filter(None, starts), default=None), min(filter(None, ends), default=None)
-        yield Change(entry.number, "trim", "", trim)
+        starts, ends = (
+            [time + by for time, by in ((own, 0), (other, later)) if time is not None]
+            for own, other in zip(ours.trim, theirs.trim, strict=True)
+        )
+        yield Change(target, "trim", "", (max(starts, default=None), min(ends, default=None)))
 
 
 def _with_improved(store: Store, file: File) -> list[File]:
@@ -124,7 +158,3 @@ def _refuse_last_transcript(store: Store, file: File, meeting: int) -> None:
         leaving = {one.id for one in _with_improved(store, file)}
         if leaving >= {version.id for version in store.files.of(meeting, Version)}:
             raise MeetscopeError("That is the meeting's only transcript.")
-
-
-def _placed(file: File, placement: Placement) -> Change:
-    return Change(EVERYWHERE, "placements", file.id, placement)

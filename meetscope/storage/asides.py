@@ -10,8 +10,10 @@ from meetscope.meeting.record import Chat, Meeting
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.files import ChatFile, NotesFile
 from meetscope.storage.store import Store
-from meetscope.times import DAY, local_time
+from meetscope.times import local_time, wall_clock_step
 
+_EARLY = 1800
+"""Seconds by which people may write before a meeting starts, or after it ends."""
 AsideKind = Literal["chat", "notes", "bookmark", "title"]
 
 
@@ -45,22 +47,22 @@ def _paragraphs(notes: str, file: str | None) -> list[Aside]:
 
 
 def _messages(chat: Chat, entry: Entry, meeting: Meeting) -> list[Aside]:
-    if not chat.messages:
-        return []
-    zero = 0.0
-    if chat.by_wall_clock:
-        began = local_time(entry.date)
-        first = chat.messages[0].time
-        by_date = began.hour * 3600 + began.minute * 60 + began.second
-        # With no clock to set it against, the first message counts as the start.
-        fits = "T" in entry.date and (first - by_date) % DAY < meeting.duration + 3600
-        zero = meeting.clock if meeting.clock is not None else by_date if fits else first
+    times, later = [message.time for message in chat.messages], entry.offset
+    if chat.by_wall_clock and times:
+        zero = _time_of_day_at_zero(times[0], entry, meeting)
+        times = [wall_clock_step(zero, time) for time in times]
+        later = later if meeting.clock is None else entry.shift
     return [
-        Aside(
-            "chat",
-            message.text,
-            max((message.time - zero + 3600) % DAY - 3600 + entry.shift, 0.0),
-            entry.labels.get(message.author, message.author),
-        )
-        for message in chat.messages
+        Aside("chat", one.text, max(time + later, 0.0), entry.labels.get(one.author, one.author))
+        for one, time in zip(chat.messages, times, strict=True)
     ]
+
+
+def _time_of_day_at_zero(first_message: float, entry: Entry, meeting: Meeting) -> float:
+    if meeting.clock is not None:
+        return meeting.clock
+    began = local_time(entry.imported_date)
+    by_date = began.hour * 3600 + began.minute * 60 + began.second
+    is_near = -_EARLY <= wall_clock_step(by_date, first_message) <= meeting.duration + _EARLY
+    # With no clock to set it against, the first message counts as the start.
+    return by_date if "T" in entry.imported_date and is_near else first_message

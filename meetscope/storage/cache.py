@@ -58,7 +58,9 @@ class Cache:
     def put(self, number: int, stamp: str, results: Mapping[str, bytes]) -> None:
         """Nothing is kept for a meeting that was removed meanwhile."""
         with self.db.transaction():
-            for name, data in results.items() if self._is_wanted(number) else ():
+            if not self._is_wanted(number):
+                return
+            for name, data in results.items():
                 self.db.run("REPLACE INTO stamps VALUES (?, ?, ?)", number, name, stamp)
                 self.db.run(f"REPLACE INTO results VALUES (?, ?, {PADDING}, ?)", number, name, data)
 

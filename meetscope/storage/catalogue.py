@@ -32,9 +32,12 @@ def is_anonymous(label: str) -> bool:
 class Entry(msgspec.Struct, frozen=True):
     number: int
     id: str
+    former_ids: tuple[str, ...]
+    """Of the meetings that were joined to it."""
     title: str
     imported_title: str
     date: str
+    imported_date: str
     date_is_guess: bool
     series: str | None
     """None until the catalogue has inferred it; empty for a meeting that stands alone."""
@@ -43,7 +46,7 @@ class Entry(msgspec.Struct, frozen=True):
     talk: dict[str, float]
     """Seconds for each speaker, the most talkative first."""
     labels: dict[str, str]
-    """The name shown for each of the transcript's labels."""
+    """The name shown for each label in the transcript and the chat."""
     roles: dict[str, Role]
     """By name, for rooms and bots."""
     timing: Timing
@@ -52,14 +55,20 @@ class Entry(msgspec.Struct, frozen=True):
     recording: RecordingFile | None
     url: str
     url_offset: float
+    lag: float
+    """How much later the version in use has the words than the meeting's first version had."""
     shift: float
-    offset: float
-    """Added to an edit's time, this gives the time shown."""
+    """How much later still someone has said that they come."""
     trim: tuple[float | None, float | None]
     talk_revision: int
     """Changes with anything that an analysis can see."""
     revision: int
     """Changes with that, and with anything else that is searched."""
+
+    @property
+    def offset(self) -> float:
+        """Edits keep their times on the first version's clock. Adding this gives the time shown."""
+        return self.lag + self.shift
 
     @property
     def speakers(self) -> list[str]:
@@ -93,7 +102,8 @@ class Catalogue:
             _with_series(list(entries)), key=lambda e: (local_time(e.date), e.title)
         )
         self.by_number = {entry.number: entry for entry in self.entries}
-        self.by_id = {entry.id: entry for entry in self.entries}
+        self.by_id = {id_: entry for entry in self.entries for id_ in entry.former_ids}
+        self.by_id |= {entry.id: entry for entry in self.entries}
 
     def __iter__(self) -> Iterator[Entry]:
         return iter(self.entries)

@@ -3,13 +3,13 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from meetscope.errors import UnwritableError
+from meetscope.errors import READ_ONLY, UnwritableError
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -79,7 +79,8 @@ class Database:
 
     def copy_to(self, path: Path) -> None:
         """As it is at one instant, whoever is writing."""
-        self.run("VACUUM INTO ?", str(path))
+        with self._lock, self._in_plain_words(), closing(_connect(path)) as copy:
+            self._connection.backup(copy)
 
     @contextmanager
     def changed_in_memory(self) -> Iterator[None]:
@@ -105,6 +106,8 @@ class Database:
             is_operational = isinstance(error, sqlite3.OperationalError)
             if is_operational if code is None else code & 0xFF in _DAMAGE:
                 raise self.damaged() from error
+            if code and code & 0xFF == sqlite3.SQLITE_READONLY:
+                raise UnwritableError(READ_ONLY) from error
             if is_operational and code != sqlite3.SQLITE_ERROR:
                 raise UnwritableError(str(error)) from error
             raise

@@ -147,8 +147,8 @@ class Files:
         return self._where("digest = ?", digest)
 
     def every(self, kind: type[F]) -> list[F]:
-        tag = f'{{"type":"{kind.__struct_config__.tag}"%'
-        return [file for file in self._where("about LIKE ?", tag) if isinstance(file, kind)]
+        files = self._where("kind = ?", kind.__struct_config__.tag)
+        return [file for file in files if isinstance(file, kind)]
 
     def read_before(self, reader: int) -> list[str]:
         return self._db.column("SELECT id FROM files WHERE reader < ?", reader)
@@ -184,10 +184,18 @@ class Files:
     def save(self, file: File, content: Content = None, reader: int | None = None) -> None:
         """A file that is known keeps its place, and whatever is not given."""
         earlier = self._db.value("SELECT digest FROM files WHERE id = ?", file.id)
-        sql = """INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET
-                 digest = ?2, reader = coalesce(?5, reader), about = ?6, content = coalesce(?7, content)"""
+        sql = """INSERT INTO files VALUES (?1, ?8, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET
+                 kind = ?8, digest = ?2, reader = coalesce(?5, reader), about = ?6,
+                 content = coalesce(?7, content)"""
         self._db.run(
-            sql, file.id, file.digest, *file.origin, reader, as_json(file), _encoded(content)
+            sql,
+            file.id,
+            file.digest,
+            *file.origin,
+            reader,
+            as_json(file),
+            _encoded(content),
+            file.kind,
         )
         if earlier and not self.with_digest(earlier):
             self._db.run("DELETE FROM originals WHERE digest = ?", earlier)
@@ -225,7 +233,7 @@ class Files:
     def transcript_places(self, **equal: str) -> dict[Place, int]:
         """Each with its meeting, the latest last. `equal` narrows them by `folder` or `key`."""
         sql = f"""SELECT folder, name, key, date, meeting FROM places JOIN files ON id = file
-                  WHERE about LIKE '{{"type":"transcript"%'
+                  WHERE kind = 'transcript'
                   {"".join(f" AND {column} = ?" for column in equal)} ORDER BY files.rowid"""
         return {Place(*row): meeting for *row, meeting in self._db.run(sql, *equal.values())}
 

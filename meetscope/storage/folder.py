@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from meetscope.errors import MeetscopeError
+from meetscope.errors import READ_ONLY, MeetscopeError, UnwritableError
 
 STORE = "archive.sqlite"
 _OWN_PATHS = re.compile(
@@ -51,11 +51,13 @@ class ArchiveFolder:
 
     def lock(self, name: str) -> BaseFileLock:
         """Held across threads and processes alike, and again by the thread that holds it."""
+        self._require_writable()
         return FileLock(self.path / f"{name}.lock", is_singleton=True)
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """A private folder on the archive's disk, for unpacked zips, uploads and clips."""
+        self._require_writable()
         self.sweep_scratch()
         folder = self.derived("scratch") / uuid.uuid4().hex
         try:
@@ -88,11 +90,17 @@ class ArchiveFolder:
                     shutil.rmtree(folder, ignore_errors=True)
                 lock.unlink(missing_ok=True)
 
+    def _require_writable(self) -> None:
+        if not self.is_writable:
+            raise UnwritableError(READ_ONLY)
+
     def _refuse_other_peoples_folder(self) -> None:
         held = [path for path in self.path.iterdir() if is_visible(path.name)]
         if self.store.exists() or all(has_own_name(path, self.path) for path in held):
             return
-        if (self.path / "archive.lock").exists():
+        if (self.path / "archive.lock").exists() or any(
+            self.path.glob("derived/meetscope-*/index")
+        ):
             raise MeetscopeError(
                 f"{self.store} is missing, and with it the archive. Put it back from a backup, "
                 "or name another folder."

@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import Any
@@ -14,6 +15,7 @@ from meetscope.errors import BadFileError
 from meetscope.meeting import codec
 from meetscope.meeting.assemble import cues_of
 from meetscope.meeting.comparison import samples_of
+from meetscope.meeting.cutting import NoTalkLeftError
 from meetscope.meeting.record import Chat, Meeting
 from meetscope.meeting.recording import Recording, probe
 from meetscope.storage import recordings, removal
@@ -40,6 +42,7 @@ _INDEXES = "versions_by_meeting places_by_folder places_by_key".split()
 _TRANSCRIBED, _CORRECTED = 1, 256
 """A version's richness was the first if Meetscope made it, and at least the second if corrected."""
 _MOST_PARTS = 30
+_MARGINS = (2, 15, 60, 600)
 _DISPOSABLE = {
     "derived/1/**/*": r"cache\.sqlite.*|\.managed\.json|\.tantivy.*|meta\.json|[\da-f]{12,}[-.].*",
     "incoming/" + "[0-9a-f]" * 32 + "/**/*": ".*",
@@ -79,12 +82,25 @@ def migrate(store: Store) -> None:
         transcript = store.files.transcript(_version_id(in_use))
         for description, changes in _edits(store, number, msgspec.json.decode(edits), transcript):
             store.log.record(description, changes, [number])
-        store.summarise(number)
+        # Format 1 kept times on the clock of the version in use.
+        db.run("UPDATE meetings SET version = ? WHERE number = ?", _version_id(in_use), number)
+        _summarise(store, number)
 
     _note_files_made(store)
     removal.ask_for_sweep(store)
     db.run_script("".join(f"DROP TABLE old_{table};" for table in reversed(_TABLES)))
     db.run(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _summarise(store: Store, number: int) -> None:
+    """Format 1 kept whole each line that started within a trim, so a trim may hold no whole word."""
+    start, end = store.log.edits(number).trim
+    for margin in _MARGINS if end is not None else ():
+        with suppress(NoTalkLeftError):
+            return store.summarise(number)
+        wider = Change(number, "trim", "", (start and max(start - margin, 0), (end or 0) + margin))
+        store.log.record("Widened the trim, which held no whole word", [wider], [number])
+    return store.summarise(number)
 
 
 def _version_id(old: str) -> str:
@@ -143,7 +159,8 @@ def _add_attachments(store: Store, number: int, originals: dict[str, Original]) 
     sql = "SELECT name, digest, content FROM old_attachments WHERE meeting = ? ORDER BY rowid"
     for name, digest, attachment in store.db.run(sql, number):
         content = msgspec.convert(msgspec.json.decode(attachment)["content"], Chat | str)
-        folder = next((one for one in folders if Path(one, name).is_file()), "")
+        on_disk = [one for one in folders if not one.startswith("uploads")]
+        folder = max(on_disk, key=lambda one: Path(one, name).is_file(), default="")
         file = (ChatFile if isinstance(content, Chat) else NotesFile)(
             id=new_id(),
             digest=digest,

@@ -8,17 +8,19 @@ import msgspec
 
 from meetscope.errors import MeetscopeError
 from meetscope.storage.database import Database, as_json
-from meetscope.storage.files import Placement
+from meetscope.storage.files import File, Placement
 
 EVERYWHERE = 0
 """The meeting of a change to the whole archive."""
+PLACING = ("homes", "attached")
+"""The archive's fields that say, by a file's id, which meeting has it and whether it counts."""
 Role = Literal["person", "room", "bot"]
 
 
 class Change(NamedTuple):
     meeting: int
     field: str
-    """Of `Edits`; or for the whole archive, `names`, `roles`, `glossary`, `placements` or `dismissed`."""
+    """Of `Edits`; or for the whole archive, `names`, `roles`, `glossary`, PLACING or `dismissed`."""
     target: str
     """The key, in a field that is a dictionary."""
     value: object
@@ -43,7 +45,7 @@ class Bookmark(msgspec.Struct, frozen=True):
 class Edits(msgspec.Struct, frozen=True):
     """What the log says about one meeting. None leaves what the import found.
 
-    Times are on the clock of the meeting's first transcript: add `Entry.offset` to show them.
+    Times are on the clock of the meeting's first version: add `Entry.offset` to show them.
     """
 
     title: str | None = None
@@ -90,8 +92,12 @@ class Log:
     def everywhere(self, field: str) -> dict[str, Any]:
         return dict(self._folded(EVERYWHERE, field).get(field, {}))
 
-    def placements(self) -> dict[str, Placement]:
-        return msgspec.convert(self.everywhere("placements"), dict[str, Placement])
+    def placement(self, file: File) -> Placement:
+        meeting, is_attached = (
+            self.everywhere(field).get(file.id, imported)
+            for field, imported in zip(PLACING, file.origin, strict=True)
+        )
+        return Placement(meeting, is_attached)
 
     def record(self, description: str, changes: Sequence[Change], meetings: Iterable[int]) -> int:
         made = datetime.now().astimezone().isoformat(timespec="seconds")
@@ -121,7 +127,14 @@ class Log:
         return self._changes("meeting = ? AND field = ?", meeting, field)
 
     def erase(self, meetings: Collection[int], targets: Collection[tuple[str, str]]) -> None:
-        """These meetings' changes, and the archive's changes to these fields' targets."""
+        """These meetings' changes, and the archive's changes to these fields' targets.
+
+        An undone edit that they took part in goes whole: a join had copied their words.
+        """
+        sql = "DELETE FROM edits WHERE is_undone AND ? IN (SELECT value FROM json_each(meetings))"
+        self._db.run_many(
+            f"{sql} AND id IN (SELECT edit FROM changes WHERE field = 'homes')", zip(meetings)
+        )
         self._db.run_many("DELETE FROM changes WHERE meeting = ?", zip(meetings))
         sql = f"DELETE FROM changes WHERE meeting = {EVERYWHERE} AND field = ? AND target = ?"
         self._db.run_many(sql, targets)

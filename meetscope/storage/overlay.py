@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -18,7 +19,9 @@ from meetscope.storage.log import Correction, Edits, Role
 
 TYPED = "\t"
 """Starts the label of a speaker whom a correction brought in. No source's label can."""
-_LEAST_LIKENESS = 75
+_SAME_LINE_MS = 1000
+_LEAST_LIKENESS, _LEAST_IN_ITS_PLACE = 75, 45
+"""Of a correction's words to another version's: anywhere near, and in a line with the same times."""
 Words = list[tuple[str, int]]
 """Each word's line, and its place there."""
 
@@ -46,6 +49,21 @@ def line_ids(transcript: Meeting) -> list[str]:
         ids.append(f"{round(line[0] * 1000)}-{zlib.crc32(line[1].encode(), seen[line]):08x}")
         seen[line] += 1
     return ids
+
+
+def successor_of(id_: str, transcript: Meeting) -> str:
+    """The line with the same words nearest in time, if one is near; else the id as it is."""
+    time, _, words = id_.partition("-")
+    apart = {
+        other: abs(int(other.partition("-")[0]) - int(time))
+        for other in line_ids(transcript)
+        if other.endswith(f"-{words}") and time.isdecimal()
+    }
+    return min(
+        (other for other in apart if apart[other] <= _SAME_LINE_MS),
+        key=apart.__getitem__,
+        default=id_,
+    )
 
 
 def lay_over(transcript: Meeting, edits: Edits, offset: float) -> EditedMeeting:
@@ -101,17 +119,42 @@ def _reworded(transcript: Meeting, edits: Edits, offset: float) -> tuple[Meeting
 def _correct(lines: dict[str, Cue], correction: Correction, start: float, end: float) -> None:
     if correction.line in lines:
         places = _places_within(lines[correction.line], start - 0.002, end + 0.002)
-        spans = [(correction.line, places)]
+        found = [(correction.line, place) for place in places]
     else:
-        found = groupby(_find_words(lines, correction.was, start, end), lambda word: word[0])
-        spans = [(line, [place for _, place in words]) for line, words in found]
-    for order, (line, places) in enumerate(spans):
-        if correction.text is not None:
-            text = correction.text if order == 0 else ""
-            first, last = (places[0], places[-1] + 1) if places else (0, 0)
-            lines[line] = _spliced(lines[line], slice(first, last), text.split())
-        if correction.label:
-            lines[line] = replace(lines[line], speaker=correction.label)
+        found = _line_in_its_place(lines, correction.was, start, end)
+        found = found or _find_words(lines, correction.was, start, end)
+    spans = {line: [place for _, place in words] for line, words in groupby(found, lambda w: w[0])}
+    if correction.text is not None:
+        now = [lines[line].text.split()[place] for line, place in found]
+        new = _patched(now, correction.was.split(), correction.text.split())
+        for line, places in spans.items():
+            lines[line], new = _spliced(lines[line], slice(places[0], places[-1] + 1), new), []
+    for line in spans or lines.keys() & {correction.line}:
+        lines[line] = replace(lines[line], speaker=correction.label or lines[line].speaker)
+
+
+def _patched(now: list[str], was: list[str], new: list[str]) -> list[str]:
+    """What turned `was` into `new`, done to words that have changed since in other places."""
+    at = [0] * len(was) + [len(now)]
+    for _, a, b, x, y in _differences(was, now):
+        at[a:b] = [min(x + step, y) for step in range(b - a)]
+    at[0], patched = 0, list(now)
+    for kind, a, b, x, y in reversed(_differences(was, new)):
+        if kind != "equal":
+            patched[at[a] : at[b]] = new[x:y]
+    return patched
+
+
+def _differences(old: list[str], new: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    return SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+
+
+def _line_in_its_place(lines: dict[str, Cue], text: str, start: float, end: float) -> Words:
+    for id_, cue in lines.items():
+        is_there = max(abs(cue.start - start), abs((cue.end or 0) - end)) * 1000 <= _SAME_LINE_MS
+        if is_there and fuzz.ratio(text.lower(), cue.text.lower()) >= _LEAST_IN_ITS_PLACE:
+            return [(id_, place) for place in range(len(cue.text.split()))]
+    return []
 
 
 def _places_within(cue: Cue, start: float, end: float) -> list[int]:
@@ -146,9 +189,9 @@ def _find_words(lines: dict[str, Cue], text: str, start: float, end: float) -> W
 def _spliced(cue: Cue, span: slice, new: list[str]) -> Cue:
     """Words that stay keep their times, and new ones share the time of those that they replace."""
     words, times = cue.text.split(), list(cue.word_times or ())
-    old, old_times = words[span], times[span] or [(cue.start, cue.end or 0)]
+    old, old_times = words[span], times[span]
     new_times: list[Interval] = []
-    for kind, a, b, x, y in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+    for kind, a, b, x, y in _differences(old, new):
         if kind == "equal":
             new_times += old_times[a:b]
         else:

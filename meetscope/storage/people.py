@@ -15,10 +15,12 @@ def rename(store: Store, old: str, new: str, entry: Entry | None) -> int | None:
     if not (new := tidy(new)):
         raise MeetscopeError("A speaker needs a name.")
     changes = list(_assigned(store, old, "names", new, entry))
-    others = [one for one in [*filter(None, [entry]), *store.catalogue()] if new in one.talk]
-    if is_merge := bool(others) and (entry is None or not is_anonymous(new) or new in entry.talk):
-        changes += _assigned(store, old, "roles", others[0].roles.get(new, "person"), entry)
-    description = f"Merged “{old}” into “{new}”" if is_merge else f"Renamed “{old}” to “{new}”"
+    # `Speaker 1` of another meeting is someone else.
+    in_reach = [entry] if entry and (new in entry.talk or is_anonymous(new)) else store.catalogue()
+    bearer = next((one for one in in_reach if new in one.talk), None)
+    if bearer:
+        changes += _assigned(store, old, "roles", bearer.roles.get(new, "person"), entry)
+    description = f"Merged “{old}” into “{new}”" if bearer else f"Renamed “{old}” to “{new}”"
     return store.edit(description + _scope(entry), changes) if new != old else None
 
 
@@ -59,7 +61,7 @@ def _labels_ruled(store: Store, name: str, bearers: set[str]) -> set[str]:
     """
     rules = store.log.everywhere("names")
     labels = {label for label, shown in rules.items() if shown == name}
-    was_nameless = all(is_anonymous(label) or label.startswith(TYPED) for label in bearers)
+    was_nameless = not labels and all(is_anonymous(x) or x.startswith(TYPED) for x in bearers)
     return labels | {name} if name not in rules and (name in bearers or was_nameless) else labels
 
 

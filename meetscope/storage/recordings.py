@@ -55,14 +55,17 @@ class Recordings:
         return None
 
     def lying_at(self, file: RecordingFile, path: PurePath) -> RecordingFile:
-        media = replace(file.media, path=str(path))
+        is_a_copy = path in self.made()
+        media = replace(
+            file.media, path=(path.relative_to(self._folder.path) if is_a_copy else path).as_posix()
+        )
         return msgspec.structs.replace(file, media=media, stat=_stat(self._folder.path / path))
 
     def copy_in(self, source: Path, digest: str) -> PurePath:
         """The copy's path. Hold the archive's lock until a file refers to it, or it may be swept."""
         path = PurePosixPath("recordings", digest[:16], source.name)
+        self.note_made(path)
         if not (target := self._folder.path / path).exists():
-            self.note_made(path)
             target.parent.mkdir(parents=True, exist_ok=True)
             with self._folder.scratch() as scratch:
                 shutil.move(shutil.copyfile(source, scratch / "copy"), target)

@@ -1,14 +1,15 @@
 """Taking a meeting out of the store, with all that speaks of it."""
 
 import shutil
+from typing import cast
 
 import msgspec
 
 from meetscope.storage.catalogue import Entry
-from meetscope.storage.files import AnyFile, Placement, RecordingFile, Version
-from meetscope.storage.log import EVERYWHERE
+from meetscope.storage.files import AnyFile, RecordingFile, Version
+from meetscope.storage.log import EVERYWHERE, PLACING
 from meetscope.storage.store import Store
-from meetscope.storage.tombstones import Tombstone, Tombstones, namesake_mark, passages_of
+from meetscope.storage.tombstones import Tombstone, Tombstones, mark_in
 
 _SWEEP_DUE = "sweep due"
 
@@ -21,7 +22,7 @@ def remove(store: Store, entry: Entry) -> None:
         meetings = _with_those_joined_to_it(store, number, files)
         # A chat log that was once taken for a meeting must be free to come back as what it is.
         if not all(file.refusal for file in files if isinstance(file, Version)):
-            Tombstones(store.db).add(_tombstone(store, entry, files, meetings))
+            Tombstones(store.db).add(_tombstone(store, files, meetings))
         speakers = _speakers(store, entry)
         moves = _settle_moves(store, meetings, files)
         for file in files:
@@ -53,9 +54,9 @@ def sweep(store: Store) -> None:
 def _homes(store: Store) -> dict[str, set[int]]:
     """For each file that was ever moved, every meeting that an undo could take it to."""
     homes: dict[str, set[int]] = {}
-    for change in store.log.ever_made(EVERYWHERE, "placements"):
+    for change in store.log.ever_made(EVERYWHERE, "homes"):
         first = {store.files.get(change.target).origin.meeting}
-        homes.setdefault(change.target, first).add(msgspec.convert(change.value, Placement).meeting)
+        homes.setdefault(change.target, first).add(cast(int, change.value))
     return homes
 
 
@@ -72,22 +73,27 @@ def _settle_moves(
     settled = [id_ for id_, homes in _homes(store).items() if homes & meetings]
     for file in map(store.files.get, set(settled) - {file.id for file in leaving}):
         store.files.save(msgspec.structs.replace(file, origin=store.files.placement(file)))
-    return [("placements", id_) for id_ in settled]
+        store.summarise(store.files.placement(file).meeting)
+    return [(field, id_) for id_ in {*settled, *(file.id for file in leaving)} for field in PLACING]
 
 
-def _tombstone(store: Store, entry: Entry, files: list[AnyFile], meetings: set[int]) -> Tombstone:
+def _tombstone(store: Store, files: list[AnyFile], meetings: set[int]) -> Tombstone:
     versions = [file for file in files if isinstance(file, Version)]
     exports = (
         digest
         for number in meetings
         for digest in store.db.column("SELECT digest FROM exports WHERE meeting = ?", number)
     )
-    return Tombstone(
-        {*exports, *(file.id if isinstance(file, Version) else file.digest for file in files)},
-        {namesake_mark(place) for version in versions for place in store.files.places_of(version)},
-        [passages_of(store.files.transcript(version.id)) for version in versions],
-        next((version.date for version in versions if not version.date_is_guess), ""),
+    others = [file for file in files if not isinstance(file, Version)]
+    tombstone = Tombstone(
+        {*exports, *(version.id for version in versions), *(file.digest for file in others)}
+        | {mark_in(place, file.digest) for file in others for place in store.files.places_of(file)}
     )
+    for version in versions:
+        date = None if version.date_is_guess else version.date
+        transcript = store.files.transcript(version.id)
+        tombstone = tombstone.knowing(transcript, date, store.files.places_of(version))
+    return tombstone
 
 
 def _speakers(store: Store, entry: Entry) -> set[str]:
@@ -95,6 +101,7 @@ def _speakers(store: Store, entry: Entry) -> set[str]:
 
 
 def _rules_left_over(store: Store, speakers: set[str]) -> list[tuple[str, str]]:
-    """The archive's rules about those who spoke in no other meeting."""
+    """The archive's rules about people who spoke in no other meeting. A bot is nobody's secret."""
     present = {name for entry in store.catalogue() for name in (*entry.labels, *entry.talk)}
-    return [(field, label) for label in speakers - present for field in ("names", "roles")]
+    bots = {label for label, role in store.log.everywhere("roles").items() if role == "bot"}
+    return [(field, label) for label in speakers - present - bots for field in ("names", "roles")]

@@ -12,10 +12,12 @@ SCHEMA = """
 CREATE TABLE meetings (
     number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE,
     entry TEXT,       -- for the catalogue. NULL while it has no transcript, as after a join
+    version TEXT,     -- the version in use, or last in use
+    lag REAL NOT NULL DEFAULT 0,  -- how much later its words come than on the meeting's own clock
     completed BLOB    -- the version in use with what only the others have, if anything
 );
 CREATE TABLE files (
-    id TEXT PRIMARY KEY, digest TEXT NOT NULL,
+    id TEXT PRIMARY KEY, kind TEXT NOT NULL, digest TEXT NOT NULL,
     meeting INTEGER NOT NULL REFERENCES meetings ON DELETE CASCADE, is_attached INTEGER NOT NULL,
     reader INTEGER,   -- the READER_VERSION that last read it. NULL if no reader did
     about TEXT NOT NULL, content BLOB);

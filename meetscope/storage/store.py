@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import msgspec
 
@@ -18,11 +18,11 @@ from meetscope.storage.catalogue import Catalogue, Entry
 from meetscope.storage.database import as_json
 from meetscope.storage.files import ChatFile, Files, NotesFile, RecordingFile, Version, new_id
 from meetscope.storage.folder import ArchiveFolder
-from meetscope.storage.log import EVERYWHERE, Change, Edits, Log
+from meetscope.storage.log import EVERYWHERE, PLACING, Change, Edits, Log
 from meetscope.storage.overlay import EditedMeeting, lay_over
 from meetscope.storage.recordings import Recordings
 from meetscope.storage.schema import open_database
-from meetscope.storage.versions import compose
+from meetscope.storage.versions import compose, lag_between
 
 T = TypeVar("T")
 
@@ -106,18 +106,19 @@ class Store:
     def _summarise(self, number: int) -> None:
         if not (versions := self.files.of(number, Version)):
             if self.files.all_of(number):
-                raise MeetscopeError("That would leave a meeting's files without a transcript.")
+                raise MeetscopeError("A later join, split or move depends on that. Undo it first.")
             self.db.run(
                 "UPDATE meetings SET entry = NULL, completed = NULL WHERE number = ?", number
             )
             spellings.settle(self.db, number, ())
             return
-        # The first of its own sets the meeting's clock and names it, not one that a join brought.
+        # Its own come first, and name it, before those that a join brought.
         versions.sort(key=lambda version: version.origin.meeting != number)
         edits = self.log.edits(number)
         read = {version.id: self.files.transcript(version.id) for version in versions}
         composed = compose(versions, read, edits.version)
-        offset = composed.lag + edits.shift
+        lag = self._follow_clock(number, composed.version)
+        offset = lag + edits.shift
         spelled = spellings.settle(self.db, number, composed.transcript.speakers)
         edited = lay_over(composed.transcript, self._edits(number, spelled), offset)
         meeting, recording = edited.meeting, self._recording(number, edits)
@@ -128,18 +129,23 @@ class Store:
         talk_revision = _revision(codec.packed(meeting))
         plays_on = recording.media.duration if recording and edits.trim[1] is None else 0
         texts = [*self.files.of(number, ChatFile), *self.files.of(number, NotesFile)]
+        labels = {
+            name: edits.names.get(name, name) for name in self._writers(number)
+        } | edited.labels
         entry = Entry(
             number=number,
-            id=self.db.value("SELECT id FROM meetings WHERE number = ?", number),
+            id=self._id_of(number),
+            former_ids=tuple(map(self._id_of, {v.origin.meeting for v in versions} - {number})),
             title=title,
             imported_title=tidy(named.title),
             date=edits.date or dated.date,
+            imported_date=dated.date,
             date_is_guess=dated.date_is_guess and not edits.date,
             series=edits.series,
             folder_series=tidy(named.folder_series),
             duration=max(meeting.duration, plays_on),
             talk=dict(sorted(seconds, key=lambda pair: -pair[1])),
-            labels=edited.labels,
+            labels=labels,
             roles=edited.roles,
             timing=meeting.timing,
             language=meeting.language,
@@ -148,14 +154,15 @@ class Store:
             url=meeting.url if edits.url is None else edits.url,
             url_offset=edits.url_offset,
             shift=edits.shift,
-            offset=offset,
+            lag=lag,
             trim=(_plus(edits.trim[0], offset), _plus(edits.trim[1], offset)),
             talk_revision=talk_revision,
             revision=_revision(
                 [
                     talk_revision,
                     title,
-                    edits.date,
+                    dated.date,
+                    labels,
                     edits.bookmarks,
                     offset,
                     [file.digest for file in texts],
@@ -166,6 +173,24 @@ class Store:
         completed = codec.to_bytes(composed.transcript) if composed.is_completed else None
         sql = "UPDATE meetings SET entry = ?, completed = ? WHERE number = ?"
         self.db.run(sql, as_json(entry), completed, number)
+
+    def _id_of(self, number: int) -> str:
+        return str(self.db.value("SELECT id FROM meetings WHERE number = ?", number))
+
+    def _follow_clock(self, number: int, version: Version) -> float:
+        """The lag of the version now in use, so that edits stay with their words."""
+        sql = "SELECT files.id, lag FROM meetings LEFT JOIN files ON files.id = version WHERE number = ?"
+        [(earlier, lag)] = self.db.run(sql, number)
+        if earlier not in (None, version.id):
+            lag += lag_between(self.files.transcript(version.id), self.files.transcript(earlier))
+        self.db.run(
+            "UPDATE meetings SET version = ?, lag = ? WHERE number = ?", version.id, lag, number
+        )
+        return round(float(lag), 3)
+
+    def _writers(self, number: int) -> list[str]:
+        chats = map(self.files.chat, self.files.of(number, ChatFile))
+        return sorted({message.author for chat in chats for message in chat.messages} - {""})
 
     def _edits(self, number: int, spelled: Mapping[str, str]) -> Edits:
         """The log's, over the spelling that each label has anyway."""
@@ -194,15 +219,15 @@ class Store:
         if labels := {folded(one.target) for one in shared if one.field in ("names", "roles")}:
             meetings |= {e.number for e in self.catalogue() if labels & set(map(folded, e.labels))}
         for change in shared:
-            if change.field == "placements":
+            if change.field in PLACING:
                 meetings.add(self.files.placement(self.files.get(change.target)).meeting)
-                meetings.add(msgspec.convert(change.value, tuple[int, bool])[0])
+            if change.field == "homes":
+                meetings.add(cast(int, change.value))
         return meetings
 
     def _follow(self, changes: Sequence[Change], meetings: set[int]) -> None:
-        placements = self.log.placements()
-        for id_ in (change.target for change in changes if change.field == "placements"):
-            placement = placements.get(id_, self.files.get(id_).origin)
+        for id_ in (change.target for change in changes if change.field in PLACING):
+            placement = self.log.placement(self.files.get(id_))
             self.files.place(id_, placement)
             meetings = meetings | {placement.meeting}
         for number in meetings:

@@ -46,10 +46,11 @@ def _upgrade(store: Store) -> None:
                     _read_again(store, store.files.get(id_))
         except (UnwritableError, DamagedArchiveError):
             raise
-        except MeetscopeError as error:
+        except Exception as error:  # one file's bytes must never lock people out of the rest
             log.info("The readers now refuse a file (%s), which stays as it was", type(error))
+            cause = str(error) if isinstance(error, MeetscopeError) else ""
             file = store.files.get(id_)
-            refused = replace(file, refusal=str(error)) if isinstance(file, Version) else file
+            refused = replace(file, refusal=cause) if isinstance(file, Version) else file
             store.files.save(refused, reader=READER_VERSION)
 
 

@@ -13,9 +13,9 @@ from meetscope.meeting.record import Flags, Meeting, Timing
 from meetscope.storage.files import Version
 
 _TIMINGS = (Timing.APPROXIMATE, Timing.STARTS, Timing.CUES, Timing.WORDS)
+_SAME_CLOCK = 2.0
 _SURELY_TALK = 25
 """Words on end. Any fewer may be what a recogniser made of the same sound, or of none."""
-_SAME_CLOCK = 2.0
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,12 @@ class Composed:
     version: Version
     transcript: Meeting
     is_completed: bool
-    lag: float
-    """How much later than in the meeting's first version the words come."""
 
 
 def compose(versions: list[Version], read: Mapping[str, Meeting], chosen: str | None) -> Composed:
     """`versions` come oldest first, and `read` holds the transcript of each by its id."""
     if len(versions) == 1:
-        return Composed(versions[0], read[versions[0].id], False, 0.0)
+        return Composed(versions[0], read[versions[0].id], False)
 
     def merit(version: Version) -> tuple[object, ...]:
         transcript = read[version.id]
@@ -52,10 +50,13 @@ def compose(versions: list[Version], read: Mapping[str, Meeting], chosen: str | 
         if best.improves != other.id and other.improves != best.id:
             is_doubtful = other.is_transcribed or best.is_transcribed
             transcript = _completed(transcript, read[other.id], is_doubtful, best.is_corrected)
-    lag = compare(read[best.id], read[versions[0].id]).lag
-    return Composed(
-        best, transcript, transcript is not read[best.id], lag if abs(lag) > _SAME_CLOCK else 0.0
-    )
+    return Composed(best, transcript, transcript is not read[best.id])
+
+
+def lag_between(one: Meeting, other: Meeting) -> float:
+    """How much later the same words come in the first. A little is a matter of hearing."""
+    lag = compare(one, other).lag
+    return lag if abs(lag) > _SAME_CLOCK else 0.0
 
 
 def _completed(best: Meeting, other: Meeting, is_doubtful: bool, is_corrected: bool) -> Meeting:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from statistics import median_low
 
 from meetscope.meeting.assemble import Cue, speaking_time
-from meetscope.times import DAY
+from meetscope.times import DAY, wall_clock_step
 
 _HOUR = 3600
 _UNITS = ((3e8, 1e-9), (3e6, 1e-7), (4e5, 1e-6), (300, 1e-3))
@@ -56,7 +56,7 @@ def from_zero(cues: Sequence[Cue], zero: float | None = None) -> tuple[list[Cue]
     dial = DAY / 2 if all(_HOUR <= cue.start < 13 * _HOUR for cue in cues) else DAY
     rebased, latest = [], 0.0
     for cue in cues:
-        step = (cue.start - zero - latest + dial / 2) % dial - dial / 2
+        step = wall_clock_step(zero + latest, cue.start, dial)
         # Without ends, the order of the lines is better evidence than a clock that stepped back.
         latest += step if cue.end is not None else max(step, 0)
         end = cue.end if cue.end is None else cue.start + (cue.end - cue.start) % dial
