@@ -116,8 +116,18 @@ def test_a_silent_network_is_asked_once(tmp_path, listener):
     assert len([request for _, request in heard if b"/resolve/" in request]) == 1
 
 
+DIGITS, LETTERS = "0123456789", "bcdfghjklm"
+
+
 def numbered(first, last):
-    return " ".join(f"w{n:03}x" for n in range(first, last))
+    """Words that spell their numbers in letters, since text full of digits is taken for a log."""
+    words = " ".join(f"w{n:03}x" for n in range(first, last))
+    return words.translate(str.maketrans(DIGITS, LETTERS))
+
+
+def numbers_in(text):
+    spelt = re.findall(f"w([{LETTERS}]{{3}})x", text)
+    return [int(letters.translate(str.maketrans(LETTERS, DIGITS))) for letters in spelt]
 
 
 @pytest.mark.parametrize(
@@ -133,10 +143,10 @@ def test_a_trim_cuts_long_turns_at_the_word(archive, tmp_path, transcript):
     add(archive, write(tmp_path / "call.txt", transcript))
     archive.edit("call", trim=(100, 300))
     for format_ in TEXT_FORMATS:
-        numbers = set(map(int, re.findall(r"w(\d{3})x", archive.export("call", format_).decode())))
+        numbers = set(numbers_in(archive.export("call", format_).decode()))
         assert numbers <= set(range(200, 600))
         assert format_ == "md" or numbers >= set(range(225, 575))
-    assert [bool(find(archive, f"w{n}x")) for n in (199, 230, 570, 600)] == [
+    assert [bool(find(archive, numbered(n, n + 1))) for n in (199, 230, 570, 600)] == [
         False,
         True,
         True,
@@ -164,7 +174,9 @@ def test_a_stretch_holds_no_word_from_outside_and_with_word_times_all_from_insid
                 [(n, n + 1) for n in range(first, first + count)],
             )
         )
-    inside = [f"w{n:03}x" for n in range(sum(lengths)) if begin <= n + 1e-6 and n + 1 - 1e-6 <= end]
+    inside = [
+        numbered(n, n + 1) for n in range(sum(lengths)) if begin <= n + 1e-6 and n + 1 - 1e-6 <= end
+    ]
     try:
         kept = stretch(assemble(cues, timing), begin, end).word_texts
     except MeetscopeError:
@@ -181,7 +193,7 @@ def test_highlights_of_long_turns_are_as_long_as_asked(archive, tmp_path):
     page = archive.export("Otter", "html", highlights=1).decode()
     player = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])["player"]
     assert 30 < player["duration"] <= 66
-    assert 40 < len(re.findall(r"w\d{3}x", " ".join(player["lines"]["text"]))) <= 135
+    assert 40 < len(numbers_in(" ".join(player["lines"]["text"]))) <= 135
 
 
 def test_direct_messages_are_neither_searched_nor_kept(archive, orchard, tmp_path):

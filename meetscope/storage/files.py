@@ -217,9 +217,13 @@ class Files:
         self._db.run("REPLACE INTO originals VALUES (?, ?)", digest, data)
 
     def note_place(self, file_id: str | None, place: Place) -> None:
-        """A sheet of details has a place, though the archive keeps no file for it."""
-        sql = """INSERT INTO places VALUES (?1, ?2, ?3, ?4, ?5)
-                 ON CONFLICT DO UPDATE SET file = ?1 WHERE file IS NOT ?1 AND ?1 IS NOT NULL"""
+        """A place holds one file of each kind, as a recording and the transcript made from it.
+
+        A sheet of details has a place, though the archive keeps no file for it.
+        """
+        sql = """INSERT INTO places
+                 VALUES (?1, ?2, ?3, ?4, ?5, coalesce((SELECT kind FROM files WHERE id = ?1), ''))
+                 ON CONFLICT DO UPDATE SET file = ?1 WHERE file IS NOT ?1"""
         self._db.run(sql, file_id, *vars(place).values())
 
     def places_of(self, file: File) -> list[Place]:
@@ -238,7 +242,7 @@ class Files:
         return {Place(*row): meeting for *row, meeting in self._db.run(sql, *equal.values())}
 
     def imported_paths(self) -> list[Path]:
-        return [Path(*row) for row in self._db.run("SELECT folder, name FROM places")]
+        return [Path(*row) for row in self._db.run("SELECT DISTINCT folder, name FROM places")]
 
     def note_samples(self, version: Version, samples: Iterable[int]) -> None:
         rows = ((version.id, sample) for sample in samples)

@@ -24,8 +24,8 @@ CREATE TABLE files (
 CREATE TABLE originals (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE places (
     file TEXT REFERENCES files ON DELETE CASCADE,
-    folder TEXT NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL, date TEXT,
-    PRIMARY KEY (folder, name, key));
+    folder TEXT NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL, date TEXT, holds TEXT NOT NULL,
+    PRIMARY KEY (folder, name, key, holds));
 CREATE TABLE samples (
     file TEXT NOT NULL REFERENCES files ON DELETE CASCADE, hash INTEGER NOT NULL,
     PRIMARY KEY (hash, file)) WITHOUT ROWID;
