@@ -29,8 +29,15 @@ def seconds_to_read(name: str, data: bytes) -> float:
     source, began = Source(Path(name), data), time.process_time()
     with contextlib.suppress(MeetscopeError):
         read_glossary(source)
-    with contextlib.suppress(MeetscopeError):
+    try:
         content = readers.read([source])
+    except MeetscopeError as error:
+        # `read` gives any slip of a reader's as a message, but only libraries may need that.
+        slip = error.__cause__
+        is_ours = b"ooText" not in data and b"<ANNO" not in data
+        if is_ours and isinstance(slip, IndexError | TypeError | AttributeError):
+            raise
+    else:
         chat.public_part(source)
         for meeting in content if isinstance(content, list) else ():
             said = codec.from_bytes(codec.to_bytes(meeting)).utterances

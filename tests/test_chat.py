@@ -27,6 +27,7 @@ HEADINGS = [
     "10:00:{s}\t {0}  {who}  {1}  {whom} : {text}",
     "2026-03-04 10:00:{s} {0} {who} {1} {whom}:\n\t{text}",
     "March 4, 2026    10:00:{s} AM    {0} {who} {1} {whom}:    {text}",
+    "{0} {who} {1} {whom} 10:{s} AM\n{text}",
 ]
 
 
@@ -80,7 +81,13 @@ def test_logs_that_address_only_direct_messages(name, text):
 
 
 @pytest.mark.parametrize(
-    "names", [("De Vries", "De Wit"), ("Speaker 1", "Speaker 2"), ("Van Dam", "Jo Van Alle")]
+    "names",
+    [
+        ("De Vries", "De Wit"),
+        ("Speaker 1", "Speaker 2"),
+        ("Van Dam", "Jo Van Alle"),
+        ("Jo (private practice)", "Al"),
+    ],
 )
 def test_speakers_are_not_taken_for_addresses(names):
     text = "".join(f"00:00:0{n} {names[n % 2]}: The frost came early.\n" for n in range(4))

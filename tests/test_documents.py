@@ -203,6 +203,15 @@ def test_two_parts_pasted_together_follow_each_other():
     assert starts == pytest.approx([4, 19, 75, 130, 134.4, 149.4, 205.4, 260.4])
 
 
+def test_timed_action_items_below_the_talk_are_notes():
+    below = (
+        "\n\nAction items\n- [00:19] Karl Brandt: order heaters.\n- [02:10] Ines Moreau: ring Lyon."
+    )
+    text = document("[{t}] {n}: {x}", CLOCKS["short"]) + below
+    assert said(text) == TALK
+    assert "order heaters" in read_text(text).notes
+
+
 def test_notes_above_and_below_are_kept_as_notes():
     meeting = read_text(
         "Resumen\nHelada: se perdió la mitad (00:01:05).\n4 de marzo de 2026\nHuerto - Transcripción\n"

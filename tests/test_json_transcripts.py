@@ -49,6 +49,7 @@ SHAPES = {
     "kept by id": {"paragraphs": {f"p{a}": {"start": a, "end": b, "text": x, "participant": n} for a, b, n, x in TALK}},
     "a range, and names in the talk": each(lambda a, b, n, x: {"timestamp": f"[{clock(a)} - {clock(b)}]", "text": f"{n}: {x}"}),
     "talk in lines": each(lambda a, b, n, x: {"start": a, "end": b, "speaker": n, "text": x.split(" ", 1)}),
+    "lists of one": each(lambda a, b, n, x: {"ts": a, "end_ts": b, "users": [{"username": n}], "transcript": [{"text": x, "confidence": 1}]}),
     "rows": [list(line) for line in TALK],
     "german keys": {"beiträge": each(lambda a, b, n, x: {"nr": TALK.index((a, b, n, x)), "anfang": a, "ende": b, "sprecher": n, "wortlaut": x})},
     "by speaker": {"transcript": [{"speakerId": 1, "speaker": who, "sentences": [{"start": a * 1000, "end": b * 1000, "text": x} for a, b, n, x in TALK if n == who]} for who in PEOPLE]},

@@ -242,6 +242,7 @@ def test_chat_is_never_speech(name, text):
         ("a.json", '{"segments": [{"start": NaN, "end": 1, "text": "x"}]}', "not a number"),
         ("a.csv", "start,text\nsoon,Hello", "line 2"),
         ("a.json", '{"transcript": [{"text": "Hello."}]}', "'transcript' has no start times"),
+        ("a.TextGrid", 'File type = "ooTextFile"\nitem [1]:', "not a whole TextGrid"),
         ("a.eaf", "<ANNOTATION_DOCUMENT><TIER>", "XML is broken"),
         ("a.docx", "not a zip", "Word"),
         ("a.mrt", "<Meeting><Transcript>", "XML is broken"),

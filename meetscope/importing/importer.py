@@ -4,13 +4,12 @@ import logging
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import Path
 
-from meetscope.errors import BadFileError, UnknownLayoutError, UnrelatedFileError
+from meetscope.errors import UnknownLayoutError, UnrelatedFileError
 from meetscope.importing import filing, pairing, removed, texts, unread
 from meetscope.importing.discovery import (
     Found,
@@ -20,6 +19,7 @@ from meetscope.importing.discovery import (
     printable,
 )
 from meetscope.importing.pairing import Clues
+from meetscope.importing.pieces import Pieces
 from meetscope.importing.recordings import RecordingImporter
 from meetscope.importing.reports import Step, guarded, report
 from meetscope.importing.tracks import as_part, as_track
@@ -93,8 +93,7 @@ class _Import:
         self._recordings = RecordingImporter(self._store, scratch, speech)
         self._read: set[Path] = set()
         self._meetings: set[str] = set()
-        self._tracks: dict[PurePath, list[tuple[Path, str | None]]] = {}
-        self._parts: dict[PurePath, dict[int, Found]] = {}
+        self._pieces = Pieces(self._store, self._recordings, self._owner)
         self._put_off: dict[_Stage, list[tuple[Found, Step]]] = {stage: [] for stage in _Stage}
         self._indexed_at = time.monotonic()
 
@@ -133,24 +132,23 @@ class _Import:
             raise UnknownLayoutError("not a transcript or a recording")
         elif self._is_an_export(found):
             raise UnrelatedFileError("Meetscope's own export")
-        elif is_recording(found.path) and (track := as_track(found)):
-            whole, speaker = track
-            if whole.shown not in self._tracks:
-                self._later(_Stage.TRACKS, whole, partial(self._separate_tracks, whole))
-            self._tracks.setdefault(whole.shown, []).append((found.path, speaker))
         elif is_recording(found.path):
-            if part := as_part(found):
-                whole, number = part
-                if whole.shown not in self._parts:
-                    self._later(_Stage.PARTS, whole, partial(self._in_parts, whole))
-                self._parts.setdefault(whole.shown, {})[number] = found
-            else:
-                self._later(_Stage.PAIRING, found, partial(self._recording, found))
+            self._put_off_recording(found)
         elif (parts := readers.parts_of(found.path))[0] not in self._read:
             if not found.is_bystander:
                 self._read.add(parts[0])
             first = replace(found, path=parts[0], shown=found.shown.with_name(parts[0].name))
             yield from self._text(first, [Source.load(part) for part in parts])
+
+    def _put_off_recording(self, found: Found) -> None:
+        if track := as_track(found):
+            if self._pieces.add_track(found, *track):
+                self._later(_Stage.TRACKS, track[0], partial(self._pieces.mix, track[0]))
+        elif part := as_part(found):
+            if self._pieces.add_part(found, *part):
+                self._later(_Stage.PARTS, part[0], partial(self._in_parts, part[0]))
+        else:
+            self._later(_Stage.PAIRING, found, partial(self._recording, found))
 
     def _zip(self, found: Found) -> Reports:
         if found.is_temporary and any(
@@ -237,28 +235,14 @@ class _Import:
             )
 
     def _in_parts(self, whole: Found) -> Reports:
-        """Parts are one recording, unless they have transcripts of their own."""
-        files = [found for _, found in sorted(self._parts[whole.shown].items())]
-        whole = replace(whole, is_bystander=all(found.is_bystander for found in files))
-        if len(files) > 1 and not any(pairing.has_own_transcript(self._store, f) for f in files):
-            with suppress(BadFileError):  # a damaged part is named below
-                parts = [probe(found.path) for found in files]
-                if owner := self._owner(whole, Clues(duration=sum(p.duration for p in parts))):
-                    yield self._recordings.attach_parts(whole, owner, parts)
-                    return
-                if can_transcribe() and not whole.is_bystander:
-                    yield from self._recordings.transcribe_parts(whole, parts)
-                    return
-        for found in files:
-            yield from self._run(found, partial(self._recording, found))
-
-    def _separate_tracks(self, whole: Found) -> Reports:
-        tracks = self._tracks[whole.shown]
-        tracks = [track for track in tracks if track[1]] or tracks[:1]
-        if owner := self._owner(whole, Clues()):
-            yield self._recordings.attach_tracks(whole, owner, [path for path, _ in tracks])
-        elif not whole.is_bystander:
-            yield from self._recordings.transcribe(whole, tracks)
+        joined = self._pieces.join(whole)
+        yield from joined
+        if not joined:
+            for found in self._pieces.parts_of(whole):
+                yield from self._run(found, partial(self._recording, found))
+        elif can_transcribe():
+            number = self._store.catalogue().find(joined[0].meeting or "").number
+            self._later(_Stage.IMPROVING, whole, partial(self._recordings.improve, whole, number))
 
     def _aside(
         self,

@@ -46,7 +46,8 @@ class Addressing:
         self._to = _TO | to
         self.says_from = bool(self._from)
         self.is_used = self.says_from or any(
-            _PRIVATE.search(heading) or self._to_everyone(heading) for heading in headings[:5]
+            self._to_everyone(heading) or (_PRIVATE.search(heading) and self._is_addressed(heading))
+            for heading in headings[:5]
         )
         """Whether the headings address anyone, as no transcript's do."""
 
@@ -55,9 +56,11 @@ class Addressing:
         if _PRIVATE.search(heading):
             return None
         heading = heading.removeprefix(self._from).strip()
+        return self._to_everyone(heading) if self._is_addressed(heading) else heading
+
+    def _is_addressed(self, heading: str) -> bool:
         inner = _ASIDE.sub("", heading).split()[1:-1]
-        is_addressed = not self._to.isdisjoint(inner) or (self._from and "  " in heading)
-        return self._to_everyone(heading) if is_addressed else heading
+        return not self._to.isdisjoint(inner) or bool(self._from and "  " in heading)
 
     def _to_everyone(self, heading: str) -> str | None:
         match = _TO_EVERYONE.fullmatch(heading)

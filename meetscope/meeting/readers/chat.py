@@ -1,7 +1,7 @@
 """Chat logs, as Zoom, Webex and Google Meet save them in any language."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from meetscope.meeting.assemble import tidy
@@ -9,7 +9,7 @@ from meetscope.meeting.readers.addressing import Addressing
 from meetscope.meeting.readers.clocks import is_late
 from meetscope.meeting.readers.labels import split_label
 from meetscope.meeting.readers.source import Source
-from meetscope.meeting.readers.stamps import Stamp, opening_stamp
+from meetscope.meeting.readers.stamps import Stamp, opening_stamp, stamps_in
 from meetscope.meeting.record import Chat, Message
 
 _HEADING = re.compile(r"\s*+(?P<who>[^\t]{1,240}?(?=:\t)|.{1,240}?)(?::(?=\s|$)|：)(?P<text>.*)")
@@ -54,36 +54,57 @@ def public_part(source: Source) -> bytes:
 
 def _entries(source: Source) -> list[_Entry]:
     """Nothing, unless the file is a chat log."""
-    is_named_so = _CHAT_NAME.search(source.path.stem[-100:]) is not None
-    opening = _split([line for line in source.lines[:40] if line][:15])
-    is_cloud = bool(opening) and all(
+    first_lines = [line for line in source.lines[:40] if line][:15]
+    opening = _split(first_lines, _saved)
+    is_cloud = all(
         _CLOUD.fullmatch(entry.lines[0], entry.stamp.span[1])
         and entry.stamp.written.count(":") == 2
         for entry in opening[:3]
     )
-    if not (
-        is_cloud
-        or Addressing([entry.who for entry in opening]).is_used
-        or (is_named_so and opening)
-    ):
-        return []
-    return _split(source.lines)
+    is_named_so = _CHAT_NAME.search(source.path.stem[-100:])
+    if opening and (is_cloud or is_named_so or _are_addressed(opening)):
+        return _split(source.lines, _saved)
+    is_pasted = source.suffix != ".vtt" and _are_addressed(_split(first_lines, _pasted))
+    return _split(source.lines, _pasted) if is_pasted else []
 
 
-def _split(lines: Sequence[str]) -> list[_Entry]:
+def _are_addressed(entries: Sequence[_Entry]) -> bool:
+    return Addressing([entry.who for entry in entries]).is_used
+
+
+def _split(lines: Sequence[str], read_heading: Callable[[str, str], _Entry | None]) -> list[_Entry]:
     entries: list[_Entry] = []
-    for n, line in enumerate(lines):
-        stamp = opening_stamp(line)
-        if stamp and (stamp.is_spelled or (entries and stamp.shape != entries[0].stamp.shape)):
-            stamp = None
-        rest = line[stamp.span[1] :] if stamp else ""
-        if stamp and (heading := _HEADING.fullmatch(rest)):
-            entries.append(_Entry(stamp, heading["who"].lstrip("- "), [heading["text"]], [line]))
-        elif stamp and stamp.end is not None and not rest and n + 1 < len(lines):
-            # Meet saves chat as subtitles, with the author on the next line.
-            entries.append(_Entry(stamp, split_label(lines[n + 1])[0] or "", [], [line]))
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        entry = read_heading(line, following)
+        # A message may quote a time, but hardly in the log's own way.
+        is_alike = entry and (not entries or entry.stamp.shape == entries[0].stamp.shape)
+        if entry and is_alike and not entry.stamp.is_spelled:
+            entries.append(entry)
         elif entries:
-            entry = entries[-1]
-            entry.texts.append(line if entry.texts else split_label(line)[1])
-            entry.lines.append(line)
+            entries[-1].texts.append(line if entries[-1].texts else split_label(line)[1])
+            entries[-1].lines.append(line)
     return entries
+
+
+def _saved(line: str, following: str) -> _Entry | None:
+    """`10:02:05 From Ana to Everyone:`"""
+    if not (stamp := opening_stamp(line)):
+        return None
+    rest = line[stamp.span[1] :]
+    if heading := _HEADING.fullmatch(rest):
+        return _Entry(stamp, heading["who"].lstrip("- "), [heading["text"]], [line])
+    # Meet saves chat as subtitles, with the author on the next line.
+    is_a_cue = stamp.end is not None and not rest
+    return _Entry(stamp, split_label(following)[0] or "", [], [line]) if is_a_cue else None
+
+
+def _pasted(line: str, _following: str) -> _Entry | None:
+    """`Ana to Everyone 10:02 AM`, as the chat window shows it."""
+    stamps = stamps_in(line) if len(line) < 240 else []
+    if (
+        not stamps
+        or stamps[-1].span[1] < len(line)
+        or not (who := line[: stamps[-1].span[0]].strip(" :\t"))
+    ):
+        return None
+    return _Entry(stamps[-1], who, [""], [line])

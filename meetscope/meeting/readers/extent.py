@@ -38,13 +38,20 @@ def _timed_stretch(rows: Sequence[Row]) -> range:
     longest = max(runs, key=lambda run: (len(names(run)), len(run)))
     voices = set(names(longest))
 
+    def is_headed(start: int) -> bool:
+        """By a line such as "Action items", and not "Part 2"."""
+        above = rows[start - 1]
+        is_a_label = not above.opens_a_turn and not is_a_sentence(above.said)
+        return start > 0 and is_a_label and not any(map(str.isdigit, above.said))
+
     def is_talk(run: range) -> bool:
-        if not voices:
+        if not voices or (run.start > longest.start and is_headed(run.start)):
             return len(run) >= 0.5 * len(longest)
         return sum(name in voices for name in names(run)) >= 0.5 * sum(n in starts for n in run)
 
     own = [run for run in runs if run is longest or is_talk(run)]
-    return range(own[0].start, own[-1].stop)
+    stop = own[-1].stop
+    return range(own[0].start, stop - 1 if stop < len(rows) and is_headed(stop) else stop)
 
 
 def _beginning(rows: Sequence[Row], stamped: list[int]) -> int:

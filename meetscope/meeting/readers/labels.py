@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 TIME = "\ue000"
 """Stands in a line for a time that was taken out of it."""
-DECORATION = f" \t-–—|•·:>,/*{TIME}"
+DECORATION = f" \t-–—|•·:>,/*={TIME}"
 
 _NESTED = r"(?:[^()\[\]]|\([^()]{0,60}\)|\[[^\[\]]{0,60}\]){1,120}"
 COLON = re.compile(rf"(?P<label>.{{1,120}}?)(?::(?=[\s{TIME}]|$)|：)(?P<talk>.*)")

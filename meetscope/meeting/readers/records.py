@@ -87,6 +87,9 @@ def tables_in(document: Any) -> tuple[Record, dict[Path, list[Record]]]:
                 (*table, *keys, "[]"),
                 keys[-1:] == ("channels",) and len(value) > 1,
             )
+            if table and len(value) == 1 and _is_a_detail(value[0]):
+                visit(value[0], record, table, keys)
+                return
             for place, item in enumerate(value):
                 child = Record({}, record, place if are_channels else None)
                 tables[path].append(child)
@@ -154,6 +157,12 @@ def _span(text: str) -> dict[str, str] | None:
     """`00:04 - 00:06` as a start and an end."""
     match = _SPAN.fullmatch(text)
     return match.groupdict() if match else None
+
+
+def _is_a_detail(item: Any) -> bool:
+    """A list's only item is part of its record, as `"users": [{…}]` is, unless it has a time."""
+    is_flat = isinstance(item, dict) and not any(isinstance(v, list | dict) for v in item.values())
+    return is_flat and not _named([(key,) for key in item], _STARTS)
 
 
 def _is_numbered(value: dict[str, Any]) -> bool:

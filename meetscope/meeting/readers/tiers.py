@@ -90,7 +90,7 @@ def _textgrid(source: Source) -> Mapping[str, list[Word]]:
 
     try:
         grid = parseTextgridStr(source.text + "\n")
-    except PraatioException as error:
+    except (PraatioException, ValueError, IndexError) as error:
         raise BadFileError("it is not a whole TextGrid") from error
     return {
         tier["name"]: [Word(text, float(start), float(end)) for start, end, text in tier["entries"]]
