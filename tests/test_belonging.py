@@ -102,6 +102,18 @@ def test_a_version_hides_no_talk_that_another_has(archive, tmp_path, versions):
         assert said(archive, meeting) == WHOLE
 
 
+def test_a_long_transcript_with_one_line_rewritten_is_a_version(archive, tmp_path):
+    lines = long_talk(1, 300)
+    rewritten = [
+        *lines[:50],
+        (*lines[50][:3], "Nothing like what the recogniser heard here at all."),
+        *lines[51:],
+    ]
+    for folder, version in (("calls", lines), ("checked", rewritten)):
+        add(archive, write(tmp_path / folder / "2026-03-02" / "transcript.vtt", vtt(version)))
+    assert len(archive) == 1
+
+
 def test_another_recognisers_hearing_adds_no_lines(archive, tmp_path):
     misheard = [
         (a + 0.3, b, None, text.replace("frost", "first").replace(" the ", " a "))

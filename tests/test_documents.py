@@ -31,6 +31,7 @@ WALL_CLOCKS = {
     "over noon": lambda t: f"{(11 + t // 3600) % 12 + 1:02}:{t // 60 % 60:02}:{t % 60:02}",
     "dated": lambda t: f"2026-03-04 {15 + t // 3600}:{t // 60 % 60:02}:{t % 60:02}",
     "iso": lambda t: f"2026-03-04T{15 + t // 3600}:{t // 60 % 60:02}:{t % 60:02}.000Z",
+    "offset": lambda t: f"2026-03-04T{15 + t // 3600}:{t // 60 % 60:02}:{t % 60:02}.000000+01:00",
     "american": lambda t: f"03/04/2026, {3 + t // 3600}:{t // 60 % 60:02}:{t % 60:02} PM",
     "spelled": lambda t: f"Mar 4, 2026 {15 + t // 3600}:{t // 60 % 60:02}:{t % 60:02}",
 }
@@ -241,6 +242,12 @@ def test_talk_without_names(layout):
     assert said(document(layout, CLOCKS["short"], talk, "\n")) == talk
 
 
+def test_captions_without_times_come_in_fragments():
+    pieces = ["Well, the frost", "came early, and", "it took half", "of the apricots", "this year."]
+    text = "".join(f"{who}: {piece}\n" for who in ["Ines", "Karl"] * 2 for piece in pieces)
+    assert read_text(text).texts == tuple(pieces * 4)
+
+
 NO_TRANSCRIPTS = {
     "agenda": "Agenda\n10:00 Welcome\n10:15 Budget\n11:00 Close",
     "agenda in sentences": "09:00 We welcome the new members.\n09:15 We go through the budget.\n09:45 We vote on the heaters.",
@@ -251,6 +258,8 @@ NO_TRANSCRIPTS = {
     "chapters": "0:00 Intro\n1:30 The frost\n5:12 Heaters and what they cost\n12:40 Questions",
     "highlights": "## Highlights\n- [00:03:10] Frost: half of the apricots were lost.\n- [00:17:47] Heaters: twelve are needed by spring.\n- [00:25:58] Pump: the order goes out on Monday.\n- [00:47:22] The budget was agreed.\n- [00:52:00] Storage: the shed is full.",
     "summary with references": "Summary\nThe frost took half of the apricots (00:03:10). Karl will order heaters (00:17:47).\nThe pump is late (00:25:58).\nThe budget was agreed (00:47:22).",
+    "close highlights": "".join(f"[{m:02}:{s}] Row {m} of the apricots was lost.\n" for m in (7, 8, 21, 22, 40) for s in (10, 25)),
+    "highlights under headings": "".join(f"## {topic}\n[{n}2:10] Row one was lost.\n[{n}3:00] Row two was saved.\n" for n, topic in enumerate(["Frost", "Heaters", "Pump Repairs"], 1)),
     "action items": "Action items\n- Karl: order heaters (12:10)\n- Ines: ring the insurer (25:40)\n- Karl: fix the pump (41:05)\n- Ines: send the minutes (55:00)",
     "minutes": "Decision: buy heaters.\nOwner: Karl\nWe meet again on Monday at 10:30",
     "form": "Beschluss: Wir kaufen Heizer.\nZuständig: Karl\nFrist: Montag\n\n" * 4,

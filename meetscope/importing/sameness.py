@@ -40,7 +40,13 @@ def same_talk(one: Meeting, other: Meeting, *, named_alike: bool, began_together
         return named_alike and abs(one.duration - other.duration) < 0.1 * one.duration + 5
     shorter, longer = sorted((one, other), key=lambda m: (len(m.words), len(m.texts)))
     found, converse = compare(shorter, longer), compare(longer, shorter)
-    if found.is_verbatim and found.replaced.any() and converse.replaced.any():
+    is_a_correction = found.shared_runs >= 10 * _LONG and same_cue_times(one, other)
+    if (
+        found.is_verbatim
+        and found.replaced.any()
+        and converse.replaced.any()
+        and not is_a_correction
+    ):
         return False  # one script, as stand-ups have, but not one meeting
     share = found.shared_runs / max(found.runs, 1)
     if found.shared_runs >= _LONG:

@@ -60,7 +60,10 @@ def read(source: Source) -> list[Meeting] | None:
     unused = sum(map(len, [*best.above, *best.below]))
     if unused > 10 * used + 1000:
         return None
-    _check_order(best.stamps)
+    if example := _disorder(best.stamps):
+        if best.is_time_of_day:  # a log of several days
+            return None
+        raise BadFileError(f"it looks like a transcript, but its times are out of order: {example}")
     meeting = sense.meeting_of(
         _parts_in_a_row(best.cues),
         _timing(best.cues, best.stamps),
@@ -137,14 +140,13 @@ def _count_hours(cues: Sequence[Cue]) -> bool:
     return is_timetable or needed > 2 * (cues[-1].start - cues[0].start) + 2
 
 
-def _check_order(stamps: Sequence[Stamp]) -> None:
+def _disorder(stamps: Sequence[Stamp]) -> str:
+    """An example, if times often go back."""
     steps_back = [(a, b) for a, b in pairwise(stamps) if b.start < a.start - 60]
-    if len(steps_back) > max(2, 0.2 * len(stamps)):
-        earlier, later = steps_back[0]
-        raise BadFileError(
-            f"it looks like a transcript, but its times are out of order: "
-            f"{later.written} comes after {earlier.written}"
-        )
+    if len(steps_back) <= max(2, 0.2 * len(stamps)):
+        return ""
+    earlier, later = steps_back[0]
+    return f"{later.written} comes after {earlier.written}"
 
 
 def _parts_in_a_row(cues: Sequence[Cue]) -> list[Cue]:

@@ -142,7 +142,9 @@ def _is_a_transcript(reading: _Reading, columns: Columns, *, is_called_one: bool
         )
         texts = [cue.text for cue in cues]
         return (is_a_monologue or is_an_exchange) and sense.is_prose(texts) and _in_sentences(cues)
-    has_ends = columns.end or columns.length
+    has_ends = (columns.end or columns.length) and (
+        len(cues) > 1 or sense.is_a_sentence(cues[0].text)
+    )
     return bool(has_ends and not reading.is_time_of_day) or (
         len(cues) > 1 and sense.is_talk(cues, is_time_of_day=reading.is_time_of_day)
     )

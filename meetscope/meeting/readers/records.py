@@ -221,6 +221,7 @@ def _rises(values: Sequence[Value]) -> bool:
 
 
 def _are_names(values: Sequence[Value]) -> bool:
-    names = set(map(str, values))
-    recur = len(values) >= 1.5 * len(names)
-    return recur and all(_is_text(n) and not n.islower() and looks_like_a_name(n) for n in names)
+    """They recur, and some are written as names are: `"word"` and `"spacing"` never are."""
+    labels = {value for value in values if isinstance(value, str) and _is_text(value)}
+    names = sum(not label.islower() and looks_like_a_name(label) for label in labels)
+    return len(values) >= 1.5 * len(labels) and names > 0.4 * len(labels)

@@ -1,10 +1,10 @@
 """Checking a reading against sense: whether it is talk at all, and what in it can be mended."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from meetscope.language.tokens import SENTENCE_ENDS, is_unspaced
@@ -16,9 +16,10 @@ from meetscope.meeting.record import Meeting, Timing
 
 CRAMMED = "The transcript's times leave no room for its words, so they are estimated."
 _LOG_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL)\b")
-_CODE = re.compile(r"[=_{}\\/<>@|]|\d[.:-]?[^\W\d]{3}|[^\W\d]\d|\w[\[(]|\w\.\w+\.\w")
+_CODE = re.compile(r"[=_{}\\/<>@|]|\":|^--|\d[.:-]?[^\W\d]{3}|[^\W\d]\d|\w[\[(]|\w\.\w+\.\w")
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!]) |(?<=[。？！])")
 _LONGEST_USUAL_GAP = 90.0
+_BREAK = 300.0
 _LONG_CUE = 1000
 """Characters: more than a minute of talk."""
 
@@ -42,7 +43,8 @@ def is_prose(texts: Sequence[str]) -> bool:
 def is_talk(cues: Sequence[Cue], *, is_time_of_day: bool = False) -> bool:
     """Whether timed lines are a transcript, and not an agenda, a summary, a diary or a log.
 
-    Talk fills its time, or comes in sentences that follow closely, or passes between people.
+    Talk fills a fifth of its time at least, where a summary fills a twentieth. Or it passes between
+    people; or it is a few sentences from the start of a recording.
     """
     if not cues or not is_prose([cue.text for cue in cues]):
         return False
@@ -50,16 +52,17 @@ def is_talk(cues: Sequence[Cue], *, is_time_of_day: bool = False) -> bool:
         return False
     cues = from_zero(cues)[0] if is_time_of_day else cues
     marks = _by_start(cues)
+    needed = sum(speaking_time(mark.text) for mark in marks[:-1])
+    available = sum(min(b.start - a.start, _BREAK) for a, b in pairwise(marks))
+    if needed > 0.2 * available:
+        return slowness(marks) > 0.1 or is_dialogue(cues)
     in_sentences = sum(is_a_sentence(cue.text) for cue in cues) >= 0.5 * len(cues)
-    is_brief = marks[-1].start < 600 if is_time_of_day else marks[0].start < 300
-    is_brief_exchange = is_brief and len(cues) <= 4 and all(cue.speaker for cue in cues)
-    if len(marks) > 1 and (slow := slowness(marks)) < 5:
-        return slow > 0.1 or is_dialogue(cues)
-    if follows_closely(cues):
-        return in_sentences or passes_between_people(cues)
-    return in_sentences and (
-        is_brief_exchange or (passes_between_people(cues) and not is_time_of_day)
-    )
+    if passes_between_people(cues):
+        return follows_closely(cues) or (in_sentences and not is_time_of_day)
+    is_named = len(cues) <= 4 and all(cue.speaker for cue in cues)
+    is_brief = is_named and (marks[-1].start < 2 * _BREAK or not is_time_of_day)
+    is_short = len(cues) <= 12 and (is_brief or follows_closely(cues))
+    return in_sentences and is_short and marks[0].start < (_BREAK if is_named else 60)
 
 
 def follows_closely(cues: Sequence[Cue]) -> bool:
@@ -69,8 +72,10 @@ def follows_closely(cues: Sequence[Cue]) -> bool:
 
 
 def passes_between_people(cues: Sequence[Cue], turns_each: float = 1.5) -> bool:
-    turns = Counter(cue.speaker for cue in cues if cue.speaker)
-    return turns.total() > 0.5 * len(cues) and turns.total() >= turns_each * len(turns) > 0
+    """People come back to the floor. A summary's headings and subjects do not."""
+    named = [cue.speaker for cue in cues if cue.speaker]
+    turns = [speaker for speaker, _ in groupby(named)]
+    return len(named) > 0.5 * len(cues) and len(turns) >= turns_each * len(set(turns)) > 0
 
 
 def is_dialogue(cues: Sequence[Cue], turns_each: float = 2) -> bool:
@@ -78,14 +83,15 @@ def is_dialogue(cues: Sequence[Cue], turns_each: float = 2) -> bool:
 
     People take turns and speak in sentences, whereas "Owner" never says one.
     """
-    whole = [is_a_sentence(cue.text) and not cue.text[0].islower() for cue in cues]
-    talkers = {cue.speaker for cue, is_whole in zip(cues, whole, strict=True) if is_whole}
+    turns = [
+        (speaker, " ".join(cue.text for cue in own))
+        for speaker, own in groupby(cues, lambda cue: cue.speaker)
+    ]
+    talkers = [who for who, text in turns if is_a_sentence(text) and not text[0].islower()]
     people = {name for name in talkers if name and may_be_a_name(name)}
-    changes = sum(a.speaker != b.speaker for a, b in pairwise(cues))
     return (
-        sum(whole) > 0.5 * len(cues)
-        and sum(cue.speaker in people for cue in cues) > 0.8 * len(cues)
-        and changes > 0.25 * len(cues)
+        len(talkers) > 0.5 * len(turns)
+        and sum(speaker in people for speaker, _ in turns) > 0.7 * len(turns)
         and passes_between_people(cues, turns_each)
         and is_prose([cue.text for cue in cues])
     )

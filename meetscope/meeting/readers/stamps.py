@@ -22,8 +22,13 @@ _CLOCK = (
     r"(?:[.,]\d{1,9}(?!:?\d)|-\d(?![\d:.]))?"
 )
 _HALF_DAY = r"[ \u202f]?[ap]\.? ?m\b\.?"
-_ZONE = r"Z\b|(?<=:\d\d:\d\d)[+-]\d\d:?\d\d(?![:\d])| (?-i:UTC|GMT|[ECMP][SD]?T|CES?T)\b"
-_TIME = rf"(?:(?:{_DATE})(?:,?[ \t]{{1,4}}(?:at |- )?|T))?{_CLOCK}(?:{_HALF_DAY})?(?:{_ZONE})?|{_SPELLED}"
+_ZONE = r"Z\b| (?-i:UTC|GMT|[ECMP][SD]?T|CES?T)\b"
+_OFFSET = r"[+-]\d\d:?\d\d(?![:\d])"
+_THEN = r"(?:,?[ \t]{1,4}(?:at |- )?|T)"
+_TIME = (
+    rf"(?:{_DATE}){_THEN}{_CLOCK}(?:{_HALF_DAY})?(?:{_ZONE}|{_OFFSET})?"
+    rf"|{_CLOCK}(?:{_HALF_DAY})?(?:{_ZONE})?|{_SPELLED}"
+)
 _NUMBER = r"\d{1,5}\.\d{1,6}"
 _DASH = r" {0,2}(?:--?>|=>|[-–—~→,/\t]|to|bis|à) {0,2}"
 _UNTIL = rf"(?:{_DASH}|[\])](?:{_DASH}| ?)[\[(]| {{1,4}}(?=\d+[:.]\d)|(?<=[^\W\d]))"
@@ -34,8 +39,8 @@ _STAMP = re.compile(
     re.IGNORECASE,
 )
 _MOMENT = re.compile(
-    rf"(?:(?P<date>{_DATE})(?:,?[ \t]{{1,4}}(?:at |- )?|T))?(?P<clock>{_CLOCK})(?P<half>{_HALF_DAY})?"
-    rf"(?:{_ZONE}|[+-]\d\d:?\d\d)?",
+    rf"(?:(?P<date>{_DATE}){_THEN})?(?P<clock>{_CLOCK})(?P<half>{_HALF_DAY})?"
+    rf"(?:{_ZONE}|{_OFFSET})?",
     re.IGNORECASE,
 )
 _DURATION = re.compile(rf"(?:PT)?{_SPELLED}", re.IGNORECASE)
