@@ -135,7 +135,7 @@ def _is_a_transcript(reading: _Reading, columns: Columns, *, is_called_one: bool
         return False
     if columns.is_guess:
         in_a_row = all(a.end and a.start < a.end <= b.start + 1 for a, b in pairwise(cues))
-        is_a_monologue = in_a_row and reading.unit == 1 and slowness(cues) < 5
+        is_a_monologue = len(cues) > 2 and in_a_row and reading.unit == 1 and slowness(cues) < 5
         moves_on = len({cue.start for cue in cues}) > 0.8 * len(cues)
         is_an_exchange = (
             moves_on and sense.passes_between_people(cues) and sense.follows_closely(cues)

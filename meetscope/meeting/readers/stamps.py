@@ -23,7 +23,7 @@ _CLOCK = (
 )
 _HALF_DAY = r"[ \u202f]?[ap]\.? ?m\b\.?"
 _ZONE = r"Z\b| (?-i:UTC|GMT|[ECMP][SD]?T|CES?T)\b"
-_OFFSET = r"[+-]\d\d:?\d\d(?![:\d])"
+_OFFSET = r"[+-]\d\d:?\d\d(?!:?\d)"
 _THEN = r"(?:,?[ \t]{1,4}(?:at |- )?|T)"
 _TIME = (
     rf"(?:{_DATE}){_THEN}{_CLOCK}(?:{_HALF_DAY})?(?:{_ZONE}|{_OFFSET})?"
