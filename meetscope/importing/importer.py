@@ -9,7 +9,7 @@ from enum import IntEnum, auto
 from functools import partial
 from pathlib import Path
 
-from meetscope.errors import UnknownLayoutError, UnrelatedFileError
+from meetscope.errors import BadFileError, UnknownLayoutError, UnrelatedFileError
 from meetscope.importing import filing, pairing, removed, texts, unread
 from meetscope.importing.discovery import (
     Found,
