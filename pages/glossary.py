@@ -1,56 +1,56 @@
-"""The glossary, as a table."""
+"""The glossary, as a table. Each row is saved as soon as it is whole, so that none is left behind."""
 
 import pandas as pd
 import streamlit as st
 
 from meetscope import MeetscopeError
 from meetscope.pages import state
+from meetscope.pages.access import require_editing
 from meetscope.pages.parts import making_a_change, notice
 
 _COLUMNS = ("Term", "Heard as")
-Pair = tuple[str, str]
+_MOST_PROBLEMS = 10
 
 
 def show_glossary() -> None:
-    archive, session = state.archive(), st.session_state
     st.subheader("Glossary", anchor=False)
-    st.caption("Automatic transcripts garble names. A search for either column finds both.")
-    # The table stays as it was first drawn while it is open, whatever others save meanwhile.
-    key = f"glossary {session.get('glossary saves', 0)}"
-    if key not in session:
-        session["glossary seen"] = archive.glossary()
-    seen: list[Pair] = session["glossary seen"]
-    unfinished: list[Pair] = session.get("glossary unfinished", [])
-    with st.form("glossary", border=False):
-        table = st.data_editor(
-            pd.DataFrame([*unfinished, *seen] or [("", "")], columns=_COLUMNS, dtype=str),
-            column_config={name: st.column_config.TextColumn(default="") for name in _COLUMNS},
-            num_rows="dynamic",
-            hide_index=True,
-            key=key,
-        )
-        file = st.file_uploader("Or add a file with these two columns", key=f"{key} file")
-        is_saved = st.form_submit_button("Save glossary")
-    if is_saved:
-        typed = [(term.strip(), other.strip()) for term, other in table.fillna("").to_numpy()]
+    st.caption(
+        "Automatic transcripts garble names. A search for either column finds both. "
+        "Rows are saved as you go."
+    )
+    key = f"glossary {st.session_state.get('glossary files', 0)}"
+    _table(key)
+    if file := st.file_uploader("Or add a file with these two columns", key=f"{key} file"):
         with making_a_change():
-            _save(typed, seen, file.getvalue() if file else None)
-    for problem in session.get("glossary problems", []):
+            archive, problems = state.archive(), list[str]()
+            archive.edit_glossary(archive.read_glossary(file.getvalue(), problems.append))
+            st.session_state["glossary problems"] = problems[:_MOST_PROBLEMS]
+            st.session_state["glossary files"] = st.session_state.get("glossary files", 0) + 1
+    for problem in st.session_state.get("glossary problems", []):
         notice(problem, is_problem=True)
 
 
-def _save(typed: list[Pair], seen: list[Pair], file: bytes | None) -> None:
-    """A row with an empty cell stays in the table, and the others are saved."""
+def _table(key: str) -> None:
     archive, session = state.archive(), st.session_state
-    pairs = [row for row in typed if all(row)]
-    unfinished = [row for row in typed if any(row) and not all(row)]
-    problems = [
-        f"“{term or other}” is saved once both its cells are filled." for term, other in unfinished
-    ]
+    # It stays as it was first drawn while it is open, whatever others save meanwhile.
+    if key not in session:
+        session["glossary drawn"] = session["glossary saved"] = archive.glossary()
+    table = st.data_editor(
+        pd.DataFrame(session["glossary drawn"] or [("", "")], columns=_COLUMNS, dtype=str),
+        column_config={name: st.column_config.TextColumn(default="") for name in _COLUMNS},
+        num_rows="dynamic",
+        hide_index=True,
+        key=key,
+    )
+    rows = [(term.strip(), other.strip()) for term, other in table.fillna("").to_numpy()]
+    pairs, saved = [row for row in rows if all(row)], set(session["glossary saved"])
     try:
-        pairs += archive.read_glossary(file, on_problem=problems.append) if file else []
+        if set(pairs) != saved:
+            require_editing()
+            archive.edit_glossary([pair for pair in pairs if pair not in saved], saved - set(pairs))
+            session["glossary saved"] = pairs
     except MeetscopeError as error:
-        problems.append(str(error))
-    archive.edit_glossary([pair for pair in pairs if pair not in seen], set(seen) - set(pairs))
-    session["glossary unfinished"], session["glossary problems"] = unfinished, problems[:10]
-    session["glossary saves"] = session.get("glossary saves", 0) + 1
+        notice(str(error), is_problem=True)
+    for row in rows:
+        if any(row) and not all(row):
+            notice(f"“{''.join(row)}” is saved once both its cells are filled.")

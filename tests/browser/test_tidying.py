@@ -21,12 +21,17 @@ def test_the_glossary_loses_nothing_that_was_typed(page, app, archive):
     page.goto(f"{app}/import")
     page.get_by_test_id("data-grid-canvas").wait_for()
     type_cell(page, 0, 0, "Word, Inc.")
-    archive.edit_glossary(add=[("SQL", "sequel")])
-    page.get_by_role("button", name="Save glossary").click()
     page.get_by_text("“Word, Inc.” is saved once both its cells are filled.").wait_for()
+    archive.edit_glossary(add=[("SQL", "sequel")])
     type_cell(page, 0, 1, "ward ink")
-    page.get_by_role("button", name="Save glossary").click()
     wait_until(lambda: archive.glossary() == [("SQL", "sequel"), ("Word, Inc.", "ward ink")], 20)
+
+    file = {"name": "terms.csv", "mimeType": "text/csv", "buffer": b"Tern = turn\nKestrel"}
+    page.locator("input[type=file]").last.set_input_files(file)
+    page.get_by_text("line 2 ('Kestrel') has nothing that it is heard as").wait_for()
+    type_cell(page, 0, 1, "see quill")
+    expected = {("SQL", "see quill"), ("Word, Inc.", "ward ink"), ("Tern", "turn")}
+    wait_until(lambda: set(archive.glossary()) == expected, 20)
 
 
 def test_merges_are_offered_where_the_meetings_are(page, app, archive, orchard, tmp_path):
