@@ -1,140 +1,43 @@
-"""Chapters on ICSI and AMI, cross-validated, beside controls. `--save` writes the shipped weights."""
+"""Chapters on ICSI and AMI, cross-validated, beside controls. `benchmarks.recap` saves the weights."""
 
-import csv
-import sys
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 
-import msgspec
 import numpy as np
 from nltk.tokenize import TextTilingTokenizer
 
-from benchmarks import ami_labels
-from benchmarks.corpora import CORPORA, encode, print_table, remember, unpacked
+from benchmarks.corpora import encode, print_table, remember
+from benchmarks.labelled import AMI, ICSI, ICSI_AS_ZOOM, Example, ami, calls, icsi
+from benchmarks.targets import after_boundary, opens
+from benchmarks.unseen import reading_of, without_each_fold
 from meetscope.language.tokens import STOP_WORDS
-from meetscope.learning.linear import Groups, Linear, Rows
-from meetscope.learning.sentences import Sentences
-from meetscope.learning.wording import everyday_grams, fit_wording
-from meetscope.meeting.degrade import as_captions
+from meetscope.learning.linear import Rows, Variants
 from meetscope.meeting.excerpts import excerpt_texts
-from meetscope.meeting.readers import read_meeting
-from meetscope.meeting.record import Flags, Floats, Meeting
+from meetscope.meeting.record import Floats
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
-from meetscope.structure.chapters import WEIGHTS_FILE, ChapterModel, pick_boundaries
-from meetscope.structure.topic_shifts import shift_features
+from meetscope.structure.chapters import ChapterModel, chapter_features, pick_chapters
 from meetscope.structure.turns import transitions
 
-CREDIT = (
-    "Trained on topic labels of ICSI (Janin et al. 2003) and AMI (Carletta et al. 2005), CC BY 4.0."
-)
-FOLDS = 5
-BASIC = ["words", "turns", "pauses", "place"]
+BASIC = ["words", "turns", "pauses", "place", "chat"]
+CHOICES = [[*BASIC, "wording", "meaning"], [*BASIC, "wording"], BASIC]
+THRESHOLD = 0.38
 
 
-@dataclass(frozen=True, eq=False)
-class Example:
-    corpus: str
-    fold: int
-    meeting: Meeting
-    truth: list[float]
-
-    @cached_property
-    def sentences(self) -> Sentences:
-        return Sentences.of(self.meeting)
-
-    @cached_property
-    def shifts(self) -> Groups:
-        return shift_features(self.sentences, encode(excerpt_texts(self.meeting)))
-
-    def within(self, begin: float, end: float) -> Flags:
-        """The sentences that start this long after a true boundary."""
-        lags = self.sentences.spans.start[:, None] - np.array(self.truth)
-        return ((begin <= lags) & (lags <= end)).any(axis=1)
-
-    @cached_property
-    def opens(self) -> Flags:
-        """The first sentence with a few words at each boundary."""
-        start = self.sentences.spans.start
-        worded = np.flatnonzero(self.sentences.lengths >= 3)
-        firsts = worded[
-            np.minimum(np.searchsorted(start[worded], np.array(self.truth) - 2), len(worded) - 1)
-        ]
-        return np.isin(np.arange(len(start)), firsts)
+@cache
+def with_chapters() -> list[Example]:
+    return [example for example in (*calls(), *icsi(), *ami()) if example.chapters]
 
 
-def load_examples() -> list[Example]:
-    starts = defaultdict(list)
-    with (CORPORA / "icsi-topics.tsv").open() as file:
-        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            if row["level"] == "1":
-                starts[row["meeting"]].append(float(row["start"]))
-    examples = []
-    for n, (name, times) in enumerate(sorted(starts.items())):
-        meeting = read_meeting(unpacked("icsi") / f"{name}.mrt")
-        examples += [
-            Example("ICSI", n % FOLDS, meeting, sorted(times)[1:]),
-            Example("ICSI as Zoom cues", n % FOLDS, as_captions(meeting), sorted(times)[1:]),
-        ]
-    names = ami_labels.names("topics", "topic")
-    teams = sorted({name[:6] for name in names})
-    return examples + [
-        Example(
-            "AMI",
-            teams.index(name[:6]) % FOLDS,
-            ami_labels.meeting(name),
-            ami_labels.topic_starts(name)[1:],
-        )
-        for name in names
-    ]
+@cache
+def rows_of(example: Example) -> Rows:
+    """The sentences next to a boundary are neither right nor wrong."""
+    features = chapter_features(reading_of(example), encode(excerpt_texts(example.meeting)))
+    return Rows(features, opens(example), opens(example) | ~after_boundary(example, -15, 15))
 
 
-def train(
-    examples: Sequence[Example], vocabulary: list[str], variants: Sequence[list[str]]
-) -> ChapterModel:
-    def fit_cues(chosen: Sequence[Example]) -> ChapterModel:
-        lines = [grams for example in chosen for grams in example.sentences.grams]
-        opens = np.concatenate([e.opens + 0.3 * e.within(-2, 12) for e in chosen])
-        closes = np.concatenate([e.within(-20, -2) * 1.0 for e in chosen])
-        return ChapterModel(
-            CREDIT,
-            fit_wording(lines, opens, vocabulary),
-            fit_wording(lines, closes, vocabulary),
-            {},
-            0,
-        )
-
-    # The cue scores that the regression learns from must come from meetings it has not seen.
-    folds = {example.fold for example in examples}
-    without = {fold: fit_cues([e for e in examples if e.fold != fold]) for fold in folds}
-    rows = [
-        Rows(
-            without[e.fold].with_cues(e.sentences, e.shifts), e.opens, e.opens | ~e.within(-15, 15)
-        )
-        for e in examples
-    ]
-    fitted = {
-        "+".join(groups): Linear.fit(rows, groups, inverse_penalty=0.05) for groups in variants
-    }
-    model = msgspec.structs.replace(fit_cues(examples), variants=fitted)
-
-    full = fitted["+".join(variants[0])]
-    likely = [
-        (e, 1 / (1 + np.exp(-full.log_odds(own.features))))
-        for e, own in zip(examples, rows, strict=True)
-        if e.corpus != "AMI"
-    ]
-
-    def weaker_side(threshold: float) -> float:
-        _, _, recall, precision = score(
-            [(e, pick_boundaries(e.sentences, p, threshold)) for e, p in likely]
-        )
-        return min(recall, precision)
-
-    return msgspec.structs.replace(
-        model, threshold=max([step / 50 for step in range(10, 28)], key=weaker_side)
-    )
+def train(examples: Sequence[Example], choices: Sequence[list[str]]) -> ChapterModel:
+    rows = list(map(rows_of, examples))
+    return ChapterModel(Variants.fit(rows, choices, inverse_penalty=0.05), THRESHOLD)
 
 
 def window_errors(truth: list[float], found: list[float], duration: float) -> tuple[float, float]:
@@ -161,12 +64,11 @@ def matched(truth: list[float], found: list[float]) -> int:
 
 
 def score(results: Sequence[tuple[Example, list[float]]]) -> tuple[float, float, float, float]:
-    pk, window_diff = np.mean(
-        [window_errors(e.truth, found, e.meeting.duration) for e, found in results], axis=0
-    )
-    hits = sum(matched(example.truth, found) for example, found in results)
-    true, claimed = sum(len(e.truth) for e, _ in results), sum(len(found) for _, found in results)
-    return pk, window_diff, hits / true, hits / max(claimed, 1)
+    errors = [window_errors(e.boundaries, found, e.meeting.duration) for e, found in results]
+    hits = sum(matched(example.boundaries, found) for example, found in results)
+    true = sum(len(example.boundaries) for example, _ in results)
+    claimed = sum(len(found) for _, found in results)
+    return *np.mean(errors, axis=0), hits / true, hits / max(claimed, 1)
 
 
 @remember
@@ -187,32 +89,18 @@ def text_tiling(texts: list[str], starts: list[float]) -> list[float]:
 
 
 def main() -> None:
-    examples = load_examples()
-    by_corpus = {
-        name: [e for e in examples if e.corpus == name]
-        for name in ("ICSI", "ICSI as Zoom cues", "AMI")
-    }
-    icsi, ami = (
-        set(everyday_grams([e.meeting for e in by_corpus[name]])) for name in ("ICSI", "AMI")
-    )
-    vocabulary, full = sorted(icsi & ami), [*BASIC, "meaning", "cues"]
-    if "--save" in sys.argv:
-        model = train(examples, vocabulary, [full, [*BASIC, "cues"], BASIC])
-        WEIGHTS_FILE.write_bytes(msgspec.json.encode(model))
-        return
-    models = [
-        train([e for e in examples if e.fold != fold], vocabulary, [full]) for fold in range(FOLDS)
-    ]
+    models = [train(seen, CHOICES[:1]) for seen in without_each_fold(with_chapters())]
 
-    def ours(e: Example) -> list[float]:
-        model = models[e.fold]
-        return pick_boundaries(
-            e.sentences, model.probabilities(e.sentences, e.shifts), model.threshold
-        )
+    def ours(example: Example) -> list[float]:
+        model = models[example.fold]
+        chances = model.scorer.probabilities(rows_of(example).features)
+        chapters = pick_chapters(reading_of(example), chances, model.threshold)
+        return [example.sentences.spans.start[own.start] for own in chapters[1:]]
 
-    for corpus, chosen in by_corpus.items():
+    for corpus in (ICSI, ICSI_AS_ZOOM, AMI):
+        chosen = [example for example in with_chapters() if example.corpus == corpus]
         usual = np.sum([e.meeting.duration for e in chosen]) / np.sum(
-            [len(e.truth) + 1 for e in chosen]
+            [len(e.chapters) for e in chosen]
         )
         methods = {
             "Meetscope": ours,

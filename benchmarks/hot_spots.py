@@ -11,13 +11,20 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.corpora import CORPORA, encode, print_table, unpacked
+from benchmarks.labelled import icsi
+from benchmarks.unseen import tags_of
 from meetscope.assets import WEIGHTS
 from meetscope.hotspot.corpus import read_corpus
+from meetscope.hotspot.debate import debate_features, debate_model
 from meetscope.hotspot.detectors import DEFAULT_WEIGHTS
 from meetscope.hotspot.inputs import Signals, Turns
+from meetscope.hotspot.moments import Scores, hot_spots_of
 from meetscope.hotspot.scoring import folds, unweighted_average_recall
 from meetscope.hotspot.training import examples_of, train
+from meetscope.learning.reading import Reading
+from meetscope.learning.sentences import Sentences
 from meetscope.meeting.activity import count_touching
+from meetscope.meeting.record import Meeting
 
 SOURCES = {
     "Overlap and laughter (ICSI)": Signals(Turns.OVERLAPPING, True, True, True),
@@ -36,8 +43,14 @@ SOURCES = {
 
 
 def main() -> None:
+    fold_of = {example.name: example.fold for example in icsi()}
+
+    def read(meeting: Meeting) -> Reading:
+        sentences = Sentences.of(meeting)
+        return Reading(sentences, tags_of(sentences, fold_of[meeting.title]))
+
     corpus = [
-        examples_of(labelled, encode)
+        examples_of(labelled, encode, read)
         for labelled in read_corpus(unpacked("icsi"), CORPORA / "icsi-prosody.tsv.xz")
     ]
     if "--save" in sys.argv:
@@ -50,11 +63,19 @@ def main() -> None:
             for example in (meeting[signals.turns] for meeting in test):
                 # As in the product, a meeting with no sound is scored without it.
                 seen = replace(signals, voice=signals.voice and example.inputs.prosody is not None)
-                found, truth = model.score(example.inputs, seen), example.labelled
+                reading, own, truth = (
+                    example.inputs.reading,
+                    example.inputs.windows,
+                    example.labelled,
+                )
+                debate = debate_model().scorer.probabilities(debate_features(reading, own))
+                found = hot_spots_of(
+                    Scores(reading, own, model.involvement(example.inputs, seen), debate)
+                )
                 probability = np.array(found.probabilities)
                 rows = np.column_stack([truth.is_hot, probability, probability >= found.threshold])
                 windows[name].append(rows[truth.is_scored])
-                start, end = np.array([(m.start, m.end) for m in found.moments]).T
+                start, end = np.array([moment.peak for moment in found.moments]).T
                 proper = count_touching(truth.proper, start, end) > 0
                 top_three[name] += list(count_touching(truth.involved, start, end)[proper][:3] > 0)
 

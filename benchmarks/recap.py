@@ -1,128 +1,155 @@
-"""Key lines, decisions and actions on AMI, each team in one fold. `--save` writes the weights."""
+"""The recap on real calls, cross-validated by series. `--save` writes the shipped weights.
+
+The figures are those that the corpus's README defines.
+"""
 
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
 
 import msgspec
 import numpy as np
 
-from benchmarks import ami_labels
-from benchmarks.corpora import print_table, unpacked
-from meetscope.learning.linear import Groups, Linear, Rows, sigmoid
-from meetscope.learning.sentences import Sentences
-from meetscope.learning.wording import everyday_grams, fit_wording
-from meetscope.meeting.readers import read_meeting
-from meetscope.meeting.record import Flags
-from meetscope.structure.quotes import KINDS, WEIGHTS_FILE, QuoteModel, is_firm, sentence_features
+from benchmarks import chapters
+from benchmarks.corpora import encode, print_table
+from benchmarks.labelled import CALLS, Example, share_of, terms
+from benchmarks.targets import states, targets
+from benchmarks.unseen import CREDIT, one_to_one, ratio, reading_of, without_each_fold
+from meetscope.learning.linear import Linear, Rows, Variants
+from meetscope.meeting.excerpts import excerpt_texts
+from meetscope.structure import owners
+from meetscope.structure.outcomes import OutcomeModel, outcome_features
+from meetscope.structure.phrase_table import PhraseTable
+from meetscope.structure.quotes import Quotable
+from meetscope.structure.recap import WEIGHTS_FILE, Recap, RecapModel, recap
 
-CREDIT = "Trained on the summaries of the AMI Meeting Corpus (Carletta et al. 2005), CC BY 4.0."
-FOLDS = 5
-LINES_A_MEETING = {"decisions": 1.4, "actions": 1.8}
-
-
-@dataclass(frozen=True, eq=False)
-class Example:
-    fold: int
-    sentences: Sentences
-    features: Groups
-    truth: dict[str, Flags]
+SURE, POSSIBLE = 0.27, 0.15
+IDLE_TITLES = ("Opening", "Closing")
+Figures = dict[str, tuple[float, float]]
+"""One call's share of each figure's numerator and denominator."""
 
 
-def load_examples() -> list[Example]:
-    names = ami_labels.names("extractive", "summlink")
-    teams = sorted({name[:6] for name in names})
-    examples = []
-    for name in names:
-        sentences = Sentences.of(ami_labels.meeting(name))
-        start, end = sentences.spans.start[:, None], sentences.spans.end[:, None]
-        truth = {}
-        for kind, spans in ami_labels.summary_spans(name).items():
-            first, last = np.array(spans).reshape(-1, 2).T
-            # Others' talk overlaps an act too, but does not begin or end on the same word.
-            shares_an_edge = (np.abs(start - first) < 0.02) | (np.abs(end - last) < 0.02)
-            holds_it = (start <= first) & (last <= end) & (last - first > 1.5)
-            truth[kind] = (shares_an_edge | holds_it).any(axis=1)
-        examples.append(
-            Example(teams.index(name[:6]) % FOLDS, sentences, sentence_features(sentences), truth)
-        )
-    return examples
+@cache
+def title_rows(call: Example) -> Rows:
+    """A phrase is right if the title holds it, and a little right if it holds most of it."""
+    cuts = np.searchsorted(call.sentences.spans.start, np.array(call.boundaries) - 2).tolist()
+    titles = [title for _, title in call.chapters]
+    members = [
+        range(0) if title in IDLE_TITLES else range(*edges)
+        for title, edges in zip(titles, pairwise([0, *cuts, len(call.sentences)]), strict=True)
+    ]
+    table = PhraseTable.of(reading_of(call), members)
+    phrases = zip(table.spellings, table.chapter, strict=True)
+    truth = np.array([share_of(terms(phrase), terms(titles[n])) ** 3 for phrase, n in phrases])
+    return Rows(table.features, truth)
 
 
-def train(examples: Sequence[Example], vocabulary: list[str]) -> QuoteModel:
-    def fit_words(chosen: Sequence[Example]) -> QuoteModel:
-        lines = [grams for example in chosen for grams in example.sentences.grams]
-        targets = {kind: np.concatenate([e.truth[kind] for e in chosen]) * 1.0 for kind in KINDS}
-        return QuoteModel(
-            CREDIT, {k: fit_wording(lines, t, vocabulary) for k, t in targets.items()}, {}, {}
-        )
+@cache
+def outcome_rows(call: Example) -> Rows:
+    return Rows(outcome_features(Quotable(reading_of(call))), targets(call)["outcome"])
 
-    without = {
-        fold: fit_words([e for e in examples if e.fold != fold])
-        for fold in {e.fold for e in examples}
+
+@cache
+def owner_rows(call: Example) -> list[Rows]:
+    rows = []
+    for note in (note for note in call.notes if note.owner):
+        for sentence in np.flatnonzero(states(call, note) >= 0.6).tolist():
+            who, owner = owners.candidates(reading_of(call), sentence), terms(note.owner)
+            truth = np.array([bool(owner & terms(name or "")) for name in who.names]) * 1.0
+            if not owner & terms(" ".join(call.meeting.speakers)):  # a group, by another name
+                truth[-1] = max(truth[-1], 0.5)
+            rows.append(Rows(who.features, truth))
+    return rows
+
+
+def train(examples: Sequence[Example], choices: Sequence[list[str]]) -> RecapModel:
+    calls = [example for example in examples if example.corpus == CALLS]
+    titles, outcomes = list(map(title_rows, calls)), list(map(outcome_rows, calls))
+    owned = [rows for call in calls for rows in owner_rows(call)]
+    return RecapModel(
+        CREDIT,
+        chapters.train(examples, choices),
+        Variants.fit(titles, [["counts", "wording"], ["counts"]], inverse_penalty=0.1),
+        OutcomeModel(
+            scorer=Linear.fit(outcomes, list(outcomes[0].features), inverse_penalty=0.03),
+            owner=Linear.fit(owned, ["roles"], inverse_penalty=0.05),
+            sure=SURE,
+            possible=POSSIBLE,
+        ),
+    )
+
+
+def chapter_figures(call: Example, found: Recap) -> Figures:
+    cuts = [chapter.start for chapter in found.chapters[1:]]
+    near = one_to_one((abs(a - b), a, b) for a in call.boundaries for b in cuts if abs(a - b) <= 60)
+
+    def title_scores() -> Iterator[float]:
+        ends = [*call.boundaries, call.meeting.duration]
+        for (start, title), end in zip(call.chapters, ends, strict=True):
+            if title not in IDLE_TITLES:
+                ours = max(
+                    found.chapters, key=lambda c: min(c.end, end) - max(c.start, start)
+                ).title
+                yield 2 * len(terms(title) & terms(ours)) / (len(terms(title)) + len(terms(ours)))
+
+    titles = list(title_scores())
+    return {
+        "Boundary F1": (2 * len(near), len(cuts) + len(call.boundaries)),
+        "Title F1": (sum(titles), len(titles)),
     }
-    features = [without[e.fold].with_wording(e.sentences, e.features) for e in examples]
-    scorers = {
-        kind: Linear.fit(
-            [
-                Rows(f, e.truth[kind], e.sentences.lengths >= 3)
-                for f, e in zip(features, examples, strict=True)
-            ],
-            list(features[0]),
-            inverse_penalty=0.05,
-        )
-        for kind in KINDS
+
+
+def quotation_figures(call: Example, found: Recap, *, with_subjects: bool) -> Figures:
+    def shown(time: float, text: str) -> str:
+        return f"{found.chapter_at(time).title}: {text}" if with_subjects else text
+
+    sure = [outcome for outcome in found.outcomes if outcome.is_sure]
+    texts = [shown(o.time, " ".join(quote.text for quote in o.quotes)) for o in sure]
+    pairs = one_to_one(
+        (distance, k, n)
+        for k, note in enumerate(call.notes)
+        for n, outcome in enumerate(sure)
+        if (distance := abs(note.time - outcome.quotes[0].start)) <= 90
+        and share_of(terms(note.text), terms(texts[n], 60)) >= 0.25
+    )
+    matches = [(call.notes[k], sure[n]) for k, n in pairs.items()]
+    owned = [bool(terms(k.owner) & terms(ours.owner or "", 4)) for k, ours in matches if k.owner]
+    summary = terms(" ".join(shown(quote.start, quote.text) for quote in found.summary), 200)
+    covered = [share_of(terms(highlight), summary) >= 0.4 for highlight in call.highlights]
+    return {
+        "Decisions and actions, F1": (2 * len(pairs), len(sure) + len(call.notes)),
+        "Their precision": (len(pairs), len(sure)),
+        "Kind right": (sum(note.kind == ours.kind for note, ours in matches), len(pairs)),
+        "Owner right": (sum(owned), len(owned)),
+        "Summary coverage": (np.mean(covered), 1) if covered else (0, 0),
     }
-    thresholds, firmness = {}, [is_firm(example.sentences) for example in examples]
-    for kind, lines in LINES_A_MEETING.items():
-        ranked = np.sort(
-            np.concatenate(
-                [
-                    sigmoid(scorers[kind].log_odds(f)) * firm
-                    for f, firm in zip(features, firmness, strict=True)
-                ]
-            )
-        )
-        thresholds[kind] = round(float(ranked[-round(lines * len(examples))]), 4)
-    return msgspec.structs.replace(fit_words(examples), scorers=scorers, thresholds=thresholds)
 
 
 def main() -> None:
-    examples = load_examples()
-    # Only what ICSI's people say too, so that AMI's remote controls are no sign of a decision.
-    icsi = everyday_grams([read_meeting(path) for path in sorted(unpacked("icsi").glob("B*.mrt"))])
-    vocabulary = sorted(set(icsi) & set(everyday_grams([e.sentences.meeting for e in examples])))
+    examples = chapters.with_chapters()
     if "--save" in sys.argv:
-        WEIGHTS_FILE.write_bytes(msgspec.json.encode(train(examples, vocabulary)))
+        WEIGHTS_FILE.write_bytes(msgspec.json.encode(train(examples, chapters.CHOICES)))
         return
-    models = [train([e for e in examples if e.fold != fold], vocabulary) for fold in range(FOLDS)]
-    tallies = {kind: np.zeros(4) for kind in KINDS}
-    for example in examples:
-        model, sentences = models[example.fold], example.sentences
-        probabilities = model.probabilities(sentences, example.features)
-        outcomes = model.outcomes(sentences, probabilities)
-        picks = {kind: [n for n, found in outcomes.items() if found == kind] for kind in KINDS}
-        picks["summary"] = np.argsort(-probabilities["summary"])[:10].tolist()
-        for kind, picked in picks.items():
-            truth, longest = example.truth[kind], np.argsort(-sentences.lengths)[: len(picked)]
-            tallies[kind] += (
-                len(picked),
-                truth[picked].sum(),
-                truth[longest].sum(),
-                truth.mean() * len(picked),
-            )
-    tallies["decisions and actions"] = tallies["decisions"] + tallies["actions"]
+    models = [train(seen, chapters.CHOICES[:1]) for seen in without_each_fold(examples)]
+    calls = [example for example in examples if example.corpus == CALLS]
+    recaps = {
+        call: recap(reading_of(call), encode(excerpt_texts(call.meeting)), models[call.fold])
+        for call in calls
+    }
+    whole = [
+        chapter_figures(call, found) | quotation_figures(call, found, with_subjects=True)
+        for call, found in recaps.items()
+    ]
+    bare = [quotation_figures(call, found, with_subjects=False) for call, found in recaps.items()]
     print_table(
+        [f"{len(calls)} calls", "As exported", "The quotations without their subjects"],
         [
-            f"AMI, {len(examples)} meetings",
-            "Lines a meeting",
-            "Precision",
-            "Longest sentences",
-            "Random",
-        ],
-        [
-            [kind, f"{lines / len(examples):.1f}", *(f"{right / lines:.1%}" for right in rights)]
-            for kind, (lines, *rights) in tallies.items()
+            [
+                name,
+                *(ratio(calls, [f[name] for f in own]) for own in (whole, bare) if name in own[0]),
+            ]
+            for name in whole[0]
         ],
     )
 

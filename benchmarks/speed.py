@@ -23,6 +23,7 @@ from benchmarks.page_timing import time_pages
 from benchmarks.search_quality import load_questions
 from meetscope import Archive
 from meetscope.choices import Mode
+from meetscope.learning.reading import Reading
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
 from meetscope.structure.topic_matrix import (
     Rarity,
@@ -131,7 +132,8 @@ def analyses(_: int) -> None:
         quick, slow = min(timed(ours) for _ in range(5)), timed(plain)
         rows.append([name, f"{quick:.1f} ms", f"{slow:.0f} ms", f"{slow / quick:.0f}×"])
     caches = inside(archive).search.caches
-    scoring = timed(lambda: caches.analyses.detector.hot_spots(meeting, caches.vectors.of(entry)))
+    reading = Reading.of(meeting)
+    scoring = timed(lambda: caches.analyses.detector.hot_spots(reading, caches.vectors.of(entry)))
     rows.append(["Hot spots, given the vectors", f"{scoring:.0f} ms", "", ""])
     print_table(["Bmr005, 71 minutes", "Meetscope", "Plain, same result", "Gain"], rows)
 

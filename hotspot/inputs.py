@@ -11,11 +11,13 @@ from meetscope.hotspot.features import utterance_features, voice_features, windo
 from meetscope.hotspot.windows import STEP, Windows
 from meetscope.language.detection import ENGLISH
 from meetscope.language.encoder import Vectors
-from meetscope.learning.linear import Groups, blur, sigmoid
+from meetscope.learning.linear import Columns, Groups, blur, sigmoid
+from meetscope.learning.reading import Reading
 from meetscope.learning.wording import grams_of
 from meetscope.meeting.prosody import Prosody
 from meetscope.meeting.record import Floats, Meeting
 
+_LIVELY_TAGS = ("involved", "draws a laugh", "debate", "small talk")
 _LONGEST_TIME_BETWEEN_LAUGHS = 600.0
 """Seconds, on average. Laughter that is marked less often was mostly not marked."""
 
@@ -89,10 +91,14 @@ class Signals:
 class Inputs:
     """One meeting's features. Those that a learned score feeds take that score as an argument."""
 
-    meeting: Meeting
+    reading: Reading
     windows: Windows
     vectors: Vectors | None
     prosody: Prosody | None = None
+
+    @property
+    def meeting(self) -> Meeting:
+        return self.reading.meeting
 
     @cached_property
     def grams(self) -> list[set[str]]:
@@ -109,7 +115,9 @@ class Inputs:
 
     def for_utterances(self, wording: Floats) -> Groups:
         nearby = {f"wording within {reach} lines": blur(wording, reach) for reach in (2, 8)}
-        return self._utterances | {"wording": {"wording": wording} | nearby}
+        return self._utterances | {
+            "wording": {"wording": wording} | nearby | self._tags_of_utterances
+        }
 
     def for_windows(self, involvement: Floats, wording: Floats, topic: Floats) -> Groups:
         """`involvement` is each utterance's log odds. A window is hot if any one is involved."""
@@ -120,8 +128,33 @@ class Inputs:
                 "involved lines": np.log(windows.total(said, sigmoid(involvement)) + 0.01),
                 "most involved line": windows.highest(said, np.minimum(involvement, 2), -7.0),
             },
-            "wording": {"wording": windows.total(said, wording) / (lines + 3)},
+            "wording": {"wording": windows.total(said, wording) / (lines + 3)}
+            | self._tags_of_windows,
             "topic": {"topic": topic},
+        }
+
+    @cached_property
+    def _tags_of_utterances(self) -> Columns:
+        if self.reading.tags is None:
+            return {}
+        start, tags = self.reading.sentences.spans.start, self.reading.tags.of_sentences
+        return {
+            tag: np.interp(self.meeting.utterances.start, start, tags[tag]) for tag in _LIVELY_TAGS
+        }
+
+    @cached_property
+    def _tags_of_windows(self) -> Columns:
+        if self.reading.tags is None:
+            return {}
+        said, tags = self.reading.sentences.spans, self.reading.tags.of_sentences
+        lines = self.windows.total(said, np.ones(len(said)))
+        rates = {
+            tag: np.log(self.windows.total(said, sigmoid(tags[tag])) / (lines + 3) + 0.003)
+            for tag in _LIVELY_TAGS
+        }
+        return rates | {
+            f"most {tag}": self.windows.highest(said, tags[tag], -5.0)
+            for tag in ("involved", "draws a laugh")
         }
 
     @cached_property

@@ -1,116 +1,187 @@
-"""From window probabilities to ranked moments that can be played and explained."""
+"""From the windows' scores to ranked moments that can be played and explained."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-import msgspec
 import numpy as np
 
-from meetscope.hotspot.windows import LENGTH, Windows
-from meetscope.meeting.activity import count_touching
-from meetscope.meeting.record import Floats, Meeting, Spans
+from meetscope.hotspot.model import Involvement
+from meetscope.hotspot.spots import A_DEBATE, DEBATES_WEIGHT, HotSpots, Moment, Span
+from meetscope.hotspot.windows import LENGTH, STEP, Windows
+from meetscope.language.fillers import as_quotation
+from meetscope.learning.reading import Reading
+from meetscope.learning.sentences import Quote
+from meetscope.meeting.record import UNKNOWN, Flags, Floats, Ints, Spans
 
-_LEAD, _TAIL, _LONGEST = 12.0, 10.0, 75.0
+_RUN_UP, _RESPONSE, _LONGEST_PEAK = 20.0, 15.0, 75.0
+_LONGEST_TURN_IN_A_DEBATE = 240.0
+_DEBATES_EDGE = 0.6
+"""The share of its peak probability at which a debate begins and ends."""
 _MOST_MOMENTS_AN_HOUR = 30
-_SURE = 0.45
 _NUMBERS = "no one two three four five six seven eight nine".split()
 _REASONS = {
     "overlap": "people talking at once",
     "exchanges": "rapid exchanges",
-    "wording": "lively wording",
-    "topic": "an engaging subject",
     "voice": "raised voices",
-    "pace": "unbroken talk",
 }
 
 
-class Moment(msgspec.Struct, frozen=True):
-    start: float
-    end: float
-    probability: float
-    key_line: int
-    reasons: tuple[str, ...]
+@dataclass(frozen=True, eq=False)
+class Scores:
+    reading: Reading
+    windows: Windows
+    involvement: Involvement
+    debate: Floats
+
+    @cached_property
+    def lines(self) -> Spans:
+        """Sentences, or utterances where the source has no words."""
+        meeting = self.reading.meeting
+        said = meeting.utterances
+        return self.reading.sentences.spans if meeting.has_words else said[meeting.by_people(said)]
+
+    @cached_property
+    def is_business(self) -> Flags:
+        has_words = self.reading.meeting.has_words
+        return ~self.reading.is_small_talk if has_words else np.ones(len(self.lines), bool)
+
+    def appeal(self, *, in_debate: bool) -> Floats:
+        """How well each line would stand for a moment."""
+        meeting, tags = self.reading.meeting, self.reading.tags
+        appeal = np.interp(
+            self.lines.start, meeting.utterances.start, self.involvement.of_utterances
+        )
+        if tags and in_debate:
+            appeal = tags.of_sentences["debate"] + tags.of_sentences["highlight"]
+        if meeting.has_words:  # "Yeah!" may score highest, but it tells a reader nothing
+            words = self.reading.sentences.lengths
+            appeal = appeal - np.maximum(7 - words, 0) - np.maximum(words - 30, 0) / 10
+        return np.asarray(appeal)
 
 
-class HotSpots(msgspec.Struct, frozen=True):
-    starts: list[float]
-    probabilities: list[float]
-    threshold: float
-    moments: list[Moment]
-    """Hottest first, and on below the threshold, so that highlights of any length can be filled."""
-
-    @property
-    def hot_moments(self) -> list[Moment]:
-        return [moment for moment in self.moments if moment.probability >= self.threshold]
-
-    def covers(self, time: float) -> bool:
-        """Whether this is in a moment that is surely hot. The threshold lets in a third of a meeting."""
-        return any(m.start <= time <= m.end for m in self.moments if m.probability >= _SURE)
-
-    def highlights(self, minutes: float) -> list[tuple[float, float]]:
-        """The best moments that fit into this time, in the order in which they happened."""
-        chosen: list[tuple[float, float]] = []
-        left = minutes * 60
-        for moment in self.moments:
-            if moment.end - moment.start <= left or not chosen:
-                chosen.append((moment.start, min(moment.end, moment.start + left)))
-                left -= moment.end - moment.start
-        return sorted(chosen)
-
-
-def find_moments(
-    meeting: Meeting,
-    windows: Windows,
-    probabilities: Floats,
-    involvement: Floats,
-    causes: Callable[[int, int], Sequence[str]],
-) -> list[Moment]:
-    """`causes` names the feature groups that raise a window's and a line's score, strongest first."""
-    said = meeting.utterances
-    # "Yeah!" may score highest, but it tells a reader nothing.
-    words = np.diff(meeting.word_offsets)
-    appeal = np.where(
-        meeting.by_people(said), involvement - 3.0 * (words < 5) * meeting.has_words, -99
+def hot_spots_of(scores: Scores) -> HotSpots:
+    windows, involvement = scores.windows, scores.involvement
+    has_talk = windows.touch(scores.reading.meeting.utterances)
+    return HotSpots(
+        starts=windows.start.tolist(),
+        probabilities=(involvement.probabilities * has_talk).round(4).tolist(),
+        debates=(scores.debate * has_talk).round(4).tolist(),
+        threshold=involvement.threshold,
+        moments=_find_moments(scores),
     )
-    window_of, line_of = windows.pairs(said)
-    order = np.lexsort((appeal[line_of], window_of))
-    key_lines = dict(zip(window_of[order].tolist(), line_of[order].tolist(), strict=True))
 
+
+def _find_moments(scores: Scores) -> list[Moment]:
+    """Debates take their lines first. Then each lively window gives the talk around its best line."""
+    lines, windows = scores.lines, scores.windows
+    most = _MOST_MOMENTS_AN_HOUR * (1 + scores.reading.meeting.duration // 3600)
+    appeals = {argued: scores.appeal(in_debate=argued) for argued in (True, False)}
+    window_of, line_of = windows.pairs(lines)
     moments: list[Moment] = []
-    for window in np.argsort(-probabilities, kind="stable").tolist():
-        if window not in key_lines or len(moments) > _MOST_MOMENTS_AN_HOUR * (
-            1 + meeting.duration // 3600
-        ):
-            continue
-        line, probability = key_lines[window], round(float(probabilities[window]), 3)
-        start, end = _around(said, line, windows.start[window])
-        touched = [n for n, m in enumerate(moments) if start < m.end and m.start < end]
-        if not touched:
-            reasons = _reasons(meeting, start, end, causes(window, line))
-            moments.append(Moment(start, end, probability, line, reasons))
-        elif len(touched) == 1 and probability >= 0.8 * (other := moments[touched[0]]).probability:
-            start, end = min(start, other.start), max(end, other.end)
-            if end - start <= _LONGEST:
-                moments[touched[0]] = msgspec.structs.replace(other, start=start, end=end)
-    return moments
+    is_free = scores.is_business.copy()
+    for window, stretch in _stretches(scores):
+        own = line_of[window_of == window]
+        seconds = lines.end[own] - lines.start[own]
+        # A window owes its score to all its talk, so most of that must be neither idle nor taken.
+        if seconds[is_free[own]].sum() > 0.7 * seconds.sum() and len(moments) < most:
+            is_argued = (
+                DEBATES_WEIGHT * scores.debate[window] > scores.involvement.probabilities[window]
+            )
+            own = own[is_free[own]]
+            line = int(own[appeals[bool(stretch and is_argued)][own].argmax()])
+            room = lines[np.array(_run_around(is_free, line))]
+            peak = _peak(room, (lines.start[line], lines.end[line]), windows.start[window])
+            span = _exchange(room, peak, stretch) if stretch else peak
+            moments.append(_moment(scores, window, line, peak, span))
+            is_free &= (lines.end <= span[0]) | (lines.start >= span[1])
+    return sorted(moments, key=lambda moment: -moment.heat)
 
 
-def _around(said: Spans, line: int, window: float) -> tuple[float, float]:
-    """The line with its run-up and its response, from an utterance's start to another's end."""
-    start, end = said.start[line], said.end[line]
-    first = said.start[np.searchsorted(said.start, start - _LEAD)]
-    last = said.end[(said.end <= end + _TAIL) & (said.start >= first)].max()
-    if last - first > _LONGEST:  # a long turn: only its part in the window is hot
+def _stretches(scores: Scores) -> Iterator[tuple[int, Span | None]]:
+    """Each debate's hottest window, with the debate's time; then every window, the hottest first."""
+    debate, middle = scores.debate, scores.windows.start + LENGTH / 2
+    around = np.pad(debate, 1)
+    peaks = np.flatnonzero((debate >= A_DEBATE) & (debate >= around[:-2]) & (debate >= around[2:]))
+    for window in peaks[np.argsort(-debate[peaks], kind="stable")].tolist():
+        run = _run_around(debate >= debate[window] * _DEBATES_EDGE, window)
+        heat = np.maximum(DEBATES_WEIGHT * debate, scores.involvement.probabilities)[run]
+        yield run[int(heat.argmax())], (middle[run[0]] - STEP, middle[run[-1]] + STEP)
+    for window in np.argsort(-scores.involvement.probabilities, kind="stable").tolist():
+        yield window, None
+
+
+def _run_around(flags: Flags, place: int) -> range:
+    breaks = np.r_[-1, np.flatnonzero(~flags), len(flags)]
+    after = np.searchsorted(breaks, place)
+    return range(breaks[after - 1] + 1, breaks[after])
+
+
+def _peak(room: Spans, line: Span, window: float) -> Span:
+    """The line with its run-up and its response, from one line's start to another's end."""
+    first = room.start[np.searchsorted(room.start, line[0] - _RUN_UP)]
+    last = room.end[(room.end <= line[1] + _RESPONSE) & (room.start >= first)].max()
+    if last - first > _LONGEST_PEAK:  # one long line: only its part in the window is hot
         first, last = max(first, window), min(last, window + LENGTH)
     return float(first), float(last)
 
 
-def _reasons(meeting: Meeting, start: float, end: float, groups: Sequence[str]) -> tuple[str, ...]:
-    laughs = meeting.laughs
-    laughers = len(set(laughs.speaker[(laughs.end > start) & (laughs.start < end)].tolist()))
-    laughter = (
-        f"{_NUMBERS[laughers]} people laughing" if 1 < laughers < len(_NUMBERS) else "laughter"
+def _exchange(room: Spans, peak: Span, stretch: Span) -> Span:
+    """The turns that answer one another around the peak. A speech is no part of an exchange."""
+    said = room[(room.end > stretch[0]) & (room.start < stretch[1])]
+    firsts = np.flatnonzero(np.diff(said.speaker, prepend=UNKNOWN - 1))
+    if len(firsts) < 2:
+        return peak
+    start, end = said.start[firsts], np.maximum.reduceat(said.end, firsts)
+    turn = max(int(np.searchsorted(start, np.mean(peak))) - 1, 0)
+    is_short = end - start <= _LONGEST_TURN_IN_A_DEBATE
+    if not is_short[turn]:
+        return peak
+    run = _run_around(is_short, turn)
+    return min(float(start[run[0]]), peak[0]), max(float(end[run].max()), peak[1])
+
+
+def _moment(scores: Scores, window: int, line: int, peak: Span, span: Span) -> Moment:
+    lines, reading = scores.lines, scores.reading
+    middle = scores.windows.start + LENGTH / 2
+    is_inside = (middle > span[0] + LENGTH / 2) & (middle < span[1] - LENGTH / 2)
+    is_inside[window] = True
+    text = as_quotation(reading.sentences.texts[line]) if reading.meeting.has_words else ""
+    speakers = _speakers(lines, span)
+    # One voice makes no debate, however it argues.
+    debate = float(scores.debate[is_inside].max()) if len(speakers) != 1 else 0.0
+    is_lively = scores.involvement.probabilities[window] >= scores.involvement.threshold
+    causes = scores.involvement.causes(window, float(lines.start[line])) if is_lively else []
+    reasons = ["debate"] if debate >= A_DEBATE else []
+    return Moment(
+        *span,
+        peak=peak,
+        key_line=Quote(*lines[np.array([line])].rows()[0], text),
+        probability=round(float(scores.involvement.probabilities[is_inside].max()), 3),
+        debate=round(debate, 3),
+        speakers=speakers,
+        reasons=(*reasons, *_reasons(reading, peak, causes))[:2],
     )
-    phrases = _REASONS | ({"laughter": laughter} if laughers else {})
-    if count_touching(meeting.utterances, np.array([start]), np.array([end]))[0] < 4:
+
+
+def _speakers(lines: Spans, span: Span) -> tuple[int, ...]:
+    """Those who have a twentieth of the talk or more."""
+    named = lines[lines.speaker != UNKNOWN]
+    seconds = np.bincount(named.speaker, named.end.clip(*span) - named.start.clip(*span))
+    order: Ints = np.argsort(-seconds, kind="stable")
+    return tuple(order[seconds[order] > seconds.sum() / 20].tolist())
+
+
+def _reasons(reading: Reading, span: Span, groups: Sequence[str]) -> tuple[str, ...]:
+    """Only what can be heard there."""
+    laughs, said = (
+        spans[(spans.end > span[0]) & (spans.start < span[1])]
+        for spans in (reading.meeting.laughs, reading.meeting.utterances)
+    )
+    phrases, laughers = dict(_REASONS), len(set(laughs.speaker.tolist()))
+    if laughers:
+        is_counted = 1 < laughers < len(_NUMBERS)
+        phrases["laughter"] = f"{_NUMBERS[laughers]} people laughing" if is_counted else "laughter"
+    if np.count_nonzero(np.diff(said.speaker)) < 3:
         del phrases["exchanges"]
-    return tuple(phrases[group] for group in groups if group in phrases)[:3]
+    return tuple(phrases[group] for group in groups if group in phrases)

@@ -17,6 +17,7 @@ from meetscope.hotspot.inputs import VOICED, Inputs, Signals, Turns
 from meetscope.hotspot.model import Model, Variant
 from meetscope.language.encoder import Vectors
 from meetscope.learning.linear import Linear, Rows
+from meetscope.learning.reading import Reading
 from meetscope.learning.wording import everyday_grams, fit_wording, wording_scores
 from meetscope.meeting import degrade
 from meetscope.meeting.activity import count_touching
@@ -85,7 +86,11 @@ class Example:
 Examples = dict[Turns, Example]
 
 
-def examples_of(labelled: Labelled, encode: Callable[[list[str]], Vectors]) -> Examples:
+def examples_of(
+    labelled: Labelled,
+    encode: Callable[[list[str]], Vectors],
+    read: Callable[[Meeting], Reading] = Reading.of,
+) -> Examples:
     meetings = {turns: degraded(labelled.meeting) for turns, degraded in _DEGRADED.items()}
     verbatim, tidied = (
         encode(excerpt_texts(meetings[t])) for t in (Turns.OVERLAPPING, Turns.CAPTIONS)
@@ -94,7 +99,7 @@ def examples_of(labelled: Labelled, encode: Callable[[list[str]], Vectors]) -> E
         turns: Example(
             labelled,
             Inputs(
-                meeting,
+                read(meeting),
                 labelled.windows,
                 verbatim if turns is Turns.OVERLAPPING else tidied,
                 _prosody_for(meeting, labelled),

@@ -110,8 +110,32 @@ class Chapter:
     start: float
     end: float
     title: str
+    is_small_talk: bool
     returns_to: int | None
     """The earlier chapter whose topic this one takes up again, by its place."""
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """An ellipsis stands where words were cut."""
+
+    start: float
+    end: float
+    speaker: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Point:
+    """Of a summary."""
+
+    start: float
+    end: float
+    speaker: str | None
+    subject: str
+    quote: str
+    text: str
+    """The subject and the quotation, to be read alone."""
 
 
 @dataclass(frozen=True)
@@ -123,7 +147,16 @@ class Outcome:
     start: float
     end: float
     speaker: str | None
+    """Of the first quotation."""
+    subject: str
+    quotes: tuple[Quotation, ...]
     text: str
+    """The subject and the quotations, to be read alone; or else what someone reworded them to."""
+    owner: str | None
+    due: str | None
+    """In the words that were used, such as `by Friday`."""
+    is_sure: bool
+    is_reworded: bool
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from meetscope.pages.edit_dialog import open_edit_dialog
 from meetscope.pages.parts import component, notice
 from meetscope.pages.share_dialog import share_dialog
 
-_PENALTIES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0, 1.5, 2.0)
+_PENALTIES = (0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 8.0)
 
 
 def show() -> None:
@@ -56,5 +56,5 @@ def _penalty_slider(id_: str, default: float) -> None:
             options,
             default,
             key=f"penalty {id_}",
-            help="The penalty weight of BIC segmentation. Lower finds more. The paper uses 1.",
+            help="The penalty weight of BIC segmentation. Lower finds more.",
         )

@@ -59,6 +59,12 @@ def _edit(id_: str, edit: dict[str, Any], _: Request) -> Response:
             archive.remove_bookmark(id_, bookmark)
         case {"action": "rename chapter", "id": str(chapter), "title": str(title)}:
             archive.rename_chapter(id_, chapter, title)
+        case {"action": "mark outcome", "line": str(line), "kind": str(kind)}:
+            archive.mark_outcome(id_, line, kind)
+        case {"action": "edit outcome", "id": str(outcome), "details": dict(details)}:
+            archive.edit_outcome(id_, outcome, **details)
+        case {"action": "dismiss outcome", "id": str(outcome)}:
+            archive.dismiss_outcome(id_, outcome)
         case _:
             raise MeetscopeError("This page is out of date. Reload it.")
     state.after_edit()

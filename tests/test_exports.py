@@ -40,7 +40,9 @@ def test_an_export_imports_again(sample, tmp_path, format_):
 
 
 def test_peoples_text_stays_text(archive, tmp_path):
-    said = "=cmd() [x](http://example.org) &lt;/script&gt;&lt;img src=x&gt;"
+    said = (
+        "=cmd() [x](http://example.org) &lt;/script&gt;&lt;img src=x&gt; is what the form was sent."
+    )
     add(archive, write(tmp_path / "a.vtt", vtt([(1, 9, "@Ines", said)])))
     archive.edit("a", title="</title><b>x ../..")
     [entry] = archive.meetings()

@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from meetscope.assets import SAMPLE
 from meetscope.hotspot.corpus import is_involved, read_corpus
@@ -9,17 +11,24 @@ from meetscope.hotspot.detectors import Detector
 from meetscope.hotspot.features import paper_activity, paper_laughter
 from meetscope.hotspot.inputs import Signals, Turns
 from meetscope.hotspot.scoring import unweighted_average_recall
+from meetscope.hotspot.spots import HotSpots, Moment
 from meetscope.hotspot.training import ALL_SIGHTS, examples_of, train
 from meetscope.hotspot.windows import Windows
+from meetscope.learning.reading import Reading
+from meetscope.learning.sentences import Quote, Sentences
 from meetscope.meeting import degrade
 from meetscope.meeting.assemble import Laugh
 from meetscope.meeting.prosody import pitch_and_energy
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Spans
-from tests.helpers import ORCHARD, meeting_of, write_recording
+from tests.helpers import ORCHARD, lines_of, meeting_of, write_recording
 
 DETECTOR = Detector()
 LAUNCH = read_meeting(SAMPLE / "2026-02-10 Launch planning.vtt")
+
+
+def spots_of(meeting, recording=None):
+    return DETECTOR.hot_spots(Reading.of(meeting), recording=recording)
 
 
 def without_laughter(meeting):
@@ -64,7 +73,7 @@ def test_the_papers_features_by_hand():
 
 @pytest.mark.parametrize("source", [lambda meeting: meeting, without_laughter])
 def test_the_scripted_argument_and_joke_are_hottest(source):
-    found = DETECTOR.hot_spots(source(LAUNCH))
+    found = spots_of(source(LAUNCH))
     argument, joke = sorted(found.moments[:2], key=lambda moment: moment.start)
     assert abs(argument.start - time_of("It's not a contract")) < 45
     assert abs(joke.start - time_of("A real goat")) < 45
@@ -73,9 +82,7 @@ def test_the_scripted_argument_and_joke_are_hottest(source):
 
 def test_reasons_name_only_what_the_source_shows():
     def reasons(meeting):
-        return " ".join(
-            reason for moment in DETECTOR.hot_spots(meeting).moments for reason in moment.reasons
-        )
+        return " ".join(reason for moment in spots_of(meeting).moments for reason in moment.reasons)
 
     assert "people laughing" in reasons(LAUNCH)
     zoom = reasons(degrade.as_captions(without_laughter(LAUNCH)))
@@ -86,9 +93,9 @@ def test_reasons_name_only_what_the_source_shows():
 
 def test_a_recording_adds_the_voice():
     zoom = degrade.as_captions(without_laughter(LAUNCH))
-    heard = DETECTOR.hot_spots(zoom, recording=SAMPLE / "2026-02-10 Launch planning.opus")
+    heard = spots_of(zoom, recording=SAMPLE / "2026-02-10 Launch planning.opus")
     assert any("raised voices" in moment.reasons for moment in heard.moments)
-    assert heard.probabilities != DETECTOR.hot_spots(zoom).probabilities
+    assert heard.probabilities != spots_of(zoom).probabilities
 
 
 def test_pitch_and_energy_of_a_known_tone(tmp_path):
@@ -111,30 +118,56 @@ def test_the_model_is_chosen_by_what_the_meeting_can_tell():
 
 def test_names_do_not_drive_the_score():
     renamed = replace(LAUNCH, speakers=("me013", "me011", "fe008", "mn015", "me018"))
-    assert DETECTOR.hot_spots(renamed) == DETECTOR.hot_spots(LAUNCH)
+    assert spots_of(renamed) == spots_of(LAUNCH)
     assert not {"morgan", "pzm", "aurora", "icsi", "smartkom"} & set(
         DETECTOR.model.wording["verbatim"]
     )
 
 
-def test_highlights_fit_and_are_cut_at_utterance_edges():
-    spans = DETECTOR.hot_spots(LAUNCH).highlights(2)
+def test_highlights_fit_and_are_cut_between_sentences():
+    spans, sentences = spots_of(LAUNCH).highlights(2), Sentences.of(LAUNCH).spans
     assert 90 < sum(end - start for start, end in spans) <= 120
-    assert all(
-        start in LAUNCH.utterances.start and end in LAUNCH.utterances.end for start, end in spans
-    )
+    assert all(start in sentences.start and end in sentences.end for start, end in spans)
+
+
+@given(st.lists(st.tuples(st.floats(1, 75), st.floats(0, 900)), max_size=8), st.floats(0.1, 20))
+def test_highlights_never_exceed_their_minutes(lengths, minutes):
+    moments = [
+        Moment(at, at + peak + rest, (at, at + peak), Quote(at, at + 1, 0, ""), 0.5, 0, (), ())
+        for at, (peak, rest) in zip(range(0, 8000, 1000), lengths, strict=False)
+    ]
+    spans = HotSpots([], [], [], 0.25, moments).highlights(minutes)
+    assert sum(end - start for start, end in spans) <= minutes * 60 + 1e-6
+    assert bool(spans) == bool(moments)
+
+
+def test_a_moment_inside_a_ten_minute_turn_stays_short():
+    argued = " ".join(text for *_, text in lines_of(LAUNCH)[40:160])
+    lines = [
+        (0, 8, "A", "What do you make of the prices?"),
+        (8, 608, "B", argued),
+        (608, 615, "A", "I disagree with all of that."),
+    ]
+    moments = spots_of(meeting_of(lines)).moments
+    assert moments
+    assert max(moment.end - moment.start for moment in moments) <= 75
+
+
+def without_tags(meeting):
+    """The shipped tagger has learnt from these meetings, and would flatter the test."""
+    return Reading(Sentences.of(meeting), None)
 
 
 def test_training_learns_what_holds_in_other_meetings(icsi):
     corpus = [
-        examples_of(labelled, lambda texts: np.zeros((len(texts), 384)))
+        examples_of(labelled, lambda texts: np.zeros((len(texts), 384)), without_tags)
         for labelled in read_corpus(icsi)
     ]
     signals = Signals(Turns.OVERLAPPING, True, True, False)
     model = train(corpus[::2], [signals])
     truth, called = [], []
     for example in (meeting[signals.turns] for meeting in corpus[1::2]):
-        found, scored = model.score(example.inputs, signals), example.labelled.is_scored
+        found, scored = model.involvement(example.inputs, signals), example.labelled.is_scored
         truth += list(example.labelled.is_hot[scored])
         called += list(np.array(found.probabilities)[scored] >= found.threshold)
     assert unweighted_average_recall(np.array(truth), np.array(called)) > 70

@@ -1,13 +1,19 @@
 """Chapters and quotations, against the scripts of the sample meetings."""
 
+from dataclasses import replace
+
 import numpy as np
+import pytest
 
 from benchmarks.chapters import matched, window_errors
 from meetscope.assets import SAMPLE
-from meetscope.language.fillers import without_fillers
+from meetscope.language.fillers import as_quotation, without_fillers
+from meetscope.language.tokens import tokens
+from meetscope.learning.reading import Reading
 from meetscope.meeting.readers import read_meeting
+from meetscope.structure.deadlines import due_in
 from meetscope.structure.recap import recap
-from tests.helpers import lines_of, meeting_of, recap_of, record_of
+from tests.helpers import add, hot_spots_of, lines_of, meeting_of, recap_of, record_of, vtt, write
 
 LAUNCH = SAMPLE / "2026-02-10 Launch planning.vtt"
 
@@ -29,8 +35,9 @@ def test_chapters_start_where_the_script_changes_topic(sample):
     ]
     assert len(exact) >= 0.7 * (len(chapters) - 1) >= 3
     assert [chapter.end for chapter in chapters[:-1]] == [chapter.start for chapter in chapters[1:]]
-    assert "lock" in chapters[0].title.lower()
-    assert any(chapter.returns_to == 0 for chapter in chapters)
+    locks = [n for n, chapter in enumerate(chapters) if chapter.start <= 60][-1]
+    assert "lock" in chapters[locks].title.lower()
+    assert any(chapter.returns_to == locks for chapter in chapters)
 
 
 def test_a_long_silence_is_no_chapter():
@@ -40,28 +47,141 @@ def test_a_long_silence_is_no_chapter():
         for a, b, who, text in lines
     ]
     meeting = meeting_of(paused)
-    for chapter in recap(meeting, None, None).chapters:
+    for chapter in recap(Reading.of(meeting), None).chapters:
         assert (
             (meeting.words.start >= chapter.start) & (meeting.words.start < chapter.end)
         ).sum() >= 25
 
 
-def test_every_line_is_a_quotation_and_the_plain_outcomes_are_found(sample):
-    entry = sample.meeting("Launch planning")
-    meeting, found = record_of(sample, entry), recap_of(sample, entry)
+def test_every_line_is_a_quotation(sample):
+    meeting, found = record_of(sample, "Launch planning"), recap_of(sample, "Launch planning")
+    words = meeting.words
     for quote in [
-        *found.outcomes,
+        *found.summary,
+        *(quote for outcome in found.outcomes for quote in outcome.quotes),
         *(line for chapter in found.chapters for line in chapter.key_lines),
     ]:
         said = (
-            (meeting.words.start >= quote.start)
-            & (meeting.words.end <= quote.end)
-            & (meeting.words.speaker == quote.speaker)
+            (words.start >= quote.start)
+            & (words.end <= quote.end)
+            & (words.speaker == quote.speaker)
         )
-        assert quote.text.split() == without_fillers(np.array(meeting.word_texts)[said])
-    kinds = {quote.text: quote.kind for quote in found.outcomes}
-    assert kinds["So we have decided on two prices."] == "Decision"
-    assert kinds["I will write the job advert tomorrow and take it to the college."] == "Action"
+        heard = iter(tokens(" ".join(np.array(meeting.word_texts)[said])))
+        assert all(token in heard for token in tokens(quote.text)), quote
+
+
+def test_a_summary_is_short_and_each_point_has_its_subject(sample):
+    for meeting in sample.meetings():
+        points, titles = sample.summary(meeting), [c.title for c in sample.chapters(meeting)]
+        assert 5 <= len(points) <= 8
+        assert len(" ".join(point.text for point in points).split()) < 200
+        assert all(point.subject in titles for point in points)
+
+
+@pytest.mark.parametrize(
+    ("words", "kind", "owner", "due"),
+    [
+        ("We have decided on two prices.", "decision", None, None),
+        ("I will write the job advert tomorrow", "action", "Tom Lindqvist", "tomorrow"),
+        ("I will rework the forecast", "action", "Elena Rossi", "by Thursday"),
+    ],
+)
+def test_the_scripted_outcomes_are_found(sample, words, kind, owner, due):
+    [found] = [one for one in sample.outcomes("Launch planning") if words in one.text]
+    assert (found.kind, found.owner, found.due) == (kind, owner, due)
+
+
+def test_a_request_goes_to_whoever_is_asked_and_is_quoted_with_the_answer():
+    lines = lines_of(read_meeting(LAUNCH))[:30]
+    at = lines[-1][1] + 30
+    lines += [
+        (
+            at,
+            at + 6,
+            "Maya Okafor",
+            "Daniel, could you please send the wiring diagram to the factory by Friday?",
+        ),
+        (at + 6, at + 8, "Daniel Reyes", "Sure, will do."),
+        (at + 9, at + 15, "Maya Okafor", "The next item is the price of the monthly membership."),
+    ]
+    last = recap(Reading.of(meeting_of(lines)), None).outcomes[-1]
+    assert (last.kind, last.owner, last.due) == ("action", "Daniel Reyes", "by Friday")
+    assert last.quotes[-1].text == "Sure, will do."
+
+
+def test_small_talk_is_one_chapter_that_nothing_quotes_and_playback_passes(archive, tmp_path):
+    greetings = [
+        "Hello everyone, good morning. Can you hear me?", "Yes, we can hear you. How was your weekend?",
+        "Lovely, thanks. Let's wait a few more minutes for the others to join.", "Hi, sorry I'm late.",
+        "No worries. Is the recording on?", "Yes, we are live. Welcome, everyone.",
+    ]  # fmt: skip
+    lines = [
+        (10 * n, 10 * n + 6, ("Maya Okafor", "Tom Lindqvist")[n % 2], text)
+        for n, text in enumerate(greetings)
+    ]
+    lines += [
+        (a + 60, b + 60, who, text) for a, b, who, text in lines_of(read_meeting(LAUNCH))[9:90]
+    ]
+    add(archive, write(tmp_path / "call.vtt", vtt(lines)))
+    [meeting] = archive.meetings()
+    opening, first, *_ = archive.chapters(meeting)
+    assert (opening.title, opening.is_small_talk, first.is_small_talk) == ("Opening", True, False)
+    assert lines[5][0] <= opening.end <= lines[6][0]
+    assert archive.views.player(meeting, "", None)["firstTime"] == first.start
+    shown = [
+        *archive.summary(meeting),
+        *archive.outcomes(possible=True),
+        *hot_spots_of(archive, meeting).moments,
+    ]
+    assert min(one.start for one in shown) >= opening.end
+    assert "Opening" not in archive.views.table([meeting])[0]["covered"]
+
+
+def test_another_language_gets_chapters_and_a_summary_and_no_outcomes():
+    found = recap(Reading.of(replace(read_meeting(LAUNCH), language="de")), None)
+    assert len(found.chapters) > 2
+    assert len(found.summary) >= 5
+    assert found.outcomes == []
+
+
+def test_a_title_spells_an_identifier_in_full():
+    talk = [
+        "The next item is RFC 9413, on error handling.", "I read 9413 last night, and the parser breaks it.",
+        "Then 9413 needs a stricter parser in the gateway.", "We could ship 9413 with the spring release.",
+    ]  # fmt: skip
+    lines = [(8 * n, 8 * n + 7, "AB"[n % 2], text) for n, text in enumerate(talk)]
+    assert "RFC 9413" in recap(Reading.of(meeting_of(lines)), None).chapters[0].title
+
+
+@pytest.mark.parametrize(
+    ("said", "quoted"),
+    [
+        ("Okay, so, we ship in, like, a week.", "We ship in … a week."),
+        (
+            "Yeah, I think we should try… we could ask, you know, the city.",
+            "I think … we could ask … the city.",
+        ),
+        ("I like the, plan, and", "I like the plan …"),
+        ("We can, but it costs 1,200 euros.", "We can, but it costs 1,200 euros."),
+        ("No, we will not sign.", "No, we will not sign."),
+    ],
+)
+def test_padding_and_false_starts_are_cut_with_an_ellipsis(said, quoted):
+    assert as_quotation(said) == quoted
+
+
+@pytest.mark.parametrize(
+    ("said", "due"),
+    [
+        ("I'll send it by the end of the week.", "by the end of the week"),
+        ("I will look today, and fix it by March 3rd or tomorrow.", "by March 3rd"),
+        ("We will merge it in a day or two.", "in a day or two"),
+        ("We spoke about it on Monday.", None),
+        ("I may 5 times ask, and will march on.", None),
+    ],
+)
+def test_due_dates(said, due):
+    assert due_in(said) == due
 
 
 def test_fillers_go_and_nothing_else():

@@ -39,7 +39,7 @@ export class Drafts {
       );
       this.#open.set(key, form);
     }
-    const first = this.get(key).querySelector("textarea, input");
+    const first = this.get(key).querySelector("textarea, input, select");
     queueMicrotask(() => (first.matches("input") && first.select(), first.focus()));
     return this.get(key);
   }

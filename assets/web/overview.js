@@ -51,7 +51,8 @@ function meetingRow(meeting) {
     : h("span.muted", {}, "Not analysed yet");
   return h(
     "tr", {},
-    h("td.title", {}, link("", meeting.href, h("bdi", {}, meeting.title)), meeting.source && h("span.badge", { title: "Has a recording" }, meeting.hasVideo ? "Video" : "Audio")),
+    h("td.title", {}, link("", meeting.href, h("bdi", {}, meeting.title)), meeting.source && h("span.badge", { title: "Has a recording" }, meeting.hasVideo ? "Video" : "Audio"),
+      meeting.covered.length > 0 && h(".covered", { dir: "auto" }, meeting.covered.join(" · "))),
     h("td", {}, dateOf(meeting)),
     h("td", {}, lengthText(meeting.duration)),
     h("td", {}, meeting.speakers.length ? people(meeting.speakers, 4) : h("span.muted", {}, "Not named")),

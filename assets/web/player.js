@@ -46,9 +46,12 @@ function layout(data, playback, view, drafts, signal) {
   const notice = h("p.muted.notice", { role: "status" }, data.notices.join(" "));
   playback.addEventListener("failed", () => (notice.textContent = "This browser could not play the recording."), { signal });
   if (playback.media) playback.media.hidden = !data.hasVideo;
+  // Someone who has searched wants to see where the matches lie; anyone else, to catch up.
+  const [summed, timed] = [recap(data, playback, drafts, view), [timeline.element, notice]];
+  const parts = data.query ? [timed, summed] : [summed, timed];
   return h(
     ".player", {},
-    h(".main", {}, bar, timeline.element, notice, recap(data, playback, drafts, view), !data.isReel && matrices(data, playback, signal), speakerTable(data, playback), keys),
+    h(".main", {}, bar, parts, !data.isReel && matrices(data, playback, signal), speakerTable(data, playback), keys),
     h(".side", {}, playback.media, transcript.element),
   );
 }

@@ -1,5 +1,6 @@
-// The meeting in a minute: chapters, decisions, hot moments, and what was written beside the talk.
-import { clock, h, iconButton, lengthText, link, person, tabbed } from "./dom.js";
+// The meeting in two minutes: its recap, chapters and hot moments, and what was written beside the talk.
+import { clock, h, iconButton, lengthText, link, people, person, tabbed } from "./dom.js";
+import { minutes } from "./minutes.js";
 
 export function recap(data, playback, drafts, view) {
   const playable = (start, ...content) =>
@@ -19,13 +20,16 @@ export function recap(data, playback, drafts, view) {
       keyLines.map((line) => h("button.item.key-line", { onclick: () => playback.playFrom(line.start) }, quote(line))),
     );
   };
-  const moment = ({ start, reasons, keyLine }) =>
-    playable(start, reasons.length > 0 && h("b.reasons", {}, reasons.join(", ")), keyLine.text && quote(keyLine));
+  const moment = ({ start, end, subject, speakers, reasons, keyLine }) =>
+    playable(
+      start,
+      h("span.about", {}, h("b", { dir: "auto" }, subject), people(speakers.map((who) => data.speakers[who]), 4), h("span.muted", {}, [lengthText(end - start), ...reasons].join(", "))),
+      keyLine.text && quote(keyLine),
+    );
   const highlights = h(
     ".row.highlights", {}, "Play the highlights in",
     Object.entries(data.highlights).map(([minutes, spans]) => h("button", { onclick: () => playback.playSpans(spans) }, `${minutes} min`)),
   );
-  const outcome = (line) => playable(line.start, h("span.badge", {}, line.kind), quote(line));
   const bookmark = ({ id, start, text }) =>
     h(".row", {}, playable(start, text || "Bookmark"), drafts && iconButton("close", "Remove this bookmark", () => drafts.save({ action: "remove bookmark", id })));
   const message = ({ start, author, text }) =>
@@ -34,12 +38,12 @@ export function recap(data, playback, drafts, view) {
   const nothing = (text) => [h("p.muted.empty", {}, text)];
 
   const tabs = [
+    data.chapters.length > 0 && !data.isReel && ["Recap", [minutes(data, playable, drafts, view)]],
     data.chapters.length > 0 && !data.isReel && ["Chapters", data.chapters.map(chapter)],
     ["Hot moments", [
       Object.keys(data.highlights).length > 0 && highlights,
       data.moments.length ? data.moments.slice(0, data.isReel ? Infinity : 8).map(moment) : nothing("No moment stands out: this was a calm meeting."),
     ]],
-    data.outcomes.length > 0 && ["Decisions and actions", [h("p.muted.hint", {}, "Quotations that are likely to be one. Play them to be sure."), data.outcomes.map(outcome)]],
     data.bookmarks.length > 0 && ["Bookmarks", data.bookmarks.map(bookmark)],
     data.chat.length > 0 && ["Chat", data.chat.map(message)],
     data.notes.length > 0 && ["Imported notes", data.notes.map((note) => h("p.note", { dir: "auto" }, withLinks(note)))],

@@ -1,4 +1,4 @@
-// One zoomable time axis: chapters, hot spots, who speaks, turn boundaries, matches and the playhead.
+// One zoomable time axis: chapters, involvement, debate, who speaks, turn boundaries, matches and the playhead.
 import { contextOf, keepDrawn, withTooltip } from "./canvas.js";
 import { clock, colourOf, h, lastAtOrBefore, person } from "./dom.js";
 
@@ -6,6 +6,7 @@ const MOST_LANES = 10;
 const SHORTEST_VIEW = 20;
 const TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400];
 const HOT = "#e4572e";
+const DEBATE = "#0f8b8d";
 const MATCH = "#d99a00";
 
 export class Timeline {
@@ -65,9 +66,14 @@ export class Timeline {
   #layOut() {
     const { data } = this;
     const marks = [...data.bookmarks, ...data.chat];
+    const curve = (kind, label, help, values, colour) => {
+      const moments = data.moments.filter(({ reasons }) => reasons.includes("debate") === (kind === "debate"));
+      return { kind, label, help, values, height: 30, draw: (c, tall) => this.#drawCurve(c, tall, values, colour, moments) };
+    };
     const rows = [
       data.chapters.length > 1 && { kind: "chapters", label: "Chapters", height: 26, draw: (...all) => this.#drawChapters(...all) },
-      data.hotSpots && { kind: "hot", label: "Hot spots", height: 38, help: "How likely people are to be highly involved", draw: (...all) => this.#drawHotSpots(...all) },
+      data.hotSpots && curve("hot", "Involvement", "How likely it is that someone is amused, disagreeing or keen", data.hotSpots.probabilities, HOT),
+      data.hotSpots && curve("debate", "Debate", "How likely it is that people are weighing one another's positions", data.hotSpots.debates, DEBATE),
       ...this.#lanes(),
       data.matches.length > 0 && { kind: "matches", label: "Matches", height: 18, draw: (c, tall) => this.#drawMarks(c, tall, data.matches, MATCH) },
       marks.length > 0 && { kind: "marks", label: data.chat.length ? "Chat, bookmarks" : "Bookmarks", height: 18, draw: (c, tall) => this.#drawMarks(c, tall, marks, "#7c7ff0") },
@@ -105,8 +111,8 @@ export class Timeline {
     });
   }
 
-  #drawHotSpots(context, height) {
-    const { starts, probabilities } = this.data.hotSpots;
+  #drawCurve(context, height, probabilities, colour, moments) {
+    const { starts } = this.data.hotSpots;
     const floor = height - 3;
     const outline = new Path2D();
     outline.moveTo(this.#x(this.whole[0]), floor);
@@ -114,11 +120,11 @@ export class Timeline {
     starts.forEach((start, index) => outline.lineTo(this.#x(start + 30), floor - probabilities[index] * (floor - 2)));
     outline.lineTo(this.#x(this.whole[1]), floor - probabilities.at(-1) * (floor - 2));
     outline.lineTo(this.#x(this.whole[1]), floor);
-    context.fillStyle = `${HOT}45`;
+    context.fillStyle = `${colour}45`;
     context.fill(outline);
     context.clip(outline);
-    context.fillStyle = HOT;
-    for (const { start, end } of this.data.moments) {
+    context.fillStyle = colour;
+    for (const { start, end } of moments) {
       context.fillRect(this.#x(start), 0, Math.max(this.#x(end) - this.#x(start), 2), height);
     }
   }
@@ -156,12 +162,14 @@ export class Timeline {
     const row = this.rows.findLast(({ top }) => top <= y) ?? this.rows[0];
     const { chapters, hotSpots, moments, lines, turnBoundaries } = this.data;
     const within = ({ start, end }) => start <= time && time <= end;
+    const chance = (what) => {
+      const probability = row.values[Math.max(lastAtOrBefore(hotSpots.starts, time - 22.5), 0)];
+      return [`${Math.round(100 * probability)}% likely to be ${what}`, moments.find(within)?.subject];
+    };
     const details = {
       chapters: () => [chapters.find(within)?.title],
-      hot: () => {
-        const probability = hotSpots.probabilities[Math.max(lastAtOrBefore(hotSpots.starts, time - 22.5), 0)];
-        return [`${Math.round(100 * probability)}% likely to be a hot spot`, moments.find(within)?.reasons.join(", ")];
-      },
+      hot: () => chance("a hot spot"),
+      debate: () => chance("a debate"),
       speaker: () => {
         const speaker = row.spans.find(([start, end]) => start <= time && time <= end)?.[2];
         const line = lines.speaker.findIndex((who, n) => who === speaker && lines.start[n] <= time && time <= lines.end[n]);

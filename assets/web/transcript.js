@@ -1,5 +1,6 @@
 // The transcript, which follows the playhead word by word until the reader scrolls away.
 import { clock, h, iconButton, lastAtOrBefore, marked, person } from "./dom.js";
+import { kindChoice } from "./minutes.js";
 
 const LINES_PER_BLOCK = 40;
 const BLOCKS_AT_ONCE = 4;
@@ -14,7 +15,11 @@ export class Transcript {
     this.scroller = h(".scroller", { tabindex: 0, role: "region", "aria-label": "Transcript" }, content);
     this.#fillFrom(0, signal);
     this.element = h(".transcript", {}, this.scroller, this.resume, h("datalist", { id: "speakers" }, data.speakers.map(([name]) => h("option", { value: name }))));
-    this.pencil = drafts && iconButton("pencil", "Correct this line", () => this.edit(this.hovered));
+    this.tools = drafts && h(
+      "span.tools", {},
+      iconButton("check", "Mark as a decision or an action", () => this.#mark(this.hovered)),
+      iconButton("pencil", "Correct this line", () => this.edit(this.hovered)),
+    );
 
     const stopFollowing = () => this.#follow(false);
     this.scroller.addEventListener("wheel", stopFollowing, { passive: true });
@@ -40,6 +45,13 @@ export class Transcript {
     const speaker = h("input", { value: seen.speaker ?? "", list: "speakers", "aria-label": "Who said it", placeholder: "Who said it" });
     const edit = () => ({ action: "correct", seen, text: text.value, speaker: speaker.value });
     this.lines[index].after(this.drafts.open(seen.id, [text, speaker], edit));
+    this.#follow(false);
+  }
+
+  #mark(index) {
+    const line = this.data.lineIds[index];
+    const kind = kindChoice("action");
+    this.lines[index].after(this.drafts.open(`mark ${line}`, ["Mark this line as", kind], () => ({ action: "mark outcome", line, kind: kind.value })));
     this.#follow(false);
   }
 
@@ -72,7 +84,7 @@ export class Transcript {
         this.blocks[block].append(h(".turn", { "data-line": index }, speaker && person(...speaker), h("span.time", {}, time)));
       }
       this.lines[index] = h("p.line", { "data-line": index, dir: "auto" }, marked(lines.text[index], this.data.marks[index]));
-      this.blocks[block].append(this.lines[index], this.drafts?.get(this.data.lineIds[index]) ?? "");
+      this.blocks[block].append(this.lines[index], ...["", "mark "].map((form) => this.drafts?.get(form + this.data.lineIds[index]) ?? ""));
     }
   }
 
@@ -97,7 +109,7 @@ export class Transcript {
     if (!line || this.hovered === Number(line.dataset.line)) return;
     this.hovered = Number(line.dataset.line);
     this.#words(this.hovered);
-    if (this.pencil) line.append(this.pencil);
+    if (this.tools) line.append(this.tools);
   }
 
   #click(target) {

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Self
 from platformdirs import user_cache_path
 
 from meetscope.api.adding import Adding
-from meetscope.api.editing import Editing
 from meetscope.api.opened import AnyPath, MeetingName, default_folder, repairing
 from meetscope.api.reading import Reading
+from meetscope.api.recap_editing import RecapEditing
 from meetscope.assets import SAMPLE
 from meetscope.indexing.backup import back_up
 from meetscope.indexing.indexed_store import IndexedStore
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from meetscope.api.views import Views
 
 
-class Archive(Adding, Reading, Editing):
+class Archive(Adding, Reading, RecapEditing):
     """A folder of meetings, which any number of threads and processes may use at once.
 
     >>> with Archive("my archive") as archive:

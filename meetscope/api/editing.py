@@ -102,12 +102,6 @@ class Editing(Opened):
             lambda: editing.remove_bookmark(self._store, self._entry(meeting), bookmark)
         )
 
-    def rename_chapter(self, meeting: MeetingName, chapter: str, title: str) -> Edit | None:
-        """An empty title brings Meetscope's own back."""
-        entry = self._entry(meeting)
-        second = describing.chapter_second(entry, chapter)
-        return self._saved(lambda: editing.rename_chapter(self._store, entry, second, title))
-
     def move(self, file: str, to: MeetingName) -> Edit | None:
         """Give a recording, a chat log or notes to a meeting; or attach a detached file again."""
         return self._saved(

@@ -16,11 +16,12 @@ from meetscope.results import (
     Line,
     MeetingInfo,
     Outcome,
+    Point,
     Rows,
     SearchHit,
     SearchHits,
 )
-from meetscope.sharing import describing
+from meetscope.sharing import describing, recap_results
 from meetscope.storage import outputs
 from meetscope.times import local_time, parse_date
 
@@ -95,11 +96,21 @@ class Reading(Opened):
     @repairing
     def chapters(self, meeting: MeetingName) -> Rows[Chapter]:
         entry = self._entry(meeting)
-        return Rows(Chapter, describing.chapters(entry, self._indexed.analyses.recap(entry)))
+        return Rows(Chapter, recap_results.chapters(entry, self._indexed.analyses.recap(entry)))
 
-    def outcomes(self, among: Iterable[MeetingName] | MeetingName | None = None) -> Rows[Outcome]:
-        """The likely decisions and actions."""
-        return Rows(Outcome, (one for e in self._entries(among) for one in self._outcomes(e.id)))
+    @repairing
+    def summary(self, meeting: MeetingName) -> Rows[Point]:
+        """Up to eight quotations, under 200 words with their subjects."""
+        entry = self._entry(meeting)
+        recap = self._indexed.analyses.recap(entry)
+        return Rows(Point, recap_results.summary(self._indexed.meeting(entry), recap))
+
+    def outcomes(
+        self, among: Iterable[MeetingName] | MeetingName | None = None, *, possible: bool = False
+    ) -> Rows[Outcome]:
+        """The sure decisions and actions; with `possible`, the less sure ones too."""
+        found = (one for entry in self._entries(among) for one in self._outcomes(entry.id))
+        return Rows(Outcome, (one for one in found if possible or one.is_sure))
 
     def bookmarks(self, meeting: MeetingName) -> Rows[Bookmark]:
         entry = self._entry(meeting)
@@ -160,7 +171,7 @@ class Reading(Opened):
     def _outcomes(self, meeting: str) -> list[Outcome]:
         entry = self._entry(meeting)
         recap = self._indexed.analyses.recap(entry)
-        return describing.outcomes(entry, self._indexed.meeting(entry), recap)
+        return recap_results.outcomes(entry, self._indexed.meeting(entry), recap)
 
 
 def _day(day: Day | None) -> datetime.date | None:

@@ -1,10 +1,34 @@
-"""Speech without its stumbles: filled pauses, word fragments and repeats."""
+"""Speech without its stumbles: filled pauses, word fragments, repeats and false starts."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
-from meetscope.language.tokens import tokens
+from meetscope.language.tokens import SENTENCE_ENDS, tokens
 
+CUT = "…"
 FILLED_PAUSES = frozenset("uh um uhm umm uhh eh ehm er erm ah mm mmm hmm hm huh nnn".split())
+CONJUNCTIONS = frozenset("and but so because".split())
+_PADDING = re.compile(
+    r"(?:^|(?<=[,…] ))(?:(?:and |but |so )?(?:yeah|like)|you know|i mean|kind of|sort of|basically"
+    r"|actually|essentially|okay|ok|well|sorry|let's say|i don't know|so|oh)(?:[,…]|\.$)"
+    r"|(?<=, )right[,?]|\b(?:kind of, like|like|you know|i mean|yeah),|\bbasically\b,?",
+    re.IGNORECASE,
+)
+_RUN_UP = CONJUNCTIONS | frozenset(
+    "then also yeah yep okay ok alright well oh cool great perfect awesome anyway".split()
+)
+"""Words that only get a sentence going."""
+_LEADS_ON = (
+    "an? the to of for in on into these with at from by about as and or but is are was be we i they "
+    r"our your my some will \w+'ll would can should have has just also more"
+).split()
+_FOLLOWS_ON = "of(?! course)|that|about|to|for|with|in"
+_STRAY_COMMA = re.compile(
+    rf"\b({'|'.join(_LEADS_ON)}|\w+(?=, (?:{_FOLLOWS_ON}) )),(?! (?:i|we|you|it|they|there|but|so)\b)",
+    re.IGNORECASE,
+)
+"""Where a recogniser dropped an "um"."""
+_LONGEST_FALSE_START = 6
 
 
 def is_disfluent(word: str) -> bool:
@@ -26,3 +50,45 @@ def without_fillers(words: Iterable[str]) -> list[str]:
                     del kept[-2 * length : -length]
                     break
     return kept
+
+
+def with_cuts(sentence: str) -> list[str]:
+    """Its words, with CUT for padding such as `you know`, and for each false start.
+
+    `we should try… we could, like, ask` → `… we could, … ask`.
+    """
+    kept: list[str] = []
+    for word in _PADDING.sub(f" {CUT} ", sentence).split():
+        if kept and kept[-1].endswith(CUT) and kept[-1] != CUT and word != CUT:
+            lately = range(len(kept))[::-1][:_LONGEST_FALSE_START]
+            restart = next((n for n in lately if bare(kept[n]) == bare(word)), None)
+            if restart is not None:
+                kept[restart:] = [CUT]
+        kept.append(word)
+    return kept
+
+
+def without_run_up(words: Sequence[str]) -> list[str]:
+    """`Okay, so then we ask` → `We ask`."""
+    for place, word in enumerate(words):
+        if word != CUT and bare(word) not in _RUN_UP:
+            return [word.capitalize() if word.islower() else word, *words[place + 1 :]]
+    return []
+
+
+def punctuated(words: Sequence[str]) -> str:
+    """Words and cuts as one text, which ends as a sentence does, or else with a cut."""
+    kept = list(words)
+    while kept and (kept[-1] == CUT or bare(kept[-1]) in CONJUNCTIONS):
+        kept.pop()
+    text = _STRAY_COMMA.sub(r"\1", " ".join(kept))
+    text = re.sub(rf"[, ]*{CUT}[{CUT}, ]*", f" {CUT} ", text).strip(", ")
+    return text if not text or text.endswith((*SENTENCE_ENDS, CUT)) else f"{text} {CUT}"
+
+
+def as_quotation(sentence: str) -> str:
+    return punctuated(without_run_up(with_cuts(sentence))) or sentence
+
+
+def bare(word: str) -> str:
+    return word.strip(".,;:?!…").lower()

@@ -1,6 +1,6 @@
 """Logistic regression over named features, in a form that ships as JSON and can be explained."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from types import EllipsisType
 from typing import Self
@@ -79,6 +79,30 @@ class Linear(msgspec.Struct, frozen=True):
 
     def probabilities(self, groups: Groups) -> Floats:
         return sigmoid(self.log_odds(groups))
+
+
+class Variants(msgspec.Struct, frozen=True):
+    """A regression for each choice of groups that a source may supply."""
+
+    by_groups: dict[str, Linear]
+
+    @classmethod
+    def fit(
+        cls, meetings: Sequence[Rows], choices: Iterable[Sequence[str]], *, inverse_penalty: float
+    ) -> Self:
+        return cls(
+            {
+                _key(groups): Linear.fit(meetings, groups, inverse_penalty=inverse_penalty)
+                for groups in choices
+            }
+        )
+
+    def probabilities(self, groups: Groups) -> Floats:
+        return self.by_groups[_key(groups)].probabilities(groups)
+
+
+def _key(groups: Iterable[str]) -> str:
+    return "+".join(sorted(groups))
 
 
 def sigmoid(log_odds: Floats) -> Floats:

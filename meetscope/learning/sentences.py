@@ -4,15 +4,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+import msgspec
 import numpy as np
 
 from meetscope.language.fillers import without_fillers
 from meetscope.language.tokens import SENTENCE_ENDS, content_terms
-from meetscope.learning.wording import grams_of
-from meetscope.meeting.record import UNKNOWN, Flags, Ints, Meeting, Spans
+from meetscope.meeting.record import UNKNOWN, Flags, Floats, Ints, Meeting, Spans
 
 _PAUSE = 1.5
 _MOST_WORDS = 60
+_ABBREVIATIONS = frozenset("Mr. Mrs. Ms. Dr. Prof.".split())
+
+
+class Quote(msgspec.Struct, frozen=True):
+    start: float
+    end: float
+    speaker: int
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +49,8 @@ class Sentences:
                 words.append([])
             spans[index] = spans[index][0], max(end, spans[index][1]), speaker
             words[index].append(word)
-            if not word.endswith(SENTENCE_ENDS) and len(words[index]) < _MOST_WORDS:
+            goes_on = not word.endswith(SENTENCE_ENDS) or word in _ABBREVIATIONS
+            if goes_on and len(words[index]) < _MOST_WORDS:
                 unfinished[speaker] = index
         unsorted = Spans.of(spans)
         order = np.argsort(unsorted.start, kind="stable")
@@ -56,9 +65,14 @@ class Sentences:
         return [" ".join(without_fillers(words)) for words in self.words]
 
     @cached_property
+    def elapsed(self) -> Floats:
+        """Each start, counted from the first, so that moving the transcript changes no reading."""
+        return np.asarray(self.spans.start - self.spans.start[:1]).round(3)
+
+    @cached_property
     def chair(self) -> int:
         """Whoever is heard in the most of the meeting's minutes, however briefly."""
-        heard = np.unique(np.c_[self.spans.speaker, self.spans.start // 60], axis=0)[:, 0]
+        heard = np.unique(np.c_[self.spans.speaker, self.elapsed // 60], axis=0)[:, 0]
         return int(np.bincount(heard.astype(np.int64) + 1, minlength=1).argmax()) - 1
 
     @cached_property
@@ -70,8 +84,9 @@ class Sentences:
         return np.array([len(text.split()) for text in self.texts], np.int64)
 
     @cached_property
-    def grams(self) -> list[set[str]]:
-        return [grams_of(text) for text in self.texts]
+    def sentence_of_word(self) -> Ints:
+        """For the words of `texts`, end to end."""
+        return np.repeat(np.arange(len(self)), self.lengths)
 
     @cached_property
     def terms(self) -> list[list[str]]:

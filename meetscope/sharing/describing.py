@@ -1,15 +1,12 @@
 """From the archive's own records to the results that programs are given."""
 
-from meetscope.errors import MeetscopeError
 from meetscope.indexing.hits import Hit
-from meetscope.meeting.record import Meeting
-from meetscope.results import Chapter, FileInfo, FileState, Line, MeetingInfo, Outcome, SearchHit
+from meetscope.results import FileInfo, FileState, Line, MeetingInfo, SearchHit
 from meetscope.sharing.links import timed_link
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.files import File, RecordingFile, Version
 from meetscope.storage.overlay import EditedMeeting
 from meetscope.storage.store import Store
-from meetscope.structure.recap import Recap
 
 
 def meeting(store: Store, entry: Entry) -> MeetingInfo:
@@ -57,42 +54,6 @@ def lines(edited: EditedMeeting) -> list[Line]:
     said = edited.meeting
     rows = zip(edited.line_ids, said.utterances.rows(), said.texts, strict=True)
     return [Line(id_, said.name(who), start, end, text) for id_, (start, end, who), text in rows]
-
-
-def chapters(entry: Entry, recap: Recap) -> list[Chapter]:
-    """Each is named by the second at which it starts, on the clock that no edit moves."""
-    return [
-        Chapter(
-            f"{entry.id}-{max(round(c.start - entry.offset), 0)}",
-            c.start,
-            c.end,
-            c.title,
-            c.returns_to,
-        )
-        for c in recap.chapters
-    ]
-
-
-def chapter_second(entry: Entry, id_: str) -> int:
-    second = id_.removeprefix(f"{entry.id}-")
-    if second == id_ or not second.isdecimal():
-        raise MeetscopeError(f"“{entry.title}” has no chapter with the id {id_!r}.")
-    return int(second)
-
-
-def outcomes(entry: Entry, said: Meeting, recap: Recap) -> list[Outcome]:
-    return [
-        Outcome(
-            id=f"{entry.id}-{round(1000 * (quote.end - entry.offset))}",
-            meeting=entry.id,
-            kind=quote.kind.lower(),
-            start=quote.start,
-            end=quote.end,
-            speaker=said.name(quote.speaker),
-            text=quote.text,
-        )
-        for quote in recap.outcomes
-    ]
 
 
 def files(store: Store, entry: Entry) -> list[FileInfo]:

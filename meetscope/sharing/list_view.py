@@ -7,8 +7,10 @@ from meetscope.sharing import View
 from meetscope.sharing.links import meeting_href
 from meetscope.sharing.view import facts
 from meetscope.storage.catalogue import Entry
+from meetscope.structure.recap import Chapter
 from meetscope.times import date_text
 
+_MOST_SUBJECTS = 4
 _STRIP_CELLS = 40
 _MOST_WORTH_WAITING_FOR = 6
 
@@ -46,13 +48,22 @@ def table(indexed: IndexedStore, entries: list[Entry]) -> list[View]:
     hot_spots = analyses.known_hot_spots([entry.number for entry in entries])
     for entry in [e for e in entries if e.number not in hot_spots][:_MOST_WORTH_WAITING_FOR]:
         hot_spots[entry.number] = analyses.hot_spots(entry)
+        analyses.recap(entry)
     rows = []
     for order, entry in enumerate(entries):
         heat: View = {"strip": [], "heat": 0}
         if found := hot_spots.get(entry.number):
-            probabilities = np.array(found.probabilities)
+            probabilities = np.maximum(found.probabilities, found.debates)
             edges = np.linspace(0, len(probabilities), _STRIP_CELLS, endpoint=False).astype(int)
             strip = np.maximum.reduceat(100 * probabilities, np.unique(edges))
             heat = {"strip": strip.astype(int).tolist(), "heat": probabilities.mean()}
-        rows.append(listed(indexed, entry) | {"order": order} | heat)
+        covered = _subjects(analyses.known_chapters(entry))
+        rows.append(listed(indexed, entry) | {"order": order, "covered": covered} | heat)
     return rows
+
+
+def _subjects(chapters: list[Chapter]) -> list[str]:
+    """The titles of the longest chapters, in the order in which they came."""
+    business = [chapter for chapter in chapters if not chapter.is_small_talk]
+    longest = sorted(business, key=lambda chapter: chapter.start - chapter.end)[:_MOST_SUBJECTS]
+    return [chapter.title for chapter in business if chapter in longest]

@@ -8,10 +8,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from meetscope.assets import bundle
+from meetscope.hotspot.spots import Moment
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.meeting.assemble import assemble, cues_of
 from meetscope.meeting.cutting import cut_cues, moved
-from meetscope.meeting.record import Meeting
+from meetscope.meeting.record import UNKNOWN, Meeting
 from meetscope.sharing import View
 from meetscope.sharing.clips import Span, cut, padded
 from meetscope.sharing.view import facts, meeting_view, moment_view, talk_view
@@ -52,30 +53,36 @@ def highlights_page(indexed: IndexedStore, entry: Entry, minutes: float) -> str:
         "id": entry.id,
         "firstTime": 0,
     }
+    recap = indexed.analyses.recap(entry)
     for (start, end), offset in zip(spans, offsets, strict=False):
-        # The key line is taken from the reel, since the meeting's own may run on beyond it.
-        moment = next(m for m in hot_spots.moments if m.start < end and start < m.end)
-        key_time = max(meeting.utterances.start[moment.key_line], start) - start + offset
-        key_line = min(
-            int(np.searchsorted(reel.utterances.start, key_time - 0.002)), len(reel.texts) - 1
-        )
-        shown = moment_view(
-            reel, replace(moment, start=offset, end=offset + end - start, key_line=key_line)
-        )
-        view["moments"].append(shown)
-        title = f"From {clock_text(start)}"
-        view["chapters"].append(
-            {
-                "start": offset,
-                "end": shown["end"],
-                "title": title,
-                "returnsTo": None,
-                "keyLines": [],
-            }
-        )
+        moment = max(hot_spots.moments, key=lambda m: min(m.end, end) - max(m.start, start))
+        subject = recap.subject_at(moment.key_line.start)
+        shown = _in_reel(moment, meeting, reel, (start, end), offset)
+        view["moments"].append(moment_view(shown, subject))
+        title = " · ".join(filter(None, [subject, f"from {clock_text(start)}"]))
+        view["chapters"].append({"start": offset, "end": shown.end, "title": title})
     heading = facts(indexed, entry) | {"duration": reel.duration, "speakers": view["speakers"]}
     heading["title"] = f"Highlights of {entry.title}"
     return _page(heading, view | {"isReel": True}, _sound(indexed, entry, spans))
+
+
+def _in_reel(moment: Moment, meeting: Meeting, reel: Meeting, span: Span, offset: float) -> Moment:
+    """With only the people who are heard in the cut, and the key line only if all of it is."""
+    number = {name: n for n, name in enumerate(reel.speakers)}
+    key, (start, end), said = moment.key_line, span, reel.utterances
+    heard = said.speaker[(said.end > offset) & (said.start < offset + end - start)].tolist()
+    speakers = (number.get(meeting.speakers[who]) for who in moment.speakers)
+    return replace(
+        moment,
+        start=offset,
+        end=offset + end - start,
+        speakers=tuple(who for who in speakers if who is not None and who in heard),
+        key_line=replace(
+            key,
+            speaker=number.get(meeting.name(key.speaker) or "", UNKNOWN),
+            text=key.text if start <= key.start and key.end <= end else "",
+        ),
+    )
 
 
 def _reel(meeting: Meeting, spans: list[Span], offsets: list[float]) -> Meeting:

@@ -7,12 +7,12 @@ from itertools import pairwise
 import msgspec
 import numpy as np
 
-from meetscope.hotspot.moments import HotSpots, Moment
+from meetscope.hotspot.spots import HotSpots, Moment
 from meetscope.indexing.indexed_store import IndexedStore
-from meetscope.language.fillers import without_fillers
+from meetscope.language.detection import ENGLISH
 from meetscope.meeting.activity import join, spurts
 from meetscope.meeting.record import Meeting, Timing
-from meetscope.sharing import View, describing
+from meetscope.sharing import View, recap_results
 from meetscope.sharing.links import timed_link
 from meetscope.sharing.matrix_view import topic_view, turn_view
 from meetscope.storage.asides import Aside
@@ -25,7 +25,6 @@ from meetscope.structure.turns import transitions
 from meetscope.times import date_text
 
 HIGHLIGHT_MINUTES = (2, 5, 10)
-_KEY_LINE_WORDS = 40
 _TIMING_NOTICES = {
     Timing.STARTS: "This transcript has only the start of each turn, so talk time is approximate.",
     Timing.APPROXIMATE: "This transcript has only occasional time marks, so all times are approximate.",
@@ -53,10 +52,11 @@ def meeting_view(indexed: IndexedStore, entry: Entry, penalty: float | None = No
     meeting, minutes = edited.meeting, terms_by_minute(edited.meeting)
     rarity = indexed.search.caches.wordings.rarity(set().union(*minutes))
     turns, link = transitions(meeting), timed_link(entry)
+    recap = indexed.analyses.recap(entry)
     return (
         talk_view(meeting, indexed.catalogue.colours(entry))
-        | hot_spot_view(meeting, indexed.analyses.hot_spots(entry))
-        | _recap_view(entry, indexed.analyses.recap(entry))
+        | _hot_spot_view(meeting, indexed.analyses.hot_spots(entry), recap)
+        | _recap_view(entry, meeting, recap)
         | _aside_view(indexed.asides(entry, meeting))
         | {
             "id": entry.id,
@@ -107,6 +107,7 @@ def talk_view(meeting: Meeting, colours: Mapping[str, int]) -> View:
         for part in (
             "matches",
             "chapters",
+            "summary",
             "outcomes",
             "moments",
             "turnBoundaries",
@@ -118,44 +119,63 @@ def talk_view(meeting: Meeting, colours: Mapping[str, int]) -> View:
     }
 
 
-def hot_spot_view(meeting: Meeting, hot_spots: HotSpots) -> View:
+def _hot_spot_view(meeting: Meeting, hot_spots: HotSpots, recap: Recap) -> View:
     length = meeting.duration - meeting.begin
     return {
-        "hotSpots": {"starts": hot_spots.starts, "probabilities": hot_spots.probabilities},
-        "moments": [moment_view(meeting, moment) for moment in hot_spots.hot_moments],
+        "hotSpots": {
+            "starts": hot_spots.starts,
+            "probabilities": hot_spots.probabilities,
+            "debates": hot_spots.debates,
+        },
+        "moments": [
+            moment_view(moment, recap.subject_at(moment.key_line.start))
+            for moment in hot_spots.hot_moments
+        ],
         "highlights": {
             str(m): hot_spots.highlights(m) for m in HIGHLIGHT_MINUTES if 90 * m <= length
         },
     }
 
 
-def moment_view(meeting: Meeting, moment: Moment) -> View:
-    words = without_fillers(meeting.texts[moment.key_line].split())
-    text = " ".join(words[:_KEY_LINE_WORDS]) + (" …" if len(words) > _KEY_LINE_WORDS else "")
+def moment_view(moment: Moment, subject: str) -> View:
     return {
         "start": moment.start,
         "end": moment.end,
-        "probability": moment.probability,
+        "subject": subject,
+        "speakers": moment.speakers,
         "reasons": moment.reasons,
-        "keyLine": {"speaker": int(meeting.utterances.speaker[moment.key_line]), "text": text},
+        "keyLine": {"speaker": moment.key_line.speaker, "text": moment.key_line.text},
     }
 
 
-def _recap_view(entry: Entry, recap: Recap) -> View:
+def _recap_view(entry: Entry, meeting: Meeting, recap: Recap) -> View:
+    chapters = zip(recap.chapters, recap_results.chapters(entry, recap), strict=True)
+    business = next((c.start for c in recap.chapters if not c.is_small_talk), 0)
     return {
+        "firstTime": max(business, meeting.first_speech),
         "chapters": [
             {
                 "id": named.id,
-                "start": c.start,
-                "end": c.end,
-                "title": c.title,
-                "returnsTo": c.returns_to,
-                "keyLines": msgspec.to_builtins(c.key_lines),
+                "start": chapter.start,
+                "end": chapter.end,
+                "title": chapter.title,
+                "isSmallTalk": chapter.is_small_talk,
+                "returnsTo": chapter.returns_to,
+                "keyLines": msgspec.to_builtins(chapter.key_lines),
             }
-            for c, named in zip(recap.chapters, describing.chapters(entry, recap), strict=True)
+            for chapter, named in chapters
         ],
-        "outcomes": msgspec.to_builtins(recap.outcomes),
+        "summary": msgspec.to_builtins(recap_results.summary(meeting, recap)),
+        "outcomes": msgspec.to_builtins(recap_results.outcomes(entry, meeting, recap)),
+        "noOutcomes": without_outcomes(meeting),
     }
+
+
+def without_outcomes(meeting: Meeting) -> str:
+    """What to say where there is none."""
+    if meeting.language == ENGLISH:
+        return "No clear decision or action was found."
+    return "Decisions and actions are found only in English."
 
 
 def _aside_view(asides: list[Aside]) -> View:

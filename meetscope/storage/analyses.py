@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, lru_cache, partial
 from typing import TypeVar
 
 import msgspec
@@ -10,22 +10,37 @@ import numpy as np
 
 from meetscope.errors import UnwritableError
 from meetscope.hotspot.detectors import Detector
-from meetscope.hotspot.moments import HotSpots
-from meetscope.language.encoder import Vectors, encoder_name, installed_encoder
-from meetscope.meeting.record import Meeting
+from meetscope.hotspot.spots import HotSpots
+from meetscope.language.encoder import Vectors, encoder_name
+from meetscope.learning.reading import Reading
+from meetscope.meeting.record import Message
+from meetscope.storage.asides import asides_of
 from meetscope.storage.cache import Cache
 from meetscope.storage.catalogue import Entry
+from meetscope.storage.minutes import with_edits, with_titles
 from meetscope.storage.store import Store
 from meetscope.storage.vectors import ExcerptVectors
-from meetscope.structure.recap import Recap, recap, recap_stamp
+from meetscope.structure.recap import Chapter, Recap, recap, recap_stamp
 
 T = TypeVar("T")
+
+
+class _Chapters(msgspec.Struct):
+    """As much of a recap as lists and searches need to decode."""
+
+    chapters: list[Chapter]
+
+
+def _chapters_in(data: bytes) -> list[Chapter]:
+    return msgspec.msgpack.decode(data, type=_Chapters).chapters
 
 
 class Analyses:
     def __init__(self, store: Store, cache: Cache, vectors: ExcerptVectors) -> None:
         self._store, self._cache, self._vectors = store, cache, vectors
         self.detector = Detector(store.folder.models)
+        # The analyses of one meeting follow one another, and start from the same reading.
+        self._reading = lru_cache(maxsize=1)(self._read)
 
     def lacking(self, entries: Iterable[Entry]) -> list[Entry]:
         made = {name: self._cache.stamps(name) for name in ("hot spots", "recap")}
@@ -58,27 +73,31 @@ class Analyses:
         return {number: msgspec.msgpack.decode(data, type=HotSpots) for number, data in found}
 
     def recap(self, entry: Entry) -> Recap:
-        """With the titles that people have given to chapters."""
+        """With people's edits."""
+        found, edits = (
+            self._analysis(entry, "recap", Recap, recap),
+            self._store.log.own(entry.number),
+        )
+        meeting = cache(partial(self._store.meeting, entry.number))
+        return Recap(
+            with_titles(found.chapters, edits.chapter_titles, entry.offset),
+            found.summary,
+            with_edits(found.outcomes, edits.outcomes.values(), entry, meeting),
+        )
 
-        def make(meeting: Meeting, vectors: Vectors | None) -> Recap:
-            encoder = None if vectors is None else installed_encoder()
-            return recap(meeting, vectors, encoder.encode if encoder else None)
-
-        found = self._analysis(entry, "recap", Recap, make)
-        chapters = list(found.chapters)
-        for second, title in self._store.log.own(entry.number).chapter_titles.items():
-            start = int(second) + entry.offset
-            if chapters and start < chapters[-1].end and chapters[0].start - start < 60:
-                # Other edits can move a boundary a little, and the title should move with it.
-                nearest = int(np.argmin([abs(chapter.start - start) for chapter in chapters]))
-                title = title or found.chapters[nearest].title
-                chapters[nearest] = msgspec.structs.replace(chapters[nearest], title=title)
-        return msgspec.structs.replace(found, chapters=chapters)
+    def known_chapters(self, entry: Entry) -> list[Chapter]:
+        """None unless they were found in the talk as it now is: a list does not wait for them."""
+        stamp = self._cache.stamp(entry.number, "recap") or ""
+        data = stamp.startswith(f"{entry.talk_revision} ") and self._cache.result(
+            entry.number, "recap"
+        )
+        titles = self._store.log.own(entry.number).chapter_titles
+        return with_titles(_chapters_in(data), titles, entry.offset) if data else []
 
     def chapter_starts(self, entry: Entry) -> list[float]:
         """As last found, if ever: a search does not wait for an analysis."""
         data = self._cache.result(entry.number, "recap")
-        return [c.start for c in msgspec.msgpack.decode(data, type=Recap).chapters] if data else []
+        return [chapter.start for chapter in _chapters_in(data)] if data else []
 
     def related(self, entry: Entry, count: int = 4) -> list[Entry]:
         """The meetings whose talk is closest in meaning, once what all share is taken out."""
@@ -94,17 +113,23 @@ class Analyses:
         return [entries[number] for number in closest if number != entry.number][:count]
 
     def _analysis(
-        self, entry: Entry, name: str, kind: type[T], make: Callable[[Meeting, Vectors | None], T]
+        self, entry: Entry, name: str, kind: type[T], make: Callable[[Reading, Vectors | None], T]
     ) -> T:
         if data := self._cached(entry, name):
             return msgspec.msgpack.decode(data, type=kind)
         # An edit may have overtaken the entry, and the stamp must be that of what is analysed.
         entry = self._store.entry(entry.number)
         stamp = self._stamp(entry, name)
-        result = make(self._store.meeting(entry.number), self._vectors.of(entry))
+        result = make(self._reading(entry.number, entry.revision), self._vectors.of(entry))
         with suppress(UnwritableError):
             self._cache.put(entry.number, stamp, {name: msgspec.msgpack.encode(result)})
         return result
+
+    def _read(self, number: int, _revision: int) -> Reading:
+        meeting = self._store.meeting(number)
+        asides = asides_of(self._store, self._store.entry(number), meeting)
+        chat = [Message(a.time or 0, a.author or "", a.text) for a in asides if a.kind == "chat"]
+        return Reading.of(meeting, chat)
 
     def _cached(self, entry: Entry, name: str) -> bytes | None:
         return self._cache.result(entry.number, name, self._stamp(entry, name))
@@ -112,4 +137,5 @@ class Analyses:
     def _stamp(self, entry: Entry, name: str) -> str:
         sound = entry.recording and entry.recording.id
         maker = recap_stamp() if name == "recap" else f"{self.detector.stamp} {sound}"
-        return f"{entry.talk_revision} {maker} {self._vectors.has(entry) and encoder_name()}"
+        encoder = self._vectors.has(entry) and encoder_name()
+        return f"{entry.talk_revision} {entry.chat_revision} {maker} {encoder}"

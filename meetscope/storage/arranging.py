@@ -130,6 +130,10 @@ def _carried_over(store: Store, source: int, target: int, later: float) -> Itera
         "bookmarks": {
             i: replace(one, time=one.time + later) for i, one in theirs.bookmarks.items()
         },
+        "outcomes": {
+            id_: replace(one, time=one.time + later, end=one.end + later)
+            for id_, one in theirs.outcomes.items()
+        },
         "chapter_titles": {str(round(int(t) + later)): x for t, x in theirs.chapter_titles.items()},
     }
     for field, values in fields.items():

@@ -61,9 +61,10 @@ class Entry(msgspec.Struct, frozen=True):
     """How much later still someone has said that they come."""
     trim: tuple[float | None, float | None]
     talk_revision: int
-    """Changes with anything that an analysis can see."""
+    """Changes with anything in the talk that an analysis can see."""
     revision: int
     """Changes with that, and with anything else that is searched."""
+    chat_revision: int = 0
 
     @property
     def offset(self) -> float:

@@ -42,6 +42,19 @@ class Bookmark(msgspec.Struct, frozen=True):
     note: str
 
 
+class OutcomeEdit(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Of the outcome that is settled between these times. None leaves a value as it is."""
+
+    time: float
+    end: float
+    kind: str
+    is_mark: bool = False
+    is_dismissed: bool = False
+    text: str | None = None
+    owner: str | None = None
+    due: str | None = None
+
+
 class Edits(msgspec.Struct, frozen=True):
     """What the log says about one meeting. None leaves what the import found.
 
@@ -65,6 +78,8 @@ class Edits(msgspec.Struct, frozen=True):
     bookmarks: dict[str, Bookmark] = {}
     chapter_titles: dict[str, str] = {}
     """By the second at which the chapter started when it was renamed."""
+    outcomes: dict[str, OutcomeEdit] = {}
+    """In the order in which they were made."""
 
 
 class LoggedEdit(NamedTuple):

@@ -128,7 +128,8 @@ class Store:
         seconds = zip(meeting.speakers, talk_time(meeting).round(1).tolist(), strict=True)
         talk_revision = _revision(codec.packed(meeting))
         plays_on = recording.media.duration if recording and edits.trim[1] is None else 0
-        texts = [*self.files.of(number, ChatFile), *self.files.of(number, NotesFile)]
+        chats = self.files.of(number, ChatFile)
+        texts = [*chats, *self.files.of(number, NotesFile)]
         labels = {
             name: edits.names.get(name, name) for name in self._writers(number)
         } | edited.labels
@@ -157,6 +158,7 @@ class Store:
             lag=lag,
             trim=(_plus(edits.trim[0], offset), _plus(edits.trim[1], offset)),
             talk_revision=talk_revision,
+            chat_revision=_revision([(chat.digest, edits.date) for chat in chats]),
             revision=_revision(
                 [
                     talk_revision,

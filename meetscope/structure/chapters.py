@@ -1,71 +1,60 @@
 """Where chapters start: a learned score for every sentence, and the peaks of that score."""
 
-from functools import cache
+from itertools import pairwise
 
 import msgspec
 import numpy as np
 
-from meetscope.assets import WEIGHTS
-from meetscope.language.detection import ENGLISH
 from meetscope.language.encoder import Vectors
-from meetscope.learning.linear import Groups, Linear, sigmoid, total_near
-from meetscope.learning.sentences import Sentences
-from meetscope.learning.wording import wording_scores
+from meetscope.learning.linear import Groups, Variants, total_near
+from meetscope.learning.reading import Reading
 from meetscope.meeting.record import Floats
-from meetscope.structure.topic_shifts import cue_features, shift_features
+from meetscope.structure.topic_cues import chat_features, wording_features
+from meetscope.structure.topic_shifts import shift_features
 
-WEIGHTS_FILE = WEIGHTS / "chapters.json"
 _LEAST_WORDS = 25
+_CLEARANCE, _REACH = 110.0, 45.0
+"""Seconds between chapters, and over which a boundary's chance is summed, in a meeting of an hour."""
+_LEAST_OPENING, _LEAST_CLOSING = 25.0, 50.0
+"""Seconds of small talk that make a chapter."""
 
 
 class ChapterModel(msgspec.Struct, frozen=True):
-    credit: str
-    opening: dict[str, float]
-    closing: dict[str, float]
-    variants: dict[str, Linear]
-    """By the groups of features that they use, joined with `+`."""
+    scorer: Variants
     threshold: float
 
-    def with_cues(self, sentences: Sentences, shifts: Groups) -> Groups:
-        if sentences.meeting.language != ENGLISH:
-            return shifts
-        opening, closing = (
-            wording_scores(sentences.grams, w) for w in (self.opening, self.closing)
-        )
-        return shifts | {"cues": cue_features(sentences, opening, closing)}
 
-    def probabilities(self, sentences: Sentences, shifts: Groups) -> Floats:
-        groups = self.with_cues(sentences, shifts)
-        return sigmoid(self.variants["+".join(groups)].log_odds(groups))
-
-    def boundaries(self, sentences: Sentences, vectors: Vectors | None) -> list[float]:
-        """The starts of the second and later chapters."""
-        if sentences.lengths.sum() < 2 * _LEAST_WORDS:
-            return []
-        probabilities = self.probabilities(sentences, shift_features(sentences, vectors))
-        return pick_boundaries(sentences, probabilities, self.threshold)
+def chapter_features(reading: Reading, vectors: Vectors | None) -> Groups:
+    sentences = reading.sentences
+    groups = shift_features(sentences, vectors)
+    groups["chat"] = chat_features(sentences.spans.start, reading.chat)
+    if reading.tags:
+        groups["wording"] = wording_features(sentences, reading.tags)
+    return groups
 
 
-@cache
-def chapter_model() -> ChapterModel:
-    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=ChapterModel)
-
-
-def pick_boundaries(sentences: Sentences, probabilities: Floats, threshold: float) -> list[float]:
-    """Take the likeliest stretch, cut at its likeliest sentence, keep clear of it, and go on."""
-    start = sentences.spans.start
-    length = sentences.spans.end.max() - start[0]
+def pick_chapters(reading: Reading, chances: Floats, threshold: float) -> list[range]:
+    """Each chapter's sentences. Cut at the likeliest stretch, keep clear of it, and go on."""
+    sentences, business = reading.sentences, reading.business
+    start, end = sentences.spans.start, sentences.spans.end.max()
     # A ten-minute meeting has shorter chapters than one of an hour, and each is as worth finding.
-    scale = float(np.clip(length / 3600, 0.1, 1.5))
-    clearance, reach = 110 * scale**0.5, 45 * scale**0.5
-    mass = total_near(probabilities, start, -reach, reach)
+    scale = float(np.clip((end - start[0]) / 3600, 0.1, 1.5)) ** 0.5
+    mass = total_near(chances, start, -_REACH * scale, _REACH * scale)
     words = np.r_[0, np.cumsum(sentences.lengths)]
 
     cuts = [0, len(start)]
-    is_free = np.minimum(start - start[0], start[0] + length - start) > 25
-    order = np.argsort(-mass * probabilities, kind="stable")
-    for sentence in order[mass[order] >= threshold * scale**0.5].tolist():
+    is_free = np.isin(np.arange(len(start)), business)
+    is_free &= np.minimum(start - start[0], end - start) > 25
+    if business:
+        if start[business.start] - start[0] > _LEAST_OPENING:
+            cuts.append(business.start)
+        if business.stop < len(start) and end - start[business.stop] > _LEAST_CLOSING:
+            cuts.append(business.stop)
+    for cut in cuts[2:]:
+        is_free &= np.abs(start - start[cut]) > _CLEARANCE * scale
+    order = np.argsort(-mass * chances, kind="stable")
+    for sentence in order[mass[order] >= threshold * scale].tolist():
         if is_free[sentence] and np.abs(words[cuts] - words[sentence]).min() >= _LEAST_WORDS:
             cuts.append(sentence)
-            is_free &= np.abs(start - start[sentence]) > clearance
-    return sorted(float(start[sentence]) for sentence in cuts[2:])
+            is_free &= np.abs(start - start[sentence]) > _CLEARANCE * scale
+    return [range(first, last) for first, last in pairwise(sorted(cuts))]

@@ -1,111 +1,80 @@
-"""Chapter titles: the noun phrases that a chapter dwells on and the rest of the meeting does not."""
+"""Chapter titles: the one or two phrases that an agenda would most likely have used."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator
+from itertools import permutations
 
 import numpy as np
 
 from meetscope.language.detection import ENGLISH
-from meetscope.language.encoder import Vectors
-from meetscope.language.tokens import NUMBER_WORDS, content_terms, is_unspaced, tokens
+from meetscope.language.tokens import stem
+from meetscope.learning.linear import Variants
+from meetscope.meeting.record import Floats
+from meetscope.structure.phrase_table import PhraseTable
 
-# With no tagger, a noun phrase is a run of content words that is heard after one of these.
-_BEFORE_A_NOUN = frozenset(
-    """
-    the a an our your their my its this these those some any each every of about for with on in
+_ASPECTS = {
+    stem(word): word
+    for word in """
+    changes concerns demo design discussion feedback issues options plan proposal questions
+    readiness results review scope status testing timeline updates
     """.split()
-)
-_VAGUE = frozenset(
-    """
-    able bad best better big bunch case certain couple course dash day different end example fact
-    first general half hard idea important interesting issue kind last least long main minute
-    moment new next nice number part particular people person place point possible problem
-    question real reason rest right second sense side small someplace start step time today
-    tomorrow top type use week whole word work wrong year yesterday
-    """.split()
-)
-_LONGEST_PHRASE = 3
-_SHORTLIST = 14
-Phrase = tuple[str, ...]
+}
+"""What an agenda puts after a subject, and what is no subject on its own."""
+_PLURAL = re.compile(r"[^isu]s$")
+_SHORTLIST = 12
+_USUAL_WORDS = 4
+"""In a title that a person would write."""
+_LONGER_IS_BETTER = 1.3
+"""A phrase is worth its words to this power."""
 
 
-def chapter_titles(
-    chapters: Sequence[Sequence[list[str]]],
-    language: str,
-    gists: Vectors | None,
-    encode: Callable[[list[str]], Vectors] | None,
-) -> list[str]:
-    """`chapters` holds each one's sentences, as words; `gists` each one's direction in meaning."""
-    spellings: defaultdict[Phrase, Counter[str]] = defaultdict(Counter)
-    as_noun: Counter[Phrase] = Counter()
-    counts: list[Counter[Phrase]] = []
-    for sentences in chapters:
-        counts.append(Counter())
-        for words in sentences:
-            for phrase, spelling, follows_article in _phrases(words, language):
-                counts[-1][phrase] += 1
-                spellings[phrase][spelling] += 1
-                as_noun[phrase] += follows_article
-    totals = sum(counts, Counter[Phrase]())
-
-    def weight(phrase: Phrase, count: int) -> float:
-        nounness = (
-            (as_noun[phrase] / totals[phrase] + 0.02) ** 0.5
-            if language == ENGLISH
-            else len(phrase[0]) / 8
-        )
-        length = (1, 2.2, 2.2)[len(phrase) - 1] if totals[phrase] > 1 else 0.7
-        return float(
-            math.log1p(count) * (count / totals[phrase]) ** 0.6 * min(nounness, 0.75) * length
-        )
-
+def chapter_titles(table: PhraseTable, model: Variants) -> list[str]:
+    """No two are the same. A chapter in which nothing is named has an empty one."""
+    if not table.rows:
+        return [""] * len(table.chapters)
+    chances = model.probabilities(table.features)
+    if table.reading.meeting.language == ENGLISH:
+        chances = np.where(table.is_attested, chances, chances / 2)
     titles: list[str] = []
-    for number, own in enumerate(counts):
-        weights = {phrase: weight(phrase, count) for phrase, count in own.items()}
-        shortlist = sorted(weights, key=lambda phrase: -weights[phrase])[:_SHORTLIST]
-        names = {phrase: spellings[phrase].most_common(1)[0][0] for phrase in shortlist}
-        if shortlist and gists is not None and encode:
-            aptness = np.maximum(encode(list(names.values())) @ gists[number], 0) + 0.08
-            weights = {
-                phrase: weights[phrase] * apt
-                for phrase, apt in zip(shortlist, aptness, strict=True)
-            }
-            shortlist.sort(key=lambda phrase: -weights[phrase])
-        chosen = shortlist[:1]
-        chosen += [
-            p
-            for p in shortlist
-            if not set(p) & set(chosen[0]) and weights[p] > 0.45 * weights[chosen[0]]
-        ][:1]
-        title = (" and " if language == ENGLISH else ", ").join(names[phrase] for phrase in chosen)
-        titles.append(title[:1].upper() + title[1:] or f"Part {number + 1}")
+    for chapter in range(len(table.chapters)):
+        options = sorted(_options(table, chapter, chances), reverse=True)
+        spelt = (_capitalised(title) for _, title in options)
+        titles.append(next((title for title in spelt if title not in titles), ""))
     return titles
 
 
-def _phrases(words: list[str], language: str) -> Iterator[tuple[Phrase, str, bool]]:
-    """Each phrase's terms, its spelling, and whether an article or the like comes before it."""
-    run: list[tuple[str, str]] = []
-    after_article = False
-    for place, word in enumerate([*words, ""]):
-        terms, bare = content_terms(word, language), word.strip("\"'“”‘’.,;:?!()[]¿¡。，")
-        if terms and is_unspaced(terms[0]):
-            pairs = (bare[at : at + 2] for at in range(len(bare) - 1))
-            yield from (((pair,), pair, False) for pair in pairs if pair.isalpha())
-            continue
-        is_content = bool(terms) and not bare.isdigit() and "'" not in bare and len(bare) > 1
-        if is_content:
-            # A capital that only opens the sentence is no part of the word.
-            run.append(("".join(terms), bare.lower() if place == 0 and bare.istitle() else bare))
-        if not is_content or bare != word.lstrip("\"'“‘("):
-            for first in range(len(run)):
-                for last in range(first + 1, min(first + _LONGEST_PHRASE, len(run)) + 1):
-                    stems, spelled = zip(*run[first:last], strict=True)
-                    is_vague = all(map(_is_vague, spelled)) or spelled[-1].lower() in NUMBER_WORDS
-                    if not is_vague and len(set(stems)) == len(stems):
-                        yield stems, " ".join(spelled), after_article and last == len(run)
-            run, after_article = [], _BEFORE_A_NOUN.issuperset(tokens(word)) and word == bare
+def _options(table: PhraseTable, chapter: int, chances: Floats) -> Iterator[tuple[float, str]]:
+    """Titles, each with how much of a person's title it can be expected to match."""
+    terms, spellings = table.terms, table.spellings
+    rows = np.flatnonzero(table.chapter == chapter).tolist()
+    worth = {row: float(chances[row]) * len(terms[row]) ** _LONGER_IS_BETTER for row in rows}
+    aspects = [row for row in rows if len(terms[row]) == 1 and terms[row][0] in _ASPECTS]
+    for row in rows:
+        # An everyday word that the whole meeting uses is likely in the title, but names nothing.
+        if len(terms[row]) == 1 and spellings[row].isalpha() and row not in aspects:
+            worth[row] *= 0.8 * table.share_in_chapter[row] ** 0.5
+    subjects = sorted(set(rows) - set(aspects), key=lambda row: -worth[row])[:_SHORTLIST]
+
+    def expected(*parts: int, joints: int = 0) -> float:
+        words = sum(len(terms[row]) for row in parts) + joints
+        return sum(worth[row] for row in parts) / (words + _USUAL_WORDS)
+
+    for row in subjects:
+        yield expected(row), spellings[row]
+        if _ASPECTS.keys().isdisjoint(terms[row]) and not _PLURAL.search(spellings[row]):
+            for aspect in aspects:
+                yield expected(row, aspect), f"{spellings[row]} {_ASPECTS[terms[aspect][0]]}"
+    joint = " and " if table.reading.meeting.language == ENGLISH else ", "
+    for first, second in permutations(subjects, 2):
+        # Rows are in the order in which their phrases were first said.
+        if first < second and not _overlap(terms[first], terms[second]):
+            yield expected(first, second, joints=1), spellings[first] + joint + spellings[second]
 
 
-def _is_vague(word: str) -> bool:
-    return word.lower() in _VAGUE or word.lower().removesuffix("s") in _VAGUE
+def _overlap(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    """Also where one is written solid: `phase 2` and `phase2`."""
+    return any(a in b or b in a for a in first for b in second)
+
+
+def _capitalised(title: str) -> str:
+    return title[:1].upper() + title[1:] if title.partition(" ")[0].islower() else title

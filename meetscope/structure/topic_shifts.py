@@ -1,6 +1,6 @@
 """Evidence, at the start of each sentence, that the topic changes there."""
 
-import re
+import zlib
 
 import numpy as np
 
@@ -14,13 +14,6 @@ from meetscope.meeting.record import Flags, Floats, Ints
 _REACHES = (4, 10, 24)
 """Slots on either side that are compared: one, two and a half, and six minutes."""
 _TERM_BUCKETS = 1024
-_ANNOUNCEMENT = re.compile(
-    r"\b(?:mov(?:e|ing) on|next (?:item|topic|thing|point|up|one)|agenda|talk about|anything else"
-    r"|(?:other|another|last|first|second|one more) (?:\w+ )?(?:item|topic|thing|point)"
-    r"|let's (?:talk|turn|go|get|start|move|do)|(?:go|come|get) back to"
-    r"|before we (?:go|finish|move)|sum up|wrap up)\b",
-    re.IGNORECASE,
-)
 
 
 def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
@@ -33,7 +26,7 @@ def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
     # Terms weigh more the fewer of the meeting's minutes they occur in.
     minutes = np.bincount(np.unique(term * slots + slot[sentence] // 4) // slots, minlength=1)
     weight = np.log((slots / 4 + 1) / minutes[term]) * (minutes[term] > 1)
-    words = _table(slot[sentence], term % _TERM_BUCKETS, weight, slots, _TERM_BUCKETS)
+    words = _table(slot[sentence], _buckets(sentences), weight, slots, _TERM_BUCKETS)
     talkers = _table(slot, spans.speaker + 1, spans.end - start, slots, len(meeting.speakers) + 1)
     talk = spurts(meeting)
 
@@ -58,7 +51,9 @@ def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
         "words": cohesion("words", np.sqrt(words)) | _turnover(start, sentence, term),
         "turns": cohesion("talkers", np.sqrt(talkers))
         | {
-            "takes the floor": np.r_[0, np.diff(spans.speaker) != 0] * 1.0,
+            "takes the floor": sentences.takes_floor * 1.0,
+            "speakers": np.full(len(start), np.log(np.clip(len(meeting.speakers), 4, 20))),
+            "by the chair": (spans.speaker == sentences.chair) * 1.0,
             "usual share": np.log(
                 talkers.sum(axis=0)[spans.speaker + 1] / (talkers.sum() + 1e-9) + 0.01
             ),
@@ -84,27 +79,6 @@ def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
     return groups
 
 
-def cue_features(sentences: Sentences, opening: Floats, closing: Floats) -> Columns:
-    """`opening` and `closing` say how much each sentence's words sound like one."""
-    start = sentences.spans.start
-    announces = np.array([bool(_ANNOUNCEMENT.search(text)) for text in sentences.texts]) * 1.0
-
-    def total(values: Floats, begin: float, end: float) -> Floats:
-        count = total_near(np.ones(len(start)), start, begin, end)
-        return np.asarray(total_near(values, start, begin, end) / np.sqrt(count + 1))
-
-    return {
-        "opens": opening,
-        "opens soon": total(opening, 0, 15),
-        "opened just now": total(opening, -15, 0),
-        "closed just now": total(closing, -15, 0),
-        "closed lately": total(closing, -45, 0),
-        "announces": announces,
-        "announces soon": total(announces, 0, 15),
-        "announced lately": total(announces, -40, 0),
-    }
-
-
 def _rhythm(sentences: Sentences) -> Columns:
     """A topic runs out in few words and brief replies, and the next may open with a question."""
     start, lengths = sentences.spans.start, sentences.lengths * 1.0
@@ -122,6 +96,12 @@ def _rhythm(sentences: Sentences) -> Columns:
             f"questions from {begin} to {end}": questions / (count + 3),
         }
     return columns
+
+
+def _buckets(sentences: Sentences) -> Ints:
+    """Each mention's column. It goes by the term alone, so that a corrected word moves no other."""
+    hashes = [zlib.crc32(term.encode()) for terms in sentences.terms for term in terms]
+    return np.array(hashes, np.int64) % _TERM_BUCKETS
 
 
 def _table(row: Ints, column: Ints, values: Floats, rows: int, columns: int) -> Floats:

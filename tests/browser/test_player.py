@@ -68,7 +68,7 @@ def test_playback_survives_everything_on_the_page(page, demo, launch):
     expect(page.locator(".matches")).to_contain_text("of")
     page.get_by_text("Adjust the dashed lines").click()
     page.get_by_role("slider", name="How clear").press("Home")
-    page.get_by_role("button", name="Share").click()
+    page.get_by_test_id("stButton").get_by_role("button", name="Share").click()
     page.get_by_role("button", name="Download page").wait_for()
     page.keyboard.press("Escape")
     before = position(page)

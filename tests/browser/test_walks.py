@@ -61,7 +61,7 @@ def test_from_a_messy_pile_of_files_to_a_clip_for_a_colleague(page, app, archive
         [heard] * 2, abs=5
     )
 
-    page.get_by_role("button", name="Share").click()
+    page.get_by_test_id("stButton").get_by_role("button", name="Share").click()
     page.get_by_role("tab", name="A clip").click()
     expect(page.get_by_role("textbox", name="From")).to_have_value(f"{heard // 60}:{heard % 60:02}")
     with page.expect_download() as download:
@@ -75,11 +75,11 @@ def test_catching_up_on_a_missed_meeting(page, demo, sample):
     page.locator("td.title a").first.click()
     expect(page.locator("h1")).to_have_text("Launch planning")
     entry = sample.meeting("Launch planning")
+    page.locator(".outcome").get_by_role("button", name="the job advert").click()
+    expect(page.locator(".line.current")).to_contain_text("the job advert")
+    page.get_by_role("tab", name="Chapters").click()
     page.locator(".entry .row .item").nth(2).click()
     assert position(page) == pytest.approx(recap_of(sample, entry).chapters[2].start, abs=2)
-    page.get_by_role("tab", name="Decisions and actions").click()
-    page.get_by_role("button", name="two prices").click()
-    expect(page.locator(".line.current")).to_contain_text("two prices")
 
     first, second, *_ = hot_spots_of(sample, entry).highlights(2)
     page.get_by_role("tab", name="Hot moments").click()
@@ -124,6 +124,6 @@ def test_read_only_hides_editing_and_import(page, sample):
         [*COMMAND, "serve", "--read-only"], {"MEETSCOPE_ARCHIVE": sample.folder}
     ) as address:
         open_meeting(page, address, sample.meetings()[0])
-        expect(page.get_by_role("button", name="Share")).to_be_visible()
+        expect(page.get_by_test_id("stButton").get_by_role("button", name="Share")).to_be_visible()
         expect(page.get_by_role("button", name=re.compile("Edit|Bookmark"))).to_have_count(0)
         expect(page.get_by_role("link", name="Import")).to_have_count(0)

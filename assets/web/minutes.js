@@ -1,0 +1,69 @@
+// The summary, and the decisions and actions with the forms that change them.
+import { h, iconButton } from "./dom.js";
+
+const KINDS = { decision: "Decision", action: "Action" };
+
+export function minutes(data, playable, drafts, view) {
+  const quoted = (speaker, text) => h("span.quote", {}, h("bdi", {}, `“${text}”`), speaker && h("bdi.muted.by", {}, speaker));
+  const point = ({ start, speaker, subject, quote }, n) => [
+    subject !== data.summary[n - 1]?.subject && h("h4", { dir: "auto" }, subject),
+    playable(start, quoted(speaker, quote)),
+  ];
+  const outcome = (one) => {
+    const about = h(
+      "span.about", {},
+      h(`span.badge.${one.kind}`, {}, KINDS[one.kind]), one.owner && h("b", { dir: "auto" }, one.owner), one.due && h("span.due", {}, one.due),
+      h("span.muted", { dir: "auto" }, one.is_reworded ? "reworded" : one.subject),
+    );
+    const words = one.is_reworded ? h("bdi", {}, one.text) : one.quotes.map(({ speaker, text }) => quoted(speaker !== one.owner || one.quotes.length > 1 ? speaker : null, text));
+    const tools = drafts && h(
+      ".tools", {},
+      !one.is_sure && iconButton("check", `Keep this ${one.kind}`, () => drafts.save({ action: "edit outcome", id: one.id, details: {} })),
+      iconButton("pencil", `Change this ${one.kind}`, () => row.after(outcomeForm(one, drafts))),
+      iconButton("close", `Dismiss this ${one.kind}`, () => drafts.save({ action: "dismiss outcome", id: one.id })),
+    );
+    const row = h(".row", {}, playable(one.start, about, words), tools);
+    return h(".entry.outcome", {}, row, drafts?.get(one.id));
+  };
+
+  const sure = data.outcomes.filter((one) => one.is_sure);
+  const possible = data.outcomes.filter((one) => !one.is_sure);
+  const folded = possible.length > 0 && h(
+    "details", { open: Boolean(view.showsPossible), ontoggle: () => (view.showsPossible = folded.open) },
+    h("summary", {}, `${possible.length} possible`), possible.map(outcome),
+  );
+  const nothing = (text) => h("p.muted.empty", {}, text);
+  // Saving an edit draws the page again, and the reader should stay where they were.
+  const column = (name, ...content) => {
+    const scroller = h(".column", { tabindex: 0, role: "group", "aria-label": name, onscroll: () => (view[name] = scroller.scrollTop) }, ...content);
+    requestAnimationFrame(() => (scroller.scrollTop = view[name] ?? 0));
+    return h("div", {}, h("h3", {}, name), scroller);
+  };
+  return h(
+    ".minutes", {},
+    column("Summary", data.summary.length ? data.summary.map(point) : nothing("Too little is said to sum up.")),
+    column("Decisions and actions", sure.length ? sure.map(outcome) : nothing(data.noOutcomes), folded),
+  );
+}
+
+// Only what is changed is sent, so that another tab's change to another field stays.
+function outcomeForm(one, drafts) {
+  const seen = {
+    text: one.is_reworded ? one.text : one.quotes.map(({ text }) => text).join(" "),
+    kind: one.kind, owner: one.owner ?? "", due: one.due ?? "",
+  };
+  const showFields = () => (fields.owner.hidden = fields.due.hidden = fields.kind.value === "decision");
+  const fields = {
+    text: h("textarea", { rows: 4, "aria-label": "Wording", dir: "auto", placeholder: "Empty brings the quotation back" }, seen.text),
+    kind: kindChoice(one.kind, showFields),
+    owner: h("input", { value: seen.owner, list: "speakers", "aria-label": "Owner", placeholder: "Owner" }),
+    due: h("input", { value: seen.due, "aria-label": "Due", placeholder: "Due" }),
+  };
+  showFields();
+  const changed = () => Object.entries(fields).filter(([name, field]) => !field.hidden && field.value !== seen[name]);
+  const details = () => Object.fromEntries(changed().map(([name, field]) => [name, field.value]));
+  return drafts.open(one.id, Object.values(fields), () => ({ action: "edit outcome", id: one.id, details: details() }));
+}
+
+export const kindChoice = (chosen, onchange) =>
+  h("select", { "aria-label": "Kind", onchange }, Object.entries(KINDS).map(([value, name]) => h("option", { value, selected: value === chosen }, name)));

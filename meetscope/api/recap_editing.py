@@ -1,0 +1,55 @@
+"""The verbs that change a recap. What they set outlasts a new analysis."""
+
+from typing import TypedDict, Unpack, cast
+
+from meetscope.api.editing import Editing
+from meetscope.api.opened import MeetingName, repairing
+from meetscope.results import Edit, Line, Outcome
+from meetscope.sharing import recap_results
+from meetscope.storage import editing, minutes
+from meetscope.storage.catalogue import Entry
+from meetscope.structure import outcomes
+
+
+class OutcomeDetails(TypedDict, total=False):
+    """An empty text brings the quotations back; an empty owner or due date is none."""
+
+    kind: str
+    text: str
+    owner: str
+    due: str
+
+
+class RecapEditing(Editing):
+    def rename_chapter(self, meeting: MeetingName, chapter: str, title: str) -> Edit | None:
+        """An empty title brings Meetscope's own back."""
+        entry = self._entry(meeting)
+        second = recap_results.chapter_second(entry, chapter)
+        return self._saved(lambda: editing.rename_chapter(self._store, entry, second, title))
+
+    def mark_outcome(self, meeting: MeetingName, line: str | Line, kind: str) -> Edit | None:
+        """Make a line a `decision` or an `action`."""
+        id_ = line if isinstance(line, str) else line.id
+        return self._saved(lambda: minutes.mark(self._store, self._entry(meeting), id_, kind))
+
+    def edit_outcome(
+        self, meeting: MeetingName, outcome: str | Outcome, **details: Unpack[OutcomeDetails]
+    ) -> Edit | None:
+        """A possible one becomes sure, even if no detail is given."""
+        entry, found = self._outcome(meeting, outcome)
+        given = cast("dict[str, str]", details)
+        return self._saved(lambda: minutes.change(self._store, entry, found, given))
+
+    def dismiss_outcome(self, meeting: MeetingName, outcome: str | Outcome) -> Edit | None:
+        entry, found = self._outcome(meeting, outcome)
+        return self._saved(lambda: minutes.dismiss(self._store, entry, found))
+
+    @repairing
+    def _outcome(
+        self, meeting: MeetingName, outcome: str | Outcome
+    ) -> tuple[Entry, outcomes.Outcome]:
+        entry = self._entry(meeting)
+        time = recap_results.outcome_time(
+            entry, outcome if isinstance(outcome, str) else outcome.id
+        )
+        return entry, minutes.outcome_at(self._indexed.analyses.recap(entry).outcomes, time)

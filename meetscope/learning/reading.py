@@ -1,0 +1,57 @@
+"""A meeting as the tagger has read it: what every learned analysis starts from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from meetscope.language.detection import ENGLISH
+from meetscope.learning.linear import blur
+from meetscope.learning.sentences import Sentences
+from meetscope.learning.tagger import Tags, load_tagger
+from meetscope.meeting.record import Flags, Floats, Meeting, Message
+
+_USUAL_BUSINESS, _LIKE_SMALL_TALK, _PLAIN_GREETING = -6.0, -1.0, 3.3
+"""Log odds of small talk."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    sentences: Sentences
+    tags: Tags | None
+    """None unless there is English to read."""
+    chat: Sequence[Message] = ()
+
+    @classmethod
+    def of(cls, meeting: Meeting, chat: Sequence[Message] = ()) -> Self:
+        sentences = Sentences.of(meeting)
+        is_readable = meeting.language == ENGLISH and len(sentences)
+        return cls(sentences, load_tagger().tags(sentences) if is_readable else None, chat)
+
+    @property
+    def meeting(self) -> Meeting:
+        return self.sentences.meeting
+
+    @cached_property
+    def business(self) -> range:
+        """The sentences between the greetings and the goodbyes: the run least like small talk."""
+        evidence = self._idleness.clip(-3, 3) + 0.5
+        running = np.r_[0, np.cumsum(evidence * np.sqrt(self.sentences.lengths))]
+        last = int((np.maximum.accumulate(running) - running).argmax())
+        return range(int(running[: last + 1].argmax()), last)
+
+    @cached_property
+    def is_small_talk(self) -> Flags:
+        """By sentence: the greetings, the goodbyes, and any sound check between them."""
+        is_idle = ~np.isin(np.arange(len(self.sentences)), self.business)
+        return is_idle | (blur(self._idleness, 1) > _LIKE_SMALL_TALK) if self.tags else is_idle
+
+    @cached_property
+    def _idleness(self) -> Floats:
+        """Where the business itself is about everyday things, small talk has to stand out from it."""
+        if self.tags is None:
+            return np.full(len(self.sentences), _USUAL_BUSINESS)
+        tagged = self.tags.of_sentences["small talk"]
+        return tagged - float(np.clip(np.median(tagged) - _USUAL_BUSINESS, 0, _PLAIN_GREETING))

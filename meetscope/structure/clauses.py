@@ -1,0 +1,102 @@
+"""Talk in the pieces that a quotation is made of."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from meetscope.language.detection import ENGLISH
+from meetscope.language.fillers import (
+    CONJUNCTIONS,
+    CUT,
+    bare,
+    punctuated,
+    with_cuts,
+    without_run_up,
+)
+from meetscope.language.tokens import SENTENCE_ENDS
+from meetscope.learning.sentences import Sentences
+
+_FEWEST_WORDS = 3
+_BREAKS_OFF = re.compile(
+    r"\b(?:an?|the|to|of|for|with|and|or|but|if|is|are|was|be|we|i|our|will|have|very)\W*$"
+)
+
+
+@dataclass(frozen=True)
+class Clause:
+    sentence: int
+    words: list[str]
+    """With CUT for what was left out."""
+    length: int
+    opens: bool
+    """Whether a statement begins here. A pause makes a recogniser end a sentence too soon."""
+
+    @property
+    def is_joined(self) -> bool:
+        """Whether it begins with `and` or the like, so that it can stand alone."""
+        return bool(self.words) and bare(self.words[0]) in CONJUNCTIONS
+
+
+def clauses_of(sentences: Sentences) -> list[Clause]:
+    is_english = sentences.meeting.language == ENGLISH
+    in_lower_case = {bare(word) for word in sentences.meeting.word_texts if word.islower()} - {"i"}
+    clauses = []
+    for number, text in enumerate(sentences.texts):
+        words = with_cuts(text) if is_english else text.split()
+        opens = bool(sentences.takes_floor[number]) or not text[:1].islower()
+        for place in range(1, len(words)):
+            # A recogniser begins each cue with a capital, even in the middle of a sentence.
+            is_plain = words[place].istitle() and bare(words[place]) in in_lower_case
+            if is_plain and words[place - 1].endswith((",", CUT)):
+                words[place] = words[place].lower()
+        joints = [
+            place
+            for place in range(_FEWEST_WORDS, len(words) - _FEWEST_WORDS)
+            if words[place - 1].endswith((",", ";", CUT)) and bare(words[place]) in CONJUNCTIONS
+        ]
+        for first, last in pairwise([0, *joints, len(words)]):
+            own = words[first:last]
+            clauses.append(Clause(number, own, len(own) - own.count(CUT), opens and first == 0))
+    return clauses
+
+
+def runs(clauses: Sequence[Clause], among: range, most_words: int) -> Iterator[range]:
+    """Every stretch of clauses that lies within one statement, and is not too long to quote."""
+    for first in among:
+        length = 0
+        for last in range(first, among.stop):
+            length += clauses[last].length
+            if last > first and (clauses[last].opens or length > most_words):
+                break
+            yield range(first, last + 1)
+
+
+def flaws(clauses: Sequence[Clause], run: range) -> float:
+    """How much harder than a whole, fluent sentence this is to read."""
+    first, last = clauses[run.start], clauses[run[-1]]
+    following = clauses[run.stop] if run.stop < len(clauses) else None
+    if following is None or following.opens:
+        ending = 0.0 if "".join(last.words[-1:]).endswith(SENTENCE_ENDS) else 2
+        ending += 3 * bool(_BREAKS_OFF.search(" ".join(last.words[-2:])))
+    else:
+        ending = 0.5 if following.is_joined else 3
+    beginning = 0 if first.opens else 0.5 if first.is_joined else 3
+    cuts = sum(CUT in word for number in run for word in clauses[number].words[2:])
+    return beginning + cuts / 2 + ending
+
+
+def text_of(clauses: Sequence[Clause], chosen: Sequence[int]) -> str:
+    """One speaker's clauses as a quotation. No word is added, and none changes its place."""
+    words: list[str] = []
+    for number in chosen:
+        clause, follows_on = clauses[number], number - 1 in chosen
+        if words and not follows_on:
+            words.append(CUT)
+        if clause.opens or not follows_on:
+            words += without_run_up(clause.words)
+            continue
+        if words and clause.sentence != clauses[number - 1].sentence:
+            words[-1] = words[-1].removesuffix(".")
+        words += clause.words
+    return punctuated(words)

@@ -1,0 +1,77 @@
+"""The words to quote so that a decision or an action makes sense alone."""
+
+import re
+from collections.abc import Set
+
+from meetscope.learning.sentences import Sentences
+from meetscope.structure.clauses import flaws, runs
+from meetscope.structure.owners import ACCEPTS
+from meetscope.structure.quotes import Quotable
+
+_MOST_WORDS = 48
+_SENTENCES_BEFORE, _SENTENCES_AFTER = 4, 2
+_FADING = 0.9
+"""What a term keeps of its worth for each sentence further away."""
+# Costs, in terms that the minutes would use.
+_WORD, _FLAW, _SECOND_STATEMENT, _GAP, _LEAVING_OUT_ITS_SENTENCE = 0.02, 0.25, 0.15, 0.25, 0.5
+_POINTS_BACK = re.compile(r"\b(?:it|them|that|those|both|this(?! (?:week|month|afternoon)))\b")
+
+
+def clauses_around(
+    quotable: Quotable, sentence: int, taken: Set[int], *, is_plain: bool
+) -> list[int]:
+    """The words that settle it, the one statement nearby that adds most to them, and any assent."""
+    clauses, sentences, business = (
+        quotable.clauses,
+        quotable.reading.sentences,
+        quotable.reading.business,
+    )
+    first = max(sentence - _SENTENCES_BEFORE, business.start)
+    near = range(first, min(sentence + _SENTENCES_AFTER + 1, business.stop))
+    worth: dict[str, float] = {}
+    for other in near:
+        for term, chance in quotable.worth[other].items():
+            worth[term] = max(worth.get(term, 0), chance * _FADING ** abs(other - sentence))
+    options = [r for r in runs(clauses, quotable.among(near), _MOST_WORDS) if taken.isdisjoint(r)]
+
+    def gain(run: range) -> float:
+        told = sum(worth.get(term, 0) for term in quotable.terms_of(run))
+        return told - _WORD * quotable.length(run) - _FLAW * flaws(clauses, run)
+
+    own = set(quotable.of_sentence(sentence))
+
+    def left_out(run: range) -> float:
+        return quotable.length(own.difference(run)) / max(quotable.length(own), 1)
+
+    settling = max(
+        (run for run in options if own.intersection(run)),
+        key=lambda run: gain(run) - _LEAVING_OUT_ITS_SENTENCE * left_out(run),
+    )
+
+    def may_join(run: range) -> bool:
+        """What comes before may be the proposal. What someone else says next is another matter."""
+        if run.stop <= settling.start:
+            return not is_plain or bool(_POINTS_BACK.search(sentences.texts[sentence]))
+        is_own = (
+            sentences.spans.speaker[clauses[run.start].sentence]
+            == sentences.spans.speaker[sentence]
+        )
+        return run.start >= settling.stop and is_own and not is_plain
+
+    worth |= dict.fromkeys(quotable.terms_of(settling), 0.0)
+    room = _MOST_WORDS - quotable.length(settling)
+    additions = {range(0): _SECOND_STATEMENT} | {
+        run: gain(run) - (0 if settling.start == run.stop or settling.stop == run.start else _GAP)
+        for run in options
+        if quotable.length(run) <= room and may_join(run)
+    }
+    chosen = {*settling, *max(additions, key=additions.__getitem__)}
+    reply = clauses[max(chosen)].sentence + 1
+    if reply in near and _is_assent(sentences, reply):
+        chosen |= set(quotable.of_sentence(reply)) - taken
+    return sorted(chosen)
+
+
+def _is_assent(sentences: Sentences, sentence: int) -> bool:
+    is_reply = sentences.takes_floor[sentence] and len(sentences.terms[sentence]) < 2
+    return bool(is_reply and ACCEPTS.search(sentences.texts[sentence]))

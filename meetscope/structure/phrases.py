@@ -1,0 +1,141 @@
+"""The phrases that could stand in a title: runs of content words, with identifiers spelt in full."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from meetscope.language.tokens import NUMBER_WORDS, content_terms, is_unspaced, tokens
+from meetscope.learning.reading import Reading
+
+# With no parser, a noun phrase is a run of content words that is heard after one of these.
+_BEFORE_A_NOUN = frozenset(
+    """
+    the a an our your their my its this these those some any each every of about for with on in
+    """.split()
+)
+_VAGUE = frozenset(
+    """
+    able bad best better big bunch case certain couple course dash day different end example fact
+    first general half hard idea important interesting item kind last least long main minute
+    moment new next nice number part particular people person place point possible problem
+    real reason rest right second sense side small start step time today tomorrow top topic type
+    use week whole word work wrong year yesterday
+    """.split()
+)
+_NEVER = frozenset(
+    """
+    per via versus plus regarding related agenda propose talk discuss monday tuesday wednesday
+    thursday friday keep keeps kept wrote told gave took found sent bring brings brought
+    """.split()
+)
+_IDENTIFIER = re.compile(r"\b([A-Z]{2,5}|(?<=/)[a-z]{2,5}(?=-))([- #]*)(\d{3,5})\b")
+_NUMBERED = re.compile(r"(?:[A-Z]{2,5}[-#]?)?(\d{3,5})")
+_PUNCTUATION = "\"'“”‘’.,;:?!()[]¿¡。，…"
+_LONGEST = 4
+
+Terms = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Mention:
+    terms: Terms
+    spelling: str
+    sentence: int
+    words: range
+    """Counted through the meeting."""
+    follows_article: bool
+    starts_run: bool
+    ends_run: bool
+
+
+@dataclass(frozen=True)
+class _Word:
+    term: str
+    spelling: str
+    number: int
+
+
+def identifiers(reading: Reading) -> dict[str, str]:
+    """Each number with the letters that go with it, such as `RFC 9110`. What is typed is surer."""
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    typed = [message.text for message in reading.chat]
+    for texts, trust in ((reading.sentences.texts, 1), (typed, 3)):
+        for letters, joint, number in _IDENTIFIER.findall("\n".join(texts)):
+            spellings[number][letters.upper() + ("-" if "-" in joint else " ") + number] += trust
+    return {number: own.most_common(1)[0][0] for number, own in spellings.items()}
+
+
+def mentions(reading: Reading) -> Iterator[Mention]:
+    in_full, language, first_word = identifiers(reading), reading.meeting.language, 0
+    for sentence, text in enumerate(reading.sentences.texts):
+        words = text.split()
+        run: list[_Word] = []
+        follows_article = False
+        for place, word in enumerate([*words, ""]):
+            spelling, number = word.strip(_PUNCTUATION), first_word + place
+            if (numbered := _NUMBERED.fullmatch(spelling)) and numbered[1] in in_full:
+                spelling = in_full[numbered[1]]
+                if run and run[-1].spelling.isupper():  # its letters, perhaps misheard
+                    run.pop()
+            terms = content_terms(spelling, language)
+            if terms and is_unspaced(terms[0]):
+                yield from _character_pairs(spelling, sentence, number)
+                continue
+            is_word = len(spelling) > 1 and "'" not in spelling and spelling.lower() not in _NEVER
+            is_content = bool(terms) and (is_word or spelling.isdigit())
+            if is_content:
+                # A capital that only opens the sentence is no part of the word.
+                is_plain = place == 0 and spelling.istitle()
+                run.append(
+                    _Word("".join(terms), spelling.lower() if is_plain else spelling, number)
+                )
+            if not is_content or word[-1] in _PUNCTUATION:
+                yield from _parts(run, sentence, follows_article)
+                run, follows_article = [], _BEFORE_A_NOUN.issuperset(tokens(word))
+        first_word += len(words)
+
+
+def _parts(run: list[_Word], sentence: int, follows_article: bool) -> Iterator[Mention]:
+    for first in range(len(run)):
+        for last in range(first + 1, min(first + _LONGEST, len(run)) + 1):
+            part = run[first:last]
+            terms = tuple(word.term for word in part)
+            cuts_off_a_number = last < len(run) and _is_count(run[last].spelling)
+            is_whole = not _is_count(part[0].spelling) and not cuts_off_a_number
+            is_vague = all(word.spelling.lower().removesuffix("s") in _VAGUE for word in part)
+            spelt = tokens(" ".join(word.spelling for word in part))
+            if is_whole and not is_vague and len(set(spelt)) == len(spelt):
+                yield Mention(
+                    terms,
+                    " ".join(word.spelling for word in part),
+                    sentence,
+                    range(part[0].number, part[-1].number + 1),
+                    follows_article=follows_article,
+                    starts_run=first == 0,
+                    ends_run=last == len(run),
+                )
+
+
+def _is_count(word: str) -> bool:
+    return (
+        word.lower() in NUMBER_WORDS
+        or word.endswith("teen")
+        or (len(word) < 3 and word.isdigit())
+        or word[0] in "$€£"
+    )
+
+
+def _character_pairs(text: str, sentence: int, word: int) -> Iterator[Mention]:
+    """Where a script has no spaces, two characters are the likeliest word."""
+    for pair in (text[at : at + 2] for at in range(len(text) - 1)):
+        if pair.isalpha():
+            yield Mention(
+                (pair,),
+                pair,
+                sentence,
+                range(word, word + 1),
+                follows_article=False,
+                starts_run=True,
+                ends_run=True,
+            )
