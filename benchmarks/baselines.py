@@ -51,15 +51,17 @@ class PaperSearch:
         return [self._places[n] for n in best[np.argsort(-scores[best], kind="stable")]]
 
     def hits(self, query: str, count: int = 10) -> list[Place]:
-        """An excerpt next to a better one is merged into it."""
-        ranked = self.excerpts(query, 10 * count)
-        rank = {place: n for n, place in enumerate(ranked)}
-        peaks = [
-            (m, t)
-            for n, (m, t) in enumerate(ranked)
-            if all(rank.get((m, t + step), n) >= n for step in (-15, 15))
-        ]
-        return peaks[:count]
+        return peaks(self.excerpts(query, 10 * count))[:count]
+
+
+def peaks(ranked: list[Place]) -> list[Place]:
+    """An excerpt next to a better one is merged into it."""
+    rank = {place: n for n, place in enumerate(ranked)}
+    return [
+        (m, t)
+        for n, (m, t) in enumerate(ranked)
+        if all(rank.get((m, t + step), n) >= n for step in (-15, 15))
+    ]
 
 
 class FtsSearch:

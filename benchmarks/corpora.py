@@ -28,8 +28,19 @@ def unpacked(name: str) -> Path:
 
 @cache
 def icsi_archive() -> Archive:
-    archive = Archive(BUILD / "icsi-archive")
-    archive.add(unpacked("icsi"))
+    return _imported("icsi", unpacked("icsi"), meetings=75)
+
+
+@cache
+def calls_archive() -> Archive:
+    return _imported("calls", unpacked("calls") / "calls", meetings=92)
+
+
+def _imported(name: str, folder: Path, meetings: int) -> Archive:
+    archive = Archive(BUILD / f"{name}-archive")
+    if len(archive) < meetings:
+        archive.add(folder)
+    archive.analyse()
     return archive
 
 

@@ -20,7 +20,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from benchmarks.corpora import print_table
 from benchmarks.large_archive import large_archive
-from benchmarks.search_quality import load_questions
+from benchmarks.search_cases import icsi_questions
 from meetscope.assets import SAMPLE
 from tests.helpers import COMMAND, get, inside, run, serving
 
@@ -48,7 +48,7 @@ def open_page(socket: ClientConnection, page: str, **parameters: str) -> bytes:
 
 def visit(address: str, ids: list[str], seed: int, until: float) -> list[tuple[str, float]]:
     chance, waits = random.Random(seed), []
-    questions = [question.text for question in load_questions() if not question.is_long]
+    questions = [question.text for question in icsi_questions() if question.kind == "query"]
     stream = f"{address.replace('http', 'ws')}/_stcore/stream"
     with connect(stream, max_size=None, proxy=None) as socket:
         while time.monotonic() < until:

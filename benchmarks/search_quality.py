@@ -1,33 +1,35 @@
-"""Search on ICSI with QMSum's queries, cross-validated by meeting. `--save` writes the weights."""
+"""Search, answers and misheard names, cross-validated. Name parts to run only those.
 
-import json
+python -m benchmarks.search_quality [calls] [icsi] [answers] [misheard] [extremes]
+"""
+
 import random
 import sys
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 from rank_bm25 import BM25Okapi
-from scipy.optimize import minimize
 
+from benchmarks import search_fitting as fitting
 from benchmarks.baselines import PaperSearch, excerpts_of, stems
-from benchmarks.corpora import CORPORA, icsi_archive, print_table, records
+from benchmarks.corpora import calls_archive, icsi_archive, print_table, records
+from benchmarks.labelled import share_of, terms
+from benchmarks.search_cases import FOLDS, PLAIN, Question, call_questions, icsi_questions, names
 from meetscope.choices import Mode
-from meetscope.indexing.concordance import SLOTS_PER_MEETING
-from meetscope.indexing.evidence import WEIGHTS_FILE, Evidence, kind_of
-from meetscope.indexing.request import Request
-from meetscope.indexing.search import Search
-from meetscope.language.tokens import tokens
-from meetscope.meeting.excerpts import SLOT
-from meetscope.meeting.record import Flags, Floats, Meeting
+from meetscope.indexing.answers.answering import Reply, quote
+from meetscope.indexing.weights import shipped
+from meetscope.language.tokens import search_words
+from meetscope.meeting.record import Floats, Meeting
+from meetscope.results import Answer, SearchHit
+from meetscope.sharing import findings
 from tests.helpers import inside
 
-CREDIT = (
-    "Fitted to QMSum's queries (Zhong et al. 2021, MIT) on the ICSI Meeting Corpus (CC BY 4.0)."
-)
-FOLDS = 5
 Hits = list[tuple[str, float]]
+"""Meetings' ids, and times."""
+Method = Callable[[Question, bool], Hits]
+"""It is told whether to rank meetings."""
 # Invented, and model-written: none of these is a subject of ICSI's meetings.
 UNRELATED = (
     "sourdough starter hydration",
@@ -49,98 +51,126 @@ UNRELATED = (
 )
 
 
-@dataclass(frozen=True)
-class Question:
-    text: str
-    meeting: str
-    spans: list[list[float]]
-    is_long: bool
-    fold: int
-
-    def span_of(self, title: str, start: float) -> int | None:
-        spans = self.spans if title == self.meeting else []
-        return next(
-            (n for n, (first, last) in enumerate(spans) if first - 15 <= start <= last), None
+def ours(mode: Mode) -> Method:
+    def hits(question: Question, by_meeting: bool) -> Hits:
+        inside(question.archive).search.ranker.weights = fitting.fit_excerpts(question.fold)
+        found = question.archive.search(
+            question.text, mode=mode, by="meeting" if by_meeting else "moment"
         )
+        return [(hit.meeting, hit.start) for hit in found]
+
+    return hits
 
 
-def load_questions() -> list[Question]:
-    rows = [json.loads(line) for line in (CORPORA / "icsi-queries.jsonl").read_text().splitlines()]
-    meetings = sorted({row["meeting"] for row in rows})
-    return [
-        Question(
-            row[field],
-            row["meeting"],
-            row["spans"],
-            field == "answer",
-            meetings.index(row["meeting"]) % FOLDS,
-        )
-        for field in ("query", "answer")
-        for row in rows
-        if row.get(field)
+def measures(questions: list[Question], method: Method) -> Floats:
+    """Moment@1 and @5, meeting MRR, P@5, P@10 and R-precision. A relevant span counts once."""
+    rows = []
+    for question in questions:
+        spans = [question.span_of(*hit) for hit in method(question, False)]
+        found = [len(set(spans[:n]) - {None}) / n for n in (1, 5, 10, len(question.spans))]
+        ids = list(dict.fromkeys(id_ for id_, _ in method(question, True)))[:10]
+        rank = 1 / (ids.index(question.meeting) + 1) if question.meeting in ids else 0
+        rows.append([found[0], found[1] > 0, rank, *found[1:]])
+    return np.mean(rows, axis=0)
+
+
+def compare(title: str, questions: list[Question], methods: dict[str, Method]) -> None:
+    """Each figure with its ratio to the first method's."""
+    scores = {name: measures(questions, method) for name, method in methods.items()}
+    first = next(iter(scores.values()))
+    rows = [
+        [name, *(f"{v:.3f} ({v / b:.2f}×)" if v else "" for v, b in zip(own, first, strict=True))]
+        for name, own in scores.items()
     ]
+    header = ["Moment@1", "Moment@5", "Meeting MRR", "P@5", "P@10", "R-precision"]
+    print_table([f"{title} ({len(questions)})", *header], rows)
 
 
-def fit(cases: list[tuple[str, Evidence, Flags]]) -> dict[str, dict[str, float]]:
-    """Weights for each kind of query."""
-    kinds = sorted({kind for kind, _, _ in cases})
+def calls() -> None:
+    asked = [q for q in call_questions() if q.kind in (*PLAIN, "topic")]
+    compare(
+        "Calls", asked, {f"Meetscope, {mode}": ours(mode) for mode in (Mode.KEYWORD, Mode.HYBRID)}
+    )
+
+
+def icsi() -> None:
+    meetings, ids = records(icsi_archive()), [one.id for one in icsi_archive().meetings()]
+    paper = PaperSearch(*excerpts_of(meetings))
+    whole = BM25Okapi([stems(" ".join(meeting.texts)) for meeting in meetings])
+    methods: dict[str, Method] = {
+        "The paper's, on rank-bm25": lambda q, by_meeting: [
+            (ids[n], start)
+            for n, start in (paper.excerpts(q.text, 2000) if by_meeting else paper.hits(q.text))
+        ],
+        "BM25 over whole meetings": lambda q, by_meeting: [
+            (ids[n], -np.inf) for n in np.argsort(-whole.get_scores(stems(q.text)))
+        ],
+    } | {f"Meetscope, {mode}": ours(mode) for mode in (Mode.KEYWORD, Mode.HYBRID)}
+    for title, kind in (("Questions and topics", "query"), ("Long descriptions", "answer")):
+        compare(title, [q for q in icsi_questions() if q.kind == kind], methods)
+
+
+def cites(question: Question, answer: Answer, most: int = 3) -> bool:
+    return any(question.overlaps(c.meeting, c.start, c.end) for c in answer.citations[:most])
+
+
+def tells(question: Question, answer: Answer, text: str | None) -> bool:
+    new = terms(question.answer) - terms(question.text)
+    return cites(question, answer) and share_of(new, terms(text or "", 100)) >= 1 / 3
+
+
+def left_out_answers(*, reranked: bool) -> dict[Question, Answer]:
+    search = inside(calls_archive()).search
+    weights = [fitting.fit_answers(fold, reranked=reranked) for fold in range(FOLDS)]
     return {
-        kind: _fit([(found, relevant) for k, found, relevant in cases if k == kind])
-        for kind in kinds
+        q: findings.answer(Reply(q.text, found.query, quote(search, found, weights[q.fold])))
+        for q, found in fitting.passages_of_questions(reranked=reranked).items()
     }
 
 
-def _fit(cases: list[tuple[Evidence, Flags]]) -> dict[str, float]:
-    """Maximise the probability, under a softmax over excerpts, of landing on a relevant one."""
-    names = list(cases[0][0].features)
-    cases = [(found, relevant) for found, relevant in cases if relevant.any()]
-    rows = np.concatenate(
-        [np.column_stack([found.features[n] for n in names]) for found, _ in cases]
-    ).astype(np.float32)
-    relevant, sizes = np.concatenate([r for _, r in cases]), [len(r) for _, r in cases]
-    firsts = np.cumsum(sizes) - sizes
-
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        scores = (rows @ weights.astype(np.float32)).astype(float)
-        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), sizes))
-        every, right = (
-            np.add.reduceat(odds, firsts),
-            np.add.reduceat(odds * relevant, firsts) + 1e-30,
-        )
-        slope = odds / np.repeat(every, sizes) - odds * relevant / np.repeat(right, sizes)
-        return np.log(every / right).sum() + 0.05 * weights @ weights, rows.T @ slope.astype(
-            np.float32
-        ) + 0.1 * weights
-
-    best = minimize(
-        loss,
-        np.ones(len(names)),
-        jac=True,
-        bounds=[(0, None)] * len(names),
-        options={"maxiter": 30},
-    )
-    return dict(zip(names, best.x.round(3).tolist(), strict=True))
-
-
-def measures(
-    questions: list[Question],
-    moments: Callable[[Question], Hits],
-    meetings: Callable[[Question], list[str]],
-) -> Floats:
-    """Moment@1, meeting MRR, P@5, P@10 and R-precision. A relevant span counts once."""
+def answers() -> None:
     rows = []
-    for question in questions:
-        spans = [question.span_of(*hit) for hit in moments(question)]
-        found = [len(set(spans[:n]) - {None}) / n for n in (1, 5, 10, len(question.spans))]
-        titles = meetings(question)[:10]
-        rows.append(
-            [
-                found[0],
-                1 / (titles.index(question.meeting) + 1) if question.meeting in titles else 0,
-                *found[1:],
-            ]
+    for name, reranked in (("With the reranker", True), ("Without it", False)):
+        given = left_out_answers(reranked=reranked).items()
+        plain = [(q, answer) for q, answer in given if q.kind in PLAIN]
+        figures = (
+            fmean(cites(q, answer) for q, answer in plain),
+            fmean(cites(q, answer, 1) for q, answer in plain),
+            fmean(tells(q, answer, answer.answer) for q, answer in plain),
+            fmean(cites(q, answer, 1) for q, answer in given if q.kind == "latest"),
+            fmean(not answer.answer for q, answer in given if q.kind == "unanswerable"),
+            fmean(not answer.answer for _, answer in plain),
         )
-    return np.mean(rows, axis=0)
+        rows.append([name, *(f"{figure:.2f}" for figure in figures)])
+    header = ["Cites it", "First", "Tells it", "Latest first", "Declines", "Declines wrongly"]
+    print_table(["Answers", *header], rows)
+
+
+def misheard() -> None:
+    """A name is left out of the weights that find it."""
+
+    def holds(hit: SearchHit, time: float) -> bool:
+        return hit.start - 30 <= time <= hit.end + 15
+
+    archive, rows = calls_archive(), {"Only what is said": [], "With what is learnt": []}
+    weights = [fitting.fit_hearings(fold) for fold in range(FOLDS)]
+    for name in (name for name in names() if name.is_scored):
+        inside(archive).search.rewriter.hearings.weights = weights[fitting.fold_of_name(name.word)]
+        found = [
+            h
+            for h in archive.search(name.word, limit=1000)
+            if h.kind == "talk" and not h.by_meaning
+        ]
+        for own, hits in zip(
+            rows.values(), ([h for h in found if not h.heard_as], found), strict=True
+        ):
+            is_found = (
+                any(h.meeting == m and holds(h, t) for h in hits) for m, t, *_ in name.misheard
+            )
+            is_right = [any(holds(h, t) for t in name.said.get(h.meeting, ())) for h in hits]
+            own.append((fmean(is_found), fmean(is_right) if hits else np.nan))
+    table = [[name, *np.nanmean(own, axis=0).round(2)] for name, own in rows.items()]
+    print_table(["Misheard names", "Found", "Hits that are the name"], table)
 
 
 def rare_queries(meetings: list[Meeting]) -> list[tuple[str, ...]]:
@@ -150,7 +180,7 @@ def rare_queries(meetings: list[Meeting]) -> list[tuple[str, ...]]:
         runs: Counter[tuple[str, ...]] = Counter()
         for words in (text.split() for meeting in meetings for text in meeting.texts):
             runs.update(
-                tuple(t for w in words[n : n + length] for t in tokens(w))
+                tuple(t for w in words[n : n + length] for t in search_words(w))
                 for n in range(len(words) - length + 1)
             )
         sampled += random.Random(0).sample(
@@ -159,103 +189,21 @@ def rare_queries(meetings: list[Meeting]) -> list[tuple[str, ...]]:
     return sampled
 
 
-def run(search: Search) -> None:
-    archive, questions = icsi_archive(), load_questions()
-    entries = inside(archive).catalogue.entries
-    cases = []
-    for question in questions:
-        query = search.rewriter.rewrite(Request(question.text))
-        found = search.ranker.gather(query, None)
-        numbers, slots = np.divmod(found.keys, SLOTS_PER_MEETING)
-        starts = slots * SLOT + SLOT / 2
-        in_span = np.any(
-            [(first - 15 <= starts) & (starts <= last) for first, last in question.spans], axis=0
-        )
-        cases.append(
-            (
-                kind_of(query),
-                found,
-                in_span & (numbers == inside(archive).catalogue.find(question.meeting).number),
-            )
-        )
-    if "--save" in sys.argv:
-        WEIGHTS_FILE.write_text(
-            json.dumps({"credit": CREDIT, "weights": fit(cases)}, indent=2) + "\n"
-        )
-        return
-    shipped = search.ranker.weights
-    weights = [
-        fit([c for c, q in zip(cases, questions, strict=True) if q.fold != fold])
-        for fold in range(FOLDS)
-    ]
-
-    def ours(question: Question, mode: Mode, by_meeting: bool) -> Hits:
-        search.ranker.weights = weights[question.fold]
-        return [
-            (hit.entry.title, hit.start)
-            for hit in search.run(Request(question.text, mode=mode, by_meeting=by_meeting)).hits
-        ]
-
-    meetings = records(archive)
-    paper, whole = (
-        PaperSearch(*excerpts_of(meetings)),
-        BM25Okapi([stems(" ".join(m.texts)) for m in meetings]),
-    )
-    methods = {
-        "The paper's, on rank-bm25": (
-            lambda q: [(entries[n].title, start) for n, start in paper.hits(q.text)],
-            lambda q: list(
-                dict.fromkeys(entries[n].title for n, _ in paper.excerpts(q.text, 2000))
-            ),
-        ),
-        "BM25 over whole meetings": (
-            lambda q: [],
-            lambda q: [entries[n].title for n in np.argsort(-whole.get_scores(stems(q.text)))],
-        ),
-    } | {
-        f"Meetscope, {mode}": (
-            lambda q, mode=mode: ours(q, mode, False),
-            lambda q, mode=mode: [title for title, _ in ours(q, mode, True)],
-        )
-        for mode in (Mode.KEYWORD, Mode.HYBRID)
-    }
-    for kind, is_long in (("Questions and topics", False), ("Long descriptions", True)):
-        chosen = [question for question in questions if question.is_long == is_long]
-        scores = {name: measures(chosen, *method) for name, method in methods.items()}
-        baseline = next(iter(scores.values()))
-        rows = [
-            [
-                name,
-                *(
-                    f"{v:.3f} ({v / b:.2f}×)" if v else ""
-                    for v, b in zip(values, baseline, strict=True)
-                ),
-            ]
-            for name, values in scores.items()
-        ]
-        print_table(
-            [
-                f"{kind} ({len(chosen)})",
-                "Moment@1 (P@1)",
-                "Meeting MRR",
-                "P@5",
-                "P@10",
-                "R-precision",
-            ],
-            rows,
-        )
-
-    search.ranker.weights = shipped
-    rare = rare_queries(meetings)
-    tops = [(run, search.run(Request(" ".join(run))).hits[:1]) for run in rare]
+def extremes() -> None:
+    archive, questions = icsi_archive(), icsi_questions()
+    inside(archive).search.ranker.weights = shipped().excerpts
+    rare = [" ".join(run) for run in rare_queries(records(archive))]
     missed = [
-        " ".join(run)
-        for run, top in tops
-        if not top or f" {' '.join(run)} " not in f" {' '.join(tokens(top[0].text))} "
+        text
+        for text in rare
+        if not any(
+            f" {text} " in f" {' '.join(search_words(hit.text))} "
+            for hit in archive.search(text)[:1]
+        )
     ]
     print(f"Said once and found first: {len(rare) - len(missed)} of {len(rare)}. Missed: {missed}")
-    answered = [text for text in UNRELATED if search.run(Request(text)).hits]
-    unanswered = sum(not search.run(Request(question.text)).hits for question in questions)
+    answered = [text for text in UNRELATED if archive.search(text)]
+    unanswered = sum(not archive.search(question.text) for question in questions)
     print(
         f"Unrelated queries with hits: {len(answered)} of {len(UNRELATED)} {answered}. "
         f"Real ones without: {unanswered} of {len(questions)}."
@@ -263,4 +211,6 @@ def run(search: Search) -> None:
 
 
 if __name__ == "__main__":
-    run(inside(icsi_archive()).search)
+    for part in (calls, icsi, answers, misheard, extremes):
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part()

@@ -20,7 +20,7 @@ from benchmarks.corpora import BUILD, icsi_archive, print_table, records, unpack
 from benchmarks.crowd import crowd
 from benchmarks.large_archive import large_archive, write_meeting
 from benchmarks.page_timing import time_pages
-from benchmarks.search_quality import load_questions
+from benchmarks.search_cases import icsi_questions
 from meetscope import Archive
 from meetscope.choices import Mode
 from meetscope.learning.reading import Reading
@@ -139,7 +139,7 @@ def analyses(_: int) -> None:
 
 
 def searching(hours: int) -> None:
-    texts = [question.text for question in load_questions() if not question.is_long]
+    texts = [question.text for question in icsi_questions() if question.kind == "query"]
     rows = []
     for name, archive in (("ICSI", icsi_archive()), (f"{hours:,} hours", large_archive(hours))):
         times = {}

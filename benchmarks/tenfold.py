@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.corpora import BUILD, print_table
 from benchmarks.large_archive import large_archive
-from benchmarks.search_quality import load_questions
+from benchmarks.search_cases import icsi_questions
 from benchmarks.speed import each_timed
 from meetscope.choices import Mode
 from meetscope.indexing.keyword_index import KeywordIndex
@@ -45,7 +45,7 @@ if __name__ == "__main__":
         {n + 10**5 * k: bits for k in range(COPIES) for n, bits in signs.items()}
     )
     search.ranker._signs._numbers %= 10**5
-    texts = [question.text for question in load_questions() if not question.is_long][::2]
+    texts = [question.text for question in icsi_questions() if question.kind == "query"][::2]
     with tempfile.TemporaryDirectory(dir=BUILD) as folder:
         search._index = search.ranker._index = repeated_index(caches.index.folder, Path(folder))
         times = {

@@ -8,17 +8,22 @@ from pathlib import Path
 
 import tantivy
 
-from meetscope.indexing.keyword_index import KeywordIndex, documents_of
+from meetscope.indexing.documents import documents_of
+from meetscope.indexing.keyword_index import KeywordIndex
+from meetscope.indexing.queries.query import Words, forms_of
 from meetscope.indexing.signs import SignIndex
 from meetscope.indexing.wordings import Wordings
+from meetscope.language.tokens import search_words
+from meetscope.storage import verdicts
 from meetscope.storage.analyses import Analyses
 from meetscope.storage.asides import asides_of
 from meetscope.storage.cache import Cache
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.store import Store
 from meetscope.storage.vectors import ExcerptVectors
+from meetscope.storage.verdicts import Verdicts
 
-LAYOUT = 2
+LAYOUT = 3
 """Raise this when tokens, the index or the caches change. All is then made afresh."""
 log = logging.getLogger(__name__)
 
@@ -61,13 +66,30 @@ class Caches:
 
         for entry in entries.values():
             if cached.get(entry.number) != entry.revision:
-                self.wordings.put(entry, self._store.meeting(entry.number))
+                meeting = self._store.meeting(entry.number)
+                self.wordings.put(entry, meeting, asides_of(self._store, entry, meeting))
         self.index.rewrite(entries, self._documents)
 
     def wipe(self) -> None:
         """Leave no trace of removed meetings. Update first."""
         self._results.keep_only(self._store.catalogue().by_number)
         self.wordings.rewrite_vocabulary()
+        catalogue = self._store.catalogue()
+        named = {(word,) for person in catalogue.people for word in search_words(person)}
+
+        def is_said(words: Words) -> bool:
+            return any(map(self.index.form_count, forms_of(words, catalogue.languages)))
+
+        def is_typed(words: Words) -> bool:
+            return (
+                words in named
+                or len(self.index.keys_typing(forms_of(words, catalogue.languages), 1)) > 0
+            )
+
+        verdicts.erase_unheard(self._store, is_said, is_typed)
+
+    def verdicts(self) -> Verdicts:
+        return verdicts.verdicts(self._store)
 
     def sign_index(self) -> SignIndex:
         stamps = self.vectors.stamps()

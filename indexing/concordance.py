@@ -1,7 +1,7 @@
 """Every term of a meeting in order, with its time, speaker and place in the text."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, Self
@@ -9,9 +9,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from meetscope.language.tokens import SENTENCE_ENDS, stem, tokens
+from meetscope.language.tokens import SENTENCE_ENDS, search_words, term_of
 from meetscope.meeting.excerpts import SLOT, slot_count
-from meetscope.meeting.record import Ints, Meeting
+from meetscope.meeting.record import Flags, Ints, Meeting
 
 SLOT_MS = SLOT * 1000
 SLOTS_PER_MEETING = 2**13
@@ -30,6 +30,7 @@ def code_of(term: str) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Concordance:
+    number: int
     rows: NDArray[Any]
     text: str
     speakers: tuple[str, ...]
@@ -37,7 +38,7 @@ class Concordance:
     """For each slot, the first row and the row after the last that can lie in it."""
 
     @classmethod
-    def of(cls, meeting: Meeting) -> Self:
+    def of(cls, number: int, meeting: Meeting) -> Self:
         words = meeting.word_texts
         layouts = [_layout(word, meeting.language) for word in words]
         word = np.repeat(np.arange(len(words)), [len(layout) for layout in layouts])
@@ -62,7 +63,7 @@ class Concordance:
         firsts = np.searchsorted(np.maximum.accumulate(slot), slots)
         lasts = np.searchsorted(np.minimum.accumulate(slot[::-1])[::-1], slots, side="right")
         ranges = np.column_stack([firsts, lasts]).astype(np.int32)
-        return cls(rows, " ".join(words), meeting.speakers, ranges)
+        return cls(number, rows, " ".join(words), meeting.speakers, ranges)
 
     @property
     def slot_count(self) -> int:
@@ -71,6 +72,20 @@ class Concordance:
     @cached_property
     def slot(self) -> NDArray[np.int32]:
         return np.asarray(self.rows["start"] // SLOT_MS)
+
+    @cached_property
+    def short_codes(self) -> NDArray[np.uint16]:
+        return np.asarray(self.rows["code"].astype(np.uint16))
+
+    @cached_property
+    def packed_rows(self) -> NDArray[np.void]:
+        """Without their fields, which make every copy slow."""
+        return self.rows.view(f"V{ROW.itemsize}")
+
+    def is_said_by(self, speakers: Collection[str], rows: Ints | slice = slice(None)) -> Flags:
+        # The last entry serves UNKNOWN, which is -1.
+        is_wanted = np.array([*(name in speakers for name in self.speakers), False])
+        return np.asarray(is_wanted[self.rows["speaker"][rows]])
 
     def span(self, first_slot: int, last_slot: int) -> tuple[int, int]:
         """Rows that include all of these slots', and where people overlap a few others."""
@@ -83,7 +98,7 @@ class Concordance:
             self.rows["at"][row] if row < len(self.rows) else len(self.text)
             for row in (first, last)
         )
-        return [token for word in self.text[begin:end].split() for token in tokens(word)]
+        return [token for word in self.text[begin:end].split() for token in search_words(word)]
 
     def excerpts(self) -> Iterator[tuple[int, Ints]]:
         """The number and the rows of each excerpt that has any."""
@@ -98,12 +113,12 @@ class Concordance:
 def _layout(word: str, language: str) -> tuple[tuple[int, int, int], ...]:
     """The code, offset and length of each of a word's terms."""
     layout, cursor, lower = [], 0, word.lower()
-    for token in tokens(word):
+    for token in search_words(word):
         at = lower.find(token, cursor) if len(lower) == len(word) else -1
         size = len(token)
         if at < 0:  # spelled otherwise, as `Café's` is: mark the whole word
             at, size = cursor, min(len(word.rstrip(".,;:?!")) - cursor, 255)
         else:
             cursor = at + size
-        layout.append((code_of(stem(token, language)), at, max(size, 0)))
+        layout.append((code_of(term_of(token, language)), at, max(size, 0)))
     return tuple(layout)

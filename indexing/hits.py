@@ -1,7 +1,7 @@
 """Hits, and the stretches of ranked excerpts that they are made from."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal, NamedTuple
 
 from meetscope.results import Snippet
@@ -18,12 +18,16 @@ class Hit:
     entry: Entry
     _: KW_ONLY
     start: float
+    time: float
+    """Of the words that it was found by. It starts a little before them."""
     end: float
     score: float
     snippets: list[Snippet]
     kind: Literal["talk"] | AsideKind = "talk"
     coverage: float = 1.0
     """How much of the query's weight its words match. Zero for a match by meaning alone."""
+    heard_as: str | None = None
+    """What stands here for a word of the query that is not said here."""
 
     @property
     def text(self) -> str:
@@ -58,3 +62,18 @@ def merge_excerpts(scores: Mapping[int, float], share: float = RELEVANT_SHARE) -
         # The excerpts on either side share 15 s with the hit, and would only repeat it.
         taken.update(range(first - 1, last + 2))
         yield Stretch(first, last, score)
+
+
+def joined(better: Hit, other: Hit) -> Hit:
+    is_as_apt = other.coverage >= better.coverage and other.score > better.score / 2
+    first = other if is_as_apt and other.start < better.start else better
+    return replace(first, score=better.score, end=max(better.end, other.end))
+
+
+def grouped(
+    hits: list[Hit], most_meetings: int | None = None, most_each: int | None = None
+) -> list[Hit]:
+    groups: dict[int, list[Hit]] = {}
+    for hit in hits:
+        groups.setdefault(hit.entry.number, []).append(hit)
+    return [hit for group in list(groups.values())[:most_meetings] for hit in group[:most_each]]

@@ -3,7 +3,7 @@
 import errno
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -15,28 +15,15 @@ import tantivy
 from tantivy import Occur
 from tantivy import Query as Node
 
-from meetscope.indexing.concordance import SLOTS_PER_MEETING, Concordance, code_of
+from meetscope.indexing.documents import SCHEMA, voice_of
 from meetscope.indexing.parts import Documents, Parts
-from meetscope.indexing.query import Clause, Form, Query
-from meetscope.language.tokens import STOP_WORDS, stem, terms_of, tokens
+from meetscope.indexing.queries.query import Clause, Form, Query, Words, forms_of
+from meetscope.language.tokens import STOP_WORDS, plain
+from meetscope.meeting.record import Ints
 from meetscope.storage.asides import Aside
 from meetscope.storage.cache import DamagedCacheError
 from meetscope.storage.catalogue import Entry
 
-
-def _schema() -> tantivy.Schema:
-    builder = tantivy.SchemaBuilder()
-    builder.add_unsigned_field("key", fast=True)
-    builder.add_unsigned_field("meeting", indexed=True, fast=True)
-    builder.add_text_field("talk", tokenizer_name="whitespace")
-    # `speaker:term` answers "who said it", and `=word` keeps each content word unstemmed.
-    builder.add_text_field("said", tokenizer_name="whitespace", index_option="basic")
-    builder.add_text_field("aside", tokenizer_name="whitespace")
-    builder.add_bytes_field("original", stored=True)
-    return builder.build()
-
-
-_SCHEMA = _schema()
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -64,7 +51,7 @@ def _translating_errors(
 class KeywordIndex:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
-        self.folder, self.parts = folder, Parts(folder, _SCHEMA)
+        self.folder, self.parts = folder, Parts(folder, SCHEMA)
         self.revisions: dict[int, int] = {}
         """Of the meetings that a search sees."""
         self._loaded: bytes | None = None
@@ -75,7 +62,7 @@ class KeywordIndex:
         listing = self.parts.listing
         while (seen := listing.read_bytes() if listing.exists() else b"") != self._loaded:
             try:
-                index = tantivy.Index(_SCHEMA, str(self.folder))
+                index = tantivy.Index(SCHEMA, str(self.folder))
                 index.config_reader("manual")
                 self._searcher, self.revisions = index.searcher(), self.parts.revisions()
                 self._loaded = seen
@@ -90,12 +77,13 @@ class KeywordIndex:
         self.reload()
 
     def excerpt_count(self, clause: Clause) -> int:
-        return max(map(self.form_count, clause.forms), default=0)
+        return max(map(self.form_count, clause.every_form), default=0)
 
     @_translating_errors
     def form_count(self, form: Form) -> int:
-        if len(form) == 1:
-            return self._searcher.doc_freq("talk", form[0])
+        rarest = min(self._searcher.doc_freq("talk", term) for term in form)
+        if len(form) == 1 or not rarest:
+            return rarest
         return int(self._searcher.search(_form(form, "talk"), 1).count)  # type: ignore[attr-defined]
 
     @_translating_errors
@@ -115,7 +103,7 @@ class KeywordIndex:
     ) -> list[int]:
         """The keys of the excerpts that say exactly these words, unless more than `most` do."""
         spelled = [
-            (Occur.Must, Node.term_query(_SCHEMA, "said", f"={word}", index_option="basic"))
+            (Occur.Must, Node.term_query(SCHEMA, "said", f"={plain(word)}", index_option="basic"))
             for word in phrase.words
             if word not in STOP_WORDS
         ]
@@ -127,21 +115,55 @@ class KeywordIndex:
         return _values(searcher, "key", found) if len(found) <= most else []
 
     @_translating_errors
-    def excerpts_by_meeting(self, query: Query, meetings: Collection[int] | None) -> dict[int, int]:
-        """In how many of each meeting's excerpts the query's content words are all said."""
-        complete = _talk(replace(query, clauses=()), meetings, required=query.content)
+    def meetings_saying(self, clause: Clause, meetings: Collection[int] | None) -> set[int]:
+        """And perhaps a few more: a long phrase may fit no excerpt, so only its start is looked up."""
+        node = _any_of({form[:2] for form in clause.every_form}, "talk")
+        by_meeting = {"by": {"terms": {"field": "meeting", "size": 60_000}}}
         counts = self._searcher.aggregate(
-            complete, {"by": {"terms": {"field": "meeting", "size": 60_000}}}
+            Node.boolean_query([(Occur.Must, node), *_within(meetings)]), by_meeting
         )
-        return {int(bucket["key"]): bucket["doc_count"] for bucket in counts["by"]["buckets"]}
+        return {int(bucket["key"]) for bucket in counts["by"]["buckets"]}
+
+    def keys_saying(self, words: Words, languages: Sequence[str], most: int) -> Ints:
+        """One word exactly, or several by their stems."""
+        if len(words) > 1:
+            return self._keys(_any_of(forms_of(words, languages), "talk"), most)
+        return self._keys(_filter("said", [f"={plain(words[0])}"])[1], most)
+
+    def keys_capitalising(self, word: str, most: int) -> Ints:
+        return self._keys(_filter("said", [f"^{plain(word)}"])[1], most)
+
+    def keys_spoken_by(self, speakers: Sequence[str], most: int) -> Ints:
+        return self._keys(_filter("said", list(map(voice_of, speakers)))[1], most)
+
+    def keys_typing(self, forms: Iterable[Form], most: int) -> Ints:
+        return self._keys(_any_of(forms, "aside"), most)
+
+    @_translating_errors
+    def _keys(self, node: Node, most: int) -> Ints:
+        """In order."""
+        searcher = self._searcher
+        found = searcher.search(node, most, count=False).hits
+        return np.unique(np.array(_values(searcher, "key", found), np.int64))
 
     @_translating_errors
     def asides(
-        self, query: Query, meetings: Collection[int] | None, limit: int
+        self, query: Query, meetings: Collection[int] | None, limit: int, *, whole: bool = True
     ) -> list[tuple[int, Aside]]:
-        """Those that hold every content word of the query, with their meetings' numbers."""
-        parts = [(Occur.Must, _clause(clause, "aside")) for clause in query.content]
+        """With their meetings' numbers, best first. If `whole`, they hold all the content words."""
+        # What people type is not misheard.
+        typed = [
+            [*c.forms, *(form for form, one in c.stand_ins if one.reason in ("glossary", "number"))]
+            for c in query.content
+        ]
+        words = [
+            (Occur.Must if whole or c.is_required else Occur.Should, _any_of(forms, "aside"))
+            for c, forms in zip(query.content, typed, strict=True)
+        ]
+        parts = [(Occur.Must, Node.boolean_query(words))]
         parts += [(Occur.MustNot, _clause(clause, "aside")) for clause in query.excluded]
+        if query.speakers:
+            parts.append(_filter("author", list(map(voice_of, query.speakers))))
         searcher = self._searcher
         found = searcher.search(
             Node.boolean_query(parts + _within(meetings)), limit, count=False
@@ -149,41 +171,6 @@ class KeywordIndex:
         originals = (searcher.doc(address)["original"][0] for _, address in found)
         asides = [msgspec.json.decode(original, type=Aside) for original in originals]
         return list(zip(_values(searcher, "meeting", found), asides, strict=True))
-
-
-def documents_of(
-    entry: Entry, concordance: Concordance, asides: Iterable[Aside]
-) -> Iterator[tantivy.Document]:
-    words = [token for word in concordance.text.split() for token in tokens(word)]
-    stems = {word: stem(word, entry.language) for word in set(words)}
-    voices = [f"{code_of(name):x}:" for name in (*concordance.speakers, "")]
-    talk = np.array([stems[word] for word in words], object)
-    said = np.array(
-        [
-            voices[speaker]
-            if word in STOP_WORDS
-            else f"{voices[speaker]} {voices[speaker]}{stems[word]} ={word}"
-            for word, speaker in zip(words, concordance.rows["speaker"].tolist(), strict=True)
-        ],
-        object,
-    )
-    for excerpt, rows in concordance.excerpts():
-        document = _document(entry.number, excerpt)
-        document.add_text("talk", " ".join(talk[rows]))
-        document.add_text("said", " ".join(set(said[rows])))
-        yield document
-    for aside in asides:
-        document = _document(entry.number, 0)
-        document.add_text("aside", " ".join(terms_of(aside.text.split(), entry.language)))
-        document.add_bytes("original", msgspec.json.encode(aside))
-        yield document
-
-
-def _document(number: int, excerpt: int) -> tantivy.Document:
-    document = tantivy.Document()
-    document.add_unsigned("key", number * SLOTS_PER_MEETING + excerpt)
-    document.add_unsigned("meeting", number)
-    return document
 
 
 def _values(
@@ -203,19 +190,24 @@ def _talk(query: Query, meetings: Collection[int] | None, required: Sequence[Cla
     filters = [(Occur.Should, _clause(c, "talk")) for c in query.clauses if not c.is_content]
     filters += [(Occur.MustNot, _clause(clause, "talk")) for clause in query.excluded]
     filters += _within(meetings)
-    if query.speaker:
-        filters.append(_filter("said", _said(query.speaker, [*query.content, *required])))
+    if query.speakers:
+        filters.append(_filter("said", _said(query.speakers, [*query.content, *required])))
     # Beside a Must, tantivy would treat the words as optional; nested, one of them must match.
     words = Node.boolean_query(parts)
     return Node.boolean_query([(Occur.Must, words), *filters]) if filters else words
 
 
-def _said(speaker: str, clauses: Sequence[Clause]) -> list[str]:
+def _said(speakers: Sequence[str], clauses: Sequence[Clause]) -> list[str]:
     """Only content words are indexed by speaker. For other words, the speaker's presence must do."""
-    voice = f"{code_of(speaker):x}:"
+    voices = list(map(voice_of, speakers))
     if any(STOP_WORDS.issuperset(clause.words) for clause in clauses):
-        return [voice]
-    return [voice + term for clause in clauses for form in clause.forms for term in form]
+        return voices
+    terms = {term for clause in clauses for form in clause.every_form for term in form}
+    return [voice + term for voice in voices for term in terms]
+
+
+def _any_of(forms: Iterable[Form], field: str) -> Node:
+    return Node.boolean_query([(Occur.Should, _form(form, field)) for form in forms])
 
 
 def _within(meetings: Collection[int] | None) -> list[tuple[Occur, Node]]:
@@ -223,15 +215,15 @@ def _within(meetings: Collection[int] | None) -> list[tuple[Occur, Node]]:
 
 
 def _filter(field: str, values: Sequence[int | str]) -> tuple[Occur, Node]:
-    return Occur.Must, Node.const_score_query(Node.term_set_query(_SCHEMA, field, values), 0.0)
+    return Occur.Must, Node.const_score_query(Node.term_set_query(SCHEMA, field, values), 0.0)
 
 
 def _clause(clause: Clause, field: str) -> Node:
-    forms = [_form(form, field) for form in clause.forms]
+    forms = [_form(form, field) for form in clause.every_form]
     return forms[0] if len(forms) == 1 else Node.disjunction_max_query(forms)
 
 
 def _form(form: Form, field: str) -> Node:
     if len(form) == 1:
-        return Node.term_query(_SCHEMA, field, form[0], index_option="freq")
-    return Node.phrase_query(_SCHEMA, field, list(form))
+        return Node.term_query(SCHEMA, field, form[0], index_option="freq")
+    return Node.phrase_query(SCHEMA, field, list(form))

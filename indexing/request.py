@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass
 
-from meetscope.choices import Mode
+from meetscope.choices import Mode, Order
 from meetscope.indexing.hits import Hit
-from meetscope.indexing.query import Query
+from meetscope.indexing.queries.query import Query
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,7 @@ class Request:
     text: str
     _: KW_ONLY
     mode: Mode = Mode.HYBRID
+    order: Order = Order.BEST
     by_meeting: bool = False
     limit: int = 10
     """Of hits, or of meetings if `by_meeting`."""

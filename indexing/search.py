@@ -1,19 +1,26 @@
 """Search: from a request to hits, by keyword as in the paper, or by keyword and meaning together."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
 
-from meetscope.choices import Mode
-from meetscope.indexing import snippets
+from meetscope.choices import Mode, Order
+from meetscope.errors import MeetscopeError
 from meetscope.indexing.caches import Caches
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
-from meetscope.indexing.expansion import Glossary
-from meetscope.indexing.hits import Hit, Stretch, merge_excerpts
-from meetscope.indexing.locating import Locator
-from meetscope.indexing.query import Query
-from meetscope.indexing.ranker import Ranker
+from meetscope.indexing.hits import Hit, Stretch, grouped, joined, merge_excerpts
+from meetscope.indexing.mentions import Mention, MentionFinder
+from meetscope.indexing.queries.expansion import Glossary
+from meetscope.indexing.queries.query import Clause, Query
+from meetscope.indexing.queries.rewriting import QueryRewriter
+from meetscope.indexing.ranking import snippets
+from meetscope.indexing.ranking.locating import Locator
+from meetscope.indexing.ranking.ranker import Ranker
 from meetscope.indexing.request import Request, Results
-from meetscope.indexing.rewriting import QueryRewriter
+from meetscope.indexing.sentences import Sentences
+from meetscope.results import Snippet
+from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Catalogue, Entry
 
 _SAME_MOMENT = 15.0
@@ -24,59 +31,127 @@ class Search:
     """Valid for one state of the archive: `IndexedStore` makes another when that changes."""
 
     def __init__(self, catalogue: Catalogue, caches: Caches, glossary: Glossary) -> None:
-        self._catalogue, self.caches, self._index = catalogue, caches, caches.index
+        self.catalogue, self.caches, self._index = catalogue, caches, caches.index
         self.rewriter = QueryRewriter(catalogue, caches, glossary)
         self.ranker = Ranker(catalogue, caches)
+        self.sentences = lru_cache(maxsize=64)(self._sentences)
 
     def run(self, request: Request) -> Results:
         query = self.rewriter.rewrite(request)
-        meetings = request.meetings
-        if not query.clauses or (meetings is not None and not meetings):
+        if not query.clauses or (request.meetings is not None and not request.meetings):
             return Results(query, [])
-        if request.mode is Mode.KEYWORD:
-            hits = self._keyword_hits(request, self._locator(query), meetings)
-        else:
-            words, keys = self.ranker.verbatim(query, meetings)
-            stretches = self.ranker.stretches(request, query, meetings, keys)
-            hits = self._collect(request, self._locator(query, words), stretches)
-        return Results(query, self._with_asides(request, query, meetings, hits))
+        if request.order is not Order.BEST:
+            return Results(query, self._by_date(request, query))
+        return Results(query, self._with_asides(request, query, self._best(request, query)))
 
-    def mentions(self, request: Request, query: Query) -> dict[int, int]:
-        """For each meeting, the half-minutes in which all of the query's content words are said."""
-        counts = self._index.excerpts_by_meeting(query, request.meetings)
-        return {number: (count + 1) // 2 for number, count in counts.items()}
+    def mentions(self, request: Request, query: Query) -> Iterator[tuple[Entry, list[Mention]]]:
+        """Of each meeting that has any, in the order of dates that is asked for, else oldest first."""
+        if not query.content:
+            return
+        finder = MentionFinder(query)
+        numbers = request.meetings
+        for clause in sorted(query.content, key=self._index.excerpt_count)[:3]:
+            numbers = self._index.meetings_saying(clause, numbers)
+        for entry in self.catalogue.entries[:: -1 if request.order is Order.NEWEST else 1]:
+            if entry.number in (numbers or ()) and (
+                words := self.caches.wordings.concordance(entry)
+            ):
+                found = finder.find(words)
+                if found := [one for one in found if self._passes(request, entry, one.time)]:
+                    yield entry, found
 
-    def match_times(self, entry: Entry, query: Query) -> list[float]:
-        """Every place in a meeting where most of the query is said, a few seconds apart at least."""
-        concordance = self.caches.wordings.concordance(entry)
-        return self._locator(query).places(concordance, entry.timing) if concordance else []
+    def every_hit(self, request: Request, query: Query) -> Iterator[Hit]:
+        """Hits that hold all of the mentions, in their order."""
+        locator = self.locator(query)
+        for entry, mentions in self.mentions(request, query):
+            if concordance := self.caches.wordings.concordance(entry):
+                yield from locator.hits_at(entry, concordance, mentions)
 
     def marks(self, entry: Entry, query: Query) -> list[tuple[int, int]]:
         """Where the query's content words stand in the meeting's text."""
         concordance = self.caches.wordings.concordance(entry)
-        return self._locator(query).marks(concordance) if concordance else []
+        return self.locator(query).marks(concordance) if concordance else []
+
+    def context(self, entry: Entry, query: Query, time: float) -> list[Snippet]:
+        concordance = self.caches.wordings.concordance(entry)
+        return self.locator(query).context(concordance, time) if concordance else []
 
     def like_moment(self, entry: Entry, time: float, request: Request) -> list[Hit]:
         """Other moments that are about the same thing."""
         stretches = self.ranker.stretches_like(entry, time, request.meetings)
         return self._collect(request, Locator(Query("", ()), {}), stretches)
 
-    def _locator(self, query: Query, verbatim: tuple[str, ...] = ()) -> Locator:
-        return Locator(
-            query, {clause: self.ranker.idf(clause) for clause in query.content}, verbatim
-        )
+    def asides(
+        self, query: Query, meetings: Collection[int] | None, limit: int, *, whole: bool = True
+    ) -> list[tuple[Entry, Aside]]:
+        return [
+            (entry, aside)
+            for number, aside in self._index.asides(query, meetings, limit, whole=whole)
+            if (entry := self.catalogue.by_number.get(number))
+            and self._index.revisions.get(number) == entry.revision
+        ]
 
-    def _keyword_hits(
-        self, request: Request, locator: Locator, meetings: Collection[int] | None
-    ) -> list[Hit]:
+    def is_absent(self, clause: Clause) -> bool:
+        """Nobody says it, types it or is called it."""
+        if self._index.excerpt_count(clause) or clause.words[0] in self.rewriter.hearings.bearers:
+            return False
+        return not len(self._index.keys_typing(clause.forms, 1))
+
+    def locator(self, query: Query, verbatim: tuple[str, ...] = ()) -> Locator:
+        return Locator(query, {c: self.ranker.idf(c) for c in query.content}, verbatim)
+
+    def _sentences(self, number: int) -> Sentences:
+        if not (candidate := self.ranker.candidate(number)):
+            raise MeetscopeError("That meeting is still being indexed.")
+        return Sentences(candidate.concordance)
+
+    def _best(self, request: Request, query: Query) -> list[Hit]:
+        if request.mode is Mode.KEYWORD:
+            hits = self._keyword_hits(request, self.locator(query))
+        else:
+            words, keys = self.ranker.verbatim(query, request.meetings)
+            stretches = self.ranker.stretches(request, query, keys)
+            hits = self._collect(request, self.locator(query, words), stretches)
+        return self._completed(request, query, hits) if len(query.content) == 1 else hits
+
+    def _completed(self, request: Request, query: Query, hits: list[Hit]) -> list[Hit]:
+        """While there is room, no mention of a word or a phrase is left out of the hits."""
+        worded = [hit for hit in hits if hit.coverage]
+        if _count(request, worded) >= request.limit:
+            return hits
+        locator, score = self.locator(query), worded[-1].score if worded else 1.0
+        rest: list[Hit] = []
+        for entry, mentions in self.mentions(request, query):
+            own = [hit for hit in worded if hit.entry is entry]
+            left = [m for m in mentions if not any(hit.start <= m.time <= hit.end for hit in own)]
+            if left and (concordance := self.caches.wordings.concordance(entry)):
+                rest += (replace(h, score=score) for h in locator.hits_at(entry, concordance, left))
+        by_meaning = (replace(hit, score=min(hit.score, score)) for hit in hits if not hit.coverage)
+        return _limited(request, [*worded, *rest, *by_meaning])
+
+    def _by_date(self, request: Request, query: Query) -> list[Hit]:
+        """The mentions; or where the query is nowhere said whole, the best hits."""
+        is_newest = request.order is Order.NEWEST
+        nearest = {
+            entry.number for entry, _ in islice(self.mentions(request, query), request.limit)
+        }
+        if nearest and not query.intent.is_question:
+            hits = [*self.every_hit(replace(request, meetings=nearest), query)]
+            hits += self._aside_hits(replace(request, limit=10_000), query, score=1.0)
+        else:
+            hits = self._with_asides(request, query, self._best(request, query))
+        place = {entry.number: n for n, entry in enumerate(self.catalogue)}
+        hits.sort(key=lambda hit: (place[hit.entry.number] * (-1 if is_newest else 1), hit.start))
+        return _limited(request, hits)
+
+    def _keyword_hits(self, request: Request, locator: Locator) -> list[Hit]:
         if not any(map(self._index.excerpt_count, locator.query.content)):
             return []
         depth = 6 * request.limit * request.hits_per_meeting + 20
         while True:
-            scores = self._index.excerpts(locator.query, meetings, depth)
+            scores = self._index.excerpts(locator.query, request.meetings, depth)
             hits = self._collect(request, locator, merge_excerpts(scores), needs_words=True)
-            found = len({hit.entry.number for hit in hits}) if request.by_meeting else len(hits)
-            if found >= request.limit or len(scores) < depth or depth > 50_000:
+            if _count(request, hits) >= request.limit or len(scores) < depth or depth > 50_000:
                 return hits
             depth *= 4
 
@@ -84,12 +159,13 @@ class Search:
         self,
         request: Request,
         locator: Locator,
-        stretches: Iterator[Stretch],
+        stretches: Iterable[Stretch],
         *,
         needs_words: bool = False,
     ) -> list[Hit]:
         hits: list[Hit] = []
         places: dict[int, list[int]] = {}
+        needs_words |= any(clause.is_required for clause in locator.query.clauses)
         for count, stretch in enumerate(stretches):
             number, first = divmod(stretch.first + 1, SLOTS_PER_MEETING)
             if request.by_meeting:
@@ -102,64 +178,62 @@ class Search:
                     continue
             elif len(hits) >= request.limit:
                 break
-            entry = self._catalogue.by_number.get(number)
+            entry = self.catalogue.by_number.get(number)
             concordance = entry and self.caches.wordings.concordance(entry)
             slots = range(first - 1, first + stretch.last - stretch.first + 1)
             hit = entry and concordance and locator.hit(entry, concordance, slots, stretch.score)
             if not hit or (needs_words and not hit.coverage):
                 continue
-            if request.hot_only and not self.caches.analyses.hot_spots(hit.entry).covers(hit.start):
+            if not self._passes(request, hit.entry, hit.time):
                 continue
             own = places.setdefault(number, [])
             if twins := [n for n in own if abs(hits[n].start - hit.start) < _SAME_MOMENT]:
-                hits[twins[0]] = _joined(hits[twins[0]], hit)
+                hits[twins[0]] = joined(hits[twins[0]], hit)
             else:
                 own.append(len(hits))
                 hits.append(hit)
-        return _grouped(hits) if request.by_meeting else hits
+        return grouped(hits) if request.by_meeting else hits
 
-    def _with_asides(
-        self, request: Request, query: Query, meetings: Collection[int] | None, hits: list[Hit]
-    ) -> list[Hit]:
+    def _passes(self, request: Request, entry: Entry, time: float) -> bool:
+        return not request.hot_only or self.ranker.hot_spots(entry.number).covers(time)
+
+    def _with_asides(self, request: Request, query: Query, hits: list[Hit]) -> list[Hit]:
         """Chat, notes, bookmarks and titles come after the talk that has all of the query's words."""
-        if request.hot_only:
-            return hits
         place = max((n + 1 for n, hit in enumerate(hits) if hit.coverage > 0.999), default=0)
-        score = hits[max(place - 1, 0)].score if hits else 1.0
+        if query.intent.is_question:
+            place = max(place, 1)
         spoken_in = {hit.entry.number for hit in hits[:place]}
         others = [
+            hit
+            for hit in self._aside_hits(
+                request, query, hits[max(place - 1, 0)].score if hits else 1.0
+            )
+            if not (hit.kind == "title" and hit.entry.number in spoken_in)
+        ]
+        return _limited(request, [*hits[:place], *others, *hits[place:]])
+
+    def _aside_hits(self, request: Request, query: Query, score: float) -> list[Hit]:
+        if request.hot_only:
+            return []
+        return [
             Hit(
                 entry,
                 start=aside.time or 0.0,
+                time=aside.time or 0.0,
                 end=aside.time or 0.0,
                 score=score,
                 snippets=[snippets.of_aside(aside, query, entry.language)],
                 kind=aside.kind,
             )
-            for number, aside in self._index.asides(query, meetings, request.limit)
-            if (entry := self._catalogue.by_number.get(number))
-            and self._index.revisions.get(number) == entry.revision
-            and (not query.speaker or aside.author == query.speaker)
-            and not (aside.kind == "title" and number in spoken_in)
+            for entry, aside in self.asides(query, request.meetings, request.limit)
         ]
-        if not others:
-            return hits
-        merged = [*hits[:place], *others, *hits[place:]]
-        if not request.by_meeting:
-            return merged[: request.limit]
-        return _grouped(merged, request.limit, request.hits_per_meeting)
 
 
-def _joined(better: Hit, other: Hit) -> Hit:
-    is_as_apt = other.coverage >= better.coverage and other.score > better.score / 2
-    first = other if is_as_apt and other.start < better.start else better
-    return replace(first, score=better.score, end=max(better.end, other.end))
+def _count(request: Request, hits: list[Hit]) -> int:
+    return len({hit.entry.number for hit in hits}) if request.by_meeting else len(hits)
 
 
-def _grouped(
-    hits: list[Hit], most_meetings: int | None = None, most_each: int | None = None
-) -> list[Hit]:
-    groups: dict[int, list[Hit]] = {}
-    for hit in hits:
-        groups.setdefault(hit.entry.number, []).append(hit)
-    return [hit for group in list(groups.values())[:most_meetings] for hit in group[:most_each]]
+def _limited(request: Request, hits: list[Hit]) -> list[Hit]:
+    if request.by_meeting:
+        return grouped(hits, request.limit, request.hits_per_meeting)
+    return hits[: request.limit]

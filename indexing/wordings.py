@@ -5,15 +5,17 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from meetscope.indexing.concordance import ROW, Concordance
-from meetscope.indexing.sounds import sound_of
-from meetscope.language.tokens import tokens
+from meetscope.indexing.queries.sounds import sound_of
+from meetscope.language.tokens import search_words, terms_of
 from meetscope.meeting.record import Meeting
+from meetscope.storage.asides import Aside
 from meetscope.storage.cache import PADDING, open_cache
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.database import as_json
@@ -21,7 +23,8 @@ from meetscope.structure.topic_matrix import Rarity, terms_by_minute
 
 _VOCABULARY = {
     "terms": "(term TEXT PRIMARY KEY, minutes INTEGER, meetings INTEGER) WITHOUT ROWID",
-    "words": "(word TEXT PRIMARY KEY, sound TEXT, count INTEGER) WITHOUT ROWID",
+    "words": """(word TEXT PRIMARY KEY, sound TEXT, said INTEGER, typed INTEGER, numbered INTEGER)
+                WITHOUT ROWID""",
 }
 _SCHEMA = """
 CREATE TABLE sizes (
@@ -35,8 +38,23 @@ CREATE TABLE concordances (
 class _Tally(msgspec.Struct):
     """What one meeting adds to the archive's vocabulary, kept so that it can be taken out again."""
 
-    minutes_with: dict[str, int]
-    words: dict[str, int]
+    terms: dict[str, tuple[int, int]]
+    """In how many minutes each tells a topic, and whether it is said at all."""
+    words: dict[str, tuple[int, int, int]]
+    """How often each is said, is typed, and is followed by a number."""
+
+    @classmethod
+    def of(cls, meeting: Meeting, minutes: Counter[str], asides: Iterable[Aside]) -> "_Tally":
+        whole = (text for text in meeting.word_texts if not text.endswith("-"))
+        spoken = [word for text in whole for word in search_words(text)]
+        written = [w for aside in asides for text in aside.text.split() for w in search_words(text)]
+        said, typed = Counter(spoken), Counter(written)
+        numbered = Counter(word for word, after in pairwise(spoken + written) if after.isdecimal())
+        terms = set(terms_of(said, meeting.language))
+        return cls(
+            {term: (minutes[term], int(term in terms)) for term in terms.union(minutes)},
+            {word: (said[word], typed[word], numbered[word]) for word in said | typed},
+        )
 
 
 @dataclass(frozen=True)
@@ -61,15 +79,10 @@ class Wordings:
             return self._remembered(entry.number, entry.revision)
         return None
 
-    def put(self, entry: Entry, meeting: Meeting) -> None:
-        concordance, number = Concordance.of(meeting), entry.number
+    def put(self, entry: Entry, meeting: Meeting, asides: Iterable[Aside]) -> None:
+        concordance, number = Concordance.of(entry.number, meeting), entry.number
         minutes = terms_by_minute(meeting)
-        words: Counter[str] = Counter()
-        for word, count in Counter(meeting.word_texts).items():
-            if not word.endswith("-"):
-                for token in tokens(word):
-                    words[token] += count
-        tally = _Tally(Counter(term for minute in minutes for term in minute), words)
+        tally = _Tally.of(meeting, Counter(term for one in minutes for term in one), asides)
         sizes = sum(map(bool, minutes)), len(np.unique(concordance.slot)), len(concordance.rows)
         row = (
             concordance.rows.tobytes(),
@@ -112,8 +125,17 @@ class Wordings:
     def meetings_with(self, terms: Iterable[str]) -> dict[str, int]:
         return self._look_up("meetings", terms)
 
-    def words_by_sound(self) -> list[tuple[str, str, int]]:
-        return self.db.run("SELECT word, sound, count FROM words WHERE sound != ''")
+    def words_by_sound(self) -> list[tuple[str, str, int, int]]:
+        return self.db.run("SELECT word, sound, said, typed FROM words WHERE sound != ''")
+
+    def accented_words(self) -> list[str]:
+        """The most said last."""
+        return self.db.column("SELECT word FROM words WHERE word GLOB '*[^ -~]*' ORDER BY said")
+
+    def is_mostly_numbered(self, word: str) -> bool:
+        """As `version` and `room` may be."""
+        sql = "SELECT numbered > 1 AND 4 * numbered >= said + typed FROM words WHERE word = ?"
+        return bool(self.db.value(sql, word))
 
     def read(self, number: int, revision: int) -> Concordance:
         """Raises LookupError until this revision of the meeting has been indexed."""
@@ -122,6 +144,7 @@ class Wordings:
         for rows, text, speakers, ranges in self.db.run(sql, number, revision):
             names = tuple(msgspec.json.decode(speakers))
             return Concordance(
+                number,
                 np.frombuffer(rows, ROW),
                 text,
                 names,
@@ -137,18 +160,20 @@ class Wordings:
         if data := self.db.value("SELECT tally FROM concordances WHERE meeting = ?", number):
             tally = msgspec.msgpack.decode(data, type=_Tally)
             self._count(tally, -1)
+            sql = "DELETE FROM terms WHERE term = ? AND minutes + meetings <= 0"
+            self.db.run_many(sql, zip(tally.terms))
             self.db.run_many(
-                "DELETE FROM terms WHERE term = ? AND minutes <= 0", zip(tally.minutes_with)
+                "DELETE FROM words WHERE word = ? AND said + typed <= 0", zip(tally.words)
             )
-            self.db.run_many("DELETE FROM words WHERE word = ? AND count <= 0", zip(tally.words))
 
     def _count(self, tally: _Tally, sign: int) -> None:
         self.db.run_many(
             """INSERT INTO terms VALUES (?1, ?2, ?3)
                ON CONFLICT DO UPDATE SET minutes = minutes + ?2, meetings = meetings + ?3""",
-            ((term, sign * minutes, sign) for term, minutes in tally.minutes_with.items()),
+            ((term, sign * minutes, sign * said) for term, (minutes, said) in tally.terms.items()),
         )
         self.db.run_many(
-            "INSERT INTO words VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = count + ?3",
-            ((word, sound_of(word), sign * count) for word, count in tally.words.items()),
+            """INSERT INTO words VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT
+               DO UPDATE SET said = said + ?3, typed = typed + ?4, numbered = numbered + ?5""",
+            ((w, sound_of(w), *(sign * n for n in counts)) for w, counts in tally.words.items()),
         )

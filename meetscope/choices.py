@@ -26,6 +26,12 @@ class Grouping(_Choice):
     MEETING = "meeting"
 
 
+class Order(_Choice):
+    BEST = "best"
+    NEWEST = "newest"
+    OLDEST = "oldest"
+
+
 class Format(_Choice):
     JSON = "json"
     VTT = "vtt"

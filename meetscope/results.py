@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Literal, TypeVar
 
+from meetscope.choices import Order
+
 if TYPE_CHECKING:
     import pandas
 
 T = TypeVar("T")
+TextKind = Literal["talk", "chat", "notes", "bookmark", "title"]
 FileState = Literal["in use", "spare", "detached", "missing"]
 
 
@@ -59,6 +62,7 @@ class SearchFilters:
     speaker: str
     hot_only: bool
     exact: bool
+    order: Order = Order.BEST
 
 
 @dataclass(frozen=True)
@@ -88,20 +92,67 @@ class SearchHit:
     score: float
     text: str
     speaker: str | None
-    kind: Literal["talk", "chat", "notes", "bookmark", "title"]
+    kind: TextKind
     by_meaning: bool
+    heard_as: str | None
+    """What stands here for a word of the query that is not itself said here."""
     url: str | None
     snippets: tuple[Snippet, ...]
     """The text again, a piece for each speaker."""
 
 
+@dataclass(frozen=True)
+class UnclearName:
+    """Whom a query asks about, when that is several of the archive's people, or none."""
+
+    name: str
+    people: tuple[str, ...]
+
+
 class SearchHits(Rows[SearchHit]):
     """Best first."""
 
+    unsaid: tuple[str, ...] = ()
+    """The query's words that nobody says."""
     misheard: tuple[str, ...] = ()
-    """The query's words that nobody says, for which words that sound like them stand in."""
+    """Those of them for which other words stand in."""
+    unclear_name: UnclearName | None = None
     spellings: tuple[str, ...] = ()
     """If nothing was found, words that the archive has and that may have been meant."""
+
+
+@dataclass(frozen=True)
+class Mentions:
+    meeting: str
+    title: str
+    date: str
+    said: int
+    misheard: int
+    """Times that other words stand for the query's. They are not counted as said."""
+
+
+@dataclass(frozen=True)
+class Citation:
+    meeting: str
+    title: str
+    date: str
+    start: float
+    end: float
+    speaker: str | None
+    text: str
+    kind: TextKind
+    is_earlier: bool
+    """The question asks how things stand, and the first citation is from a later day."""
+    url: str | None
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    answer: str | None
+    """The citations' words and speakers. None if the archive has no answer."""
+    citations: tuple[Citation, ...]
+    unclear_name: UnclearName | None
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from meetscope.pages.access import can_edit
 from meetscope.pages.edit_dialog import open_edit_dialog
 from meetscope.pages.parts import component, notice
 from meetscope.pages.share_dialog import share_dialog
+from meetscope.pages.written_dialog import written_dialog
 
 _PENALTIES = (0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 8.0)
 
@@ -33,6 +34,7 @@ def show() -> None:
             width=250,
             autocomplete="off",
         )
+        wants_prose = archive.language_model and st.button("Summarise", icon=":material/notes:")
         wants_to_share = st.button("Share", icon=":material/ios_share:")
         wants_to_edit = can_edit() and st.button("Edit", icon=":material/edit:")
 
@@ -42,6 +44,8 @@ def show() -> None:
     component("player", "player")(data=data, key="player", on_edited_change=lambda: None)
     if len(meeting.speakers) > 1:
         _penalty_slider(id_, view["penalty"])
+    if wants_prose:
+        written_dialog(meeting)
     if wants_to_share:
         share_dialog(meeting)
     if wants_to_edit:

@@ -1,46 +1,83 @@
 """The chart of a query's mentions over the archive's dates."""
 
 from collections import Counter
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 import streamlit as st
 
+from meetscope.results import MeetingInfo, Mentions
+from meetscope.times import local_time
 
-def show_mentions(meetings: list[tuple[date, int]]) -> None:
-    """Each meeting's day and count, oldest first."""
-    mentioned = [(day, count) for day, count in meetings if count]
-    first, last = meetings[0][0], meetings[-1][0]
-    if not mentioned or first == last:
+_BARS_ACROSS = 70
+
+
+def show_mentions(mentions: Sequence[Mentions], searched: Sequence[MeetingInfo]) -> None:
+    """Both are oldest first."""
+    if not mentions:
         return
+    st.markdown(
+        "**When it came up**",
+        help="Each time that it is said. Several words count once when all are said within 30 seconds.",
+    )
+    first, last = _day(searched[0]), _day(searched[-1])
+    if first < last:
+        _chart(mentions, first, last)
+    said = [one.said for one in mentions if one.said]
+    misheard = [one.misheard for one in mentions if one.misheard]
+    lines = [f"Said {_times(said)}in {len(said)} of {_counted(len(searched), 'meeting')}."]
+    if misheard:
+        lines.append(f"Heard as something else {_times(misheard)}in {len(misheard)}.")
+    st.caption(" ".join(lines))
+
+
+def _chart(mentions: Sequence[Mentions], first: date, last: date) -> None:
     import plotly.graph_objects as go
 
-    days = max((last - first).days // 30, 1)
-    bars: Counter[date] = Counter()
-    for day, count in mentioned:
-        bars[day - timedelta((day - first).days % days)] += count
-    figure = go.Figure(
+    said: Counter[date] = Counter()
+    misheard: Counter[date] = Counter()
+    for one in mentions:
+        said[_day(one)] += one.said
+        misheard[_day(one)] += one.misheard
+    days = max((last - first).days / _BARS_ACROSS, 0.85)
+    bars = [
         go.Bar(
-            x=list(bars),
-            y=list(bars.values()),
-            width=days * 0.85 * 86_400_000,
-            marker_color="#7c7ff0",
-            hovertemplate="%{y} from %{x|%-d %b %Y}<extra></extra>",
-        ),
-        {
-            "height": 190,
-            "margin": {"l": 0, "r": 0, "t": 4, "b": 0},
-            "xaxis": {
-                "range": [first - timedelta(days), last + timedelta(days)],
-                "fixedrange": True,
-                "nticks": 4,
-            },
-            "yaxis": {
-                "fixedrange": True,
-                "tickformat": "d",
-                "dtick": max(max(bars.values()) // 3, 1),
-            },
+            name=name,
+            x=list(+counts),
+            y=list((+counts).values()),
+            width=days * 86_400_000,
+            marker={"color": colour, "line": {"width": 0}},
+            hovertemplate=f"{name}: %{{y}} on %{{x|%-d %b %Y}}<extra></extra>",
+        )
+        for name, counts, colour in (
+            ("Said", said, "#7c7ff0"),
+            ("Heard as something else", misheard, "#d99a00"),
+        )
+    ]
+    margin = timedelta(int(days) + 1)
+    layout = {
+        "height": 210,
+        "barmode": "stack",
+        "showlegend": misheard.total() > 0,
+        "legend": {"orientation": "h", "itemclick": False, "itemdoubleclick": False},
+        "margin": {"l": 0, "r": 0, "t": 4, "b": 0},
+        "xaxis": {"range": [first - margin, last + margin], "fixedrange": True, "nticks": 4},
+        "yaxis": {
+            "fixedrange": True,
+            "tickformat": "d",
+            "dtick": max(max((said + misheard).values()) // 3, 1),
         },
-    )
-    st.markdown("**When it came up**", help="Half-minutes in which all of your words are said")
-    st.plotly_chart(figure, config={"displayModeBar": False})
-    st.caption(f"Said in {len(mentioned)} of {len(meetings)} meetings.")
+    }
+    st.plotly_chart(go.Figure(bars, layout), config={"displayModeBar": False})
+
+
+def _day(one: Mentions | MeetingInfo) -> date:
+    return local_time(one.date).date()
+
+
+def _times(counts: list[int]) -> str:
+    return f"{_counted(sum(counts), 'time')}, " if counts else ""
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

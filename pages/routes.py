@@ -1,4 +1,4 @@
-"""What the browser asks for directly: recordings, downloads, and the player's edits."""
+"""What the browser asks for directly: recordings, downloads, more of a hit, and the player's edits."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -8,14 +8,14 @@ from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from meetscope import MeetscopeError
 from meetscope.choices import Format
 from meetscope.pages import state
 from meetscope.pages.access import require_editing
-from meetscope.results import Line
+from meetscope.results import Line, SearchFilters
 from meetscope.times import parse_time
 
 Answer = Callable[[str, dict[str, Any], Request], Response]
@@ -45,6 +45,18 @@ def _download(id_: str, form: dict[str, Any], request: Request) -> Response:
     part = " highlights" if minutes else " clip" if "start" in form else ""
     name = f"{meeting.date[:10]} {title}{part}.{format_}"
     return Response(data, headers={"File-Name": quote(name)}, media_type="application/octet-stream")
+
+
+def _every_hit(id_: str, search: dict[str, Any], _: Request) -> Response:
+    archive = state.archive()
+    filters = SearchFilters(
+        [archive.meeting(id_)], search["speaker"], search["hot"], search["exact"]
+    )
+    return JSONResponse(archive.views.every_hit(search["query"], filters))
+
+
+def _context(id_: str, hit: dict[str, Any], _: Request) -> Response:
+    return JSONResponse(state.archive().views.context(id_, hit["time"], hit["query"]))
 
 
 def _edit(id_: str, edit: dict[str, Any], _: Request) -> Response:
@@ -89,5 +101,7 @@ def _about_a_meeting(answer: Answer) -> Callable[[Request], Awaitable[Response]]
 ROUTES = [
     Route("/recordings/{id}", _about_a_meeting(_recording)),
     Route("/downloads/{id}", _about_a_meeting(_download), methods=["POST"]),
+    Route("/hits/{id}", _about_a_meeting(_every_hit), methods=["POST"]),
+    Route("/context/{id}", _about_a_meeting(_context), methods=["POST"]),
     Route("/edits/{id}", _about_a_meeting(_edit), methods=["POST"]),
 ]

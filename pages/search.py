@@ -2,17 +2,29 @@
 
 import re
 from datetime import date
+from typing import Any
 
 import streamlit as st
 
 from meetscope import Archive
+from meetscope.choices import Mode, Order
 from meetscope.pages import meetings, state
+from meetscope.pages.access import can_edit
+from meetscope.pages.answer import show_answer
 from meetscope.pages.mentions import show_mentions
-from meetscope.pages.parts import component, labelled, notice, series_filter, show_empty_archive
+from meetscope.pages.parts import (
+    component,
+    labelled,
+    making_a_change,
+    notice,
+    series_filter,
+    show_empty_archive,
+)
 from meetscope.results import MeetingInfo, SearchFilters
 from meetscope.times import clock_text, local_time
 
 _MEETINGS_A_PAGE = 8
+_ORDERS = {"Best first": Order.BEST, "Newest first": Order.NEWEST, "Oldest first": Order.OLDEST}
 _EXAMPLES = (
     "coin cell",
     "why does unlocking fail?",
@@ -33,7 +45,7 @@ def show() -> None:
             bind="query-params",
             icon=":material/search:",
             label_visibility="collapsed",
-            placeholder='Which meeting discussed…? Ask a question, or use "a phrase" and -not',
+            placeholder='Which meeting discussed…? Ask a question, or use "a phrase", OR and -not',
             autocomplete="off",
         )
         filters = _filters(archive, series_filter())
@@ -88,31 +100,71 @@ def _filters(archive: Archive, series: str) -> SearchFilters:
             bind="query-params",
             help="Okapi BM25 over 30-second excerpts",
         )
+    order = st.selectbox(
+        "Order", _ORDERS, key="order", bind="query-params", label_visibility="collapsed", width=140
+    )
     among = None
     if series or since or until or meeting:
         passing = archive.meetings(series=series, since=since, until=until)
         among = [one for one in passing if not meeting or one.id == by_label[meeting].id]
-    return SearchFilters(among, speaker or "", hot_only=hot, exact=exact)
+    return SearchFilters(among, speaker or "", hot_only=hot, exact=exact, order=_ORDERS[order])
 
 
 def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
     limit = st.session_state.get("shown", {}).get(text, _MEETINGS_A_PAGE)
-    view, mentions = archive.views.results(text, filters, limit, st.query_params.to_dict())
+    view = archive.views.results(text, filters, limit, st.query_params.to_dict())
     found, beside = st.columns([2.7, 1], gap="medium")
+    # The hits are drawn first. The answer and the chart take longer, and follow.
+    answer = found.container()
     with found:
+        _offer_to_undo(archive)
         if not filters.exact:
             _say_if_meaning_is_missing(archive)
         if not view["meetings"]:
             is_filtered = filters.among is not None or filters.speaker or filters.hot_only
             where = "that passes your filters" if is_filtered else "in the archive"
             notice(f"Nothing {where} is about “{text}”.")
-        _draw(view)
+        search = {
+            "query": text,
+            "speaker": filters.speaker,
+            "hot": filters.hot_only,
+            "exact": filters.exact,
+        }
+        if verdict := _draw(view | {"search": search, "canEdit": can_edit()}).verdict:
+            with making_a_change():
+                name, heard, is_so = verdict
+                st.session_state["judged"] = text, archive.judge_hearing(name, heard, is_so=is_so)
         if len(view["meetings"]) >= limit:
             more = {text: limit + 2 * _MEETINGS_A_PAGE}
             st.button("More meetings", on_click=st.session_state.update, kwargs={"shown": more})
     if view["meetings"]:
         with beside:
-            show_mentions(mentions)
+            _show_counts(archive, text, filters)
+    if view["isQuestion"] and view["meetings"] and not (filters.exact or filters.hot_only):
+        with answer:
+            show_answer(archive, text, filters)
+
+
+def _show_counts(archive: Archive, text: str, filters: SearchFilters) -> None:
+    mode = Mode.KEYWORD if filters.exact else Mode.HYBRID
+    mentions = archive.mentions(
+        text, among=filters.among, mode=mode, speaker=filters.speaker, hot_only=filters.hot_only
+    )
+    show_mentions(mentions, archive.meetings() if filters.among is None else filters.among)
+
+
+def _offer_to_undo(archive: Archive) -> None:
+    """The verdict on a pair that was just given for this query."""
+    text, edit = st.session_state.get("judged", ("", None))
+    if not edit or text != st.query_params.get("q", "").strip():
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        notice(f"{edit.description}.")
+        is_pressed = st.button("Undo")
+    if is_pressed:
+        with making_a_change():
+            del st.session_state["judged"]
+            archive.undo(edit)
 
 
 def _show_similar(archive: Archive, meeting: MeetingInfo, filters: SearchFilters) -> None:
@@ -138,5 +190,5 @@ def _say_if_meaning_is_missing(archive: Archive) -> None:
         )
 
 
-def _draw(view: object) -> None:
-    component("results", "lists")(data=view, key="results")
+def _draw(view: object) -> Any:
+    return component("results", "lists")(data=view, key="results", on_verdict_change=lambda: None)

@@ -29,6 +29,6 @@ def warm_up() -> None:
 
     def load() -> None:
         after_edit()
-        opened.search("warm up")
+        opened.ask("warm up")
 
     threading.Thread(target=load, daemon=True).start()

@@ -1,4 +1,8 @@
+import json
 import tarfile
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import settings
@@ -7,6 +11,7 @@ from meetscope import Archive
 from meetscope.assets import SAMPLE
 from meetscope.language.encoder import load_encoder
 from meetscope.language.models import ModelUnavailableError
+from meetscope.language.reranker import download_reranker, installed_reranker
 from tests.helpers import SHARED, add, require, vtt, write
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -68,3 +73,46 @@ def small_speech_models(monkeypatch):
     """So that no test that comes across a recording downloads the large defaults."""
     monkeypatch.setenv("MEETSCOPE_SPEECH_MODEL", "openai/whisper-tiny")
     monkeypatch.setenv("MEETSCOPE_SPEAKER_MODEL", "none")
+
+
+@pytest.fixture(scope="session")
+def reranker():
+    try:
+        download_reranker()
+    except ModelUnavailableError as error:
+        require(False, str(error))
+    return installed_reranker()
+
+
+@pytest.fixture
+def model_server(monkeypatch):
+    """A connected model. Sends each of `pieces`: text as a chunk, bytes as they are, and a number as seconds of silence."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            own.requests.append(
+                (self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            )
+            self.send_response(own.status)
+            self.send_header("Content-Type", "text/event-stream")
+            self.end_headers()
+            for piece in own.pieces:
+                if isinstance(piece, float):
+                    time.sleep(piece)
+                    continue
+                chunk = {"choices": [{"index": 0, "delta": {"content": piece}}]}
+                self.wfile.write(
+                    piece if isinstance(piece, bytes) else f"data: {json.dumps(chunk)}\n\n".encode()
+                )
+
+        def log_message(self, *_):
+            pass
+
+    own = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    own.requests, own.pieces, own.status, own.handle_error = [], [], 200, lambda *_: None
+    threading.Thread(target=own.serve_forever, args=[0.01], daemon=True).start()
+    monkeypatch.setenv("MEETSCOPE_LLM_URL", f"http://127.0.0.1:{own.server_port}")
+    monkeypatch.setenv("MEETSCOPE_LLM_MODEL", "tiny")
+    yield own
+    own.shutdown()
+    own.server_close()

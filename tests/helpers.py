@@ -82,6 +82,18 @@ def add(archive, *paths):
     return archive.add(*paths, analyse=False)
 
 
+def meeting_with(archive, folder, *texts, name="call", chat=()):
+    """A text a minute, Ines's unless it comes with a speaker; and chat as seconds, author and text."""
+    turns = (("Ines", text) if isinstance(text, str) else text for text in texts)
+    lines = [(60 * n + 1, 60 * n + 5, *turn) for n, turn in enumerate(turns)]
+    files = [write(folder / name / f"{name}.vtt", vtt(lines))]
+    if chat:
+        typed = "".join(f"{stamp(time)[:8]}\t{author}:\t{text}\n" for time, author, text in chat)
+        files.append(write(folder / name / f"{name}.chat.txt", typed))
+    add(archive, *files)
+    return archive
+
+
 def upload(archive, files, **options):
     pairs = files.items() if isinstance(files, dict) else files
     dropped = [(name, data if isinstance(data, bytes) else data.encode()) for name, data in pairs]

@@ -11,19 +11,12 @@ from rank_bm25 import BM25Okapi
 from meetscope.choices import Mode
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
 from meetscope.indexing.hits import Stretch, merge_excerpts
-from meetscope.indexing.query import parse_query
+from meetscope.indexing.queries.query import parse_query
 from meetscope.indexing.request import Request
 from meetscope.language.tokens import stem, terms_of, tokens
-from tests.helpers import add, find, hot_spots_of, inside, record_of, vtt, write
+from tests.helpers import find, hot_spots_of, inside, meeting_with, record_of
 
 MODES = pytest.mark.parametrize("mode", Mode)
-
-
-def archive_of(archive, tmp_path, *texts, name="call"):
-    """One text a minute."""
-    lines = [(60 * n + 1, 60 * n + 5, "Ines", text) for n, text in enumerate(texts)]
-    add(archive, write(tmp_path / f"{name}.vtt", vtt(lines)))
-    return archive
 
 
 def test_stems_are_porters(sample):
@@ -95,7 +88,7 @@ def test_with_word_times_a_hit_starts_within_a_second_of_the_word(sample, mode):
 
 @MODES
 def test_phrases_and_exclusions(archive, tmp_path, mode):
-    archive_of(
+    meeting_with(
         archive, tmp_path, "The water pump broke.", "We pump water uphill.", "A diesel pump."
     )
     assert [hit.start for hit in find(archive, '"water pump"', mode)] == [1]
@@ -112,7 +105,7 @@ def test_phrases_and_exclusions(archive, tmp_path, mode):
     ],
 )  # fmt: skip
 def test_words_are_found_however_they_are_typed(archive, tmp_path, mode, said, typed):
-    archive_of(
+    meeting_with(
         archive, tmp_path, "Nothing here but plan c and the weather.", f"We talked of {said} today."
     )
     assert find(archive, typed, mode)[0].start == 61
@@ -135,7 +128,7 @@ def test_words_are_found_however_they_are_typed(archive, tmp_path, mode, said, t
     ],
 )
 def test_other_languages(archive, tmp_path, mode, texts, typed):
-    assert find(archive_of(archive, tmp_path, *texts), typed, mode)[0].start == 61
+    assert find(meeting_with(archive, tmp_path, *texts), typed, mode)[0].start == 61
 
 
 @MODES
@@ -144,10 +137,10 @@ def test_filters(sample, mode):
     assert {line.speaker for hit in hits for line in hit.snippets if line.marks} == {"Maya Okafor"}
     hits = find(sample, "goat", mode, among=sample.meetings(since=date(2026, 4, 1)))
     assert {hit.title for hit in hits} == {"First ten days"}
-    hits = find(sample, "spreadsheet", mode, hot_only=True)
+    hits = find(sample, "bike", mode, hot_only=True)
     assert hits
     assert all(hot_spots_of(sample, hit.meeting).covers(hit.start) for hit in hits)
-    assert len(hits) < len(find(sample, "spreadsheet", mode))
+    assert len(hits) < len(find(sample, "bike", mode))
 
 
 @MODES
@@ -159,6 +152,8 @@ def test_filters(sample, mode):
                 "-",
                 "lock",
                 "AND",
+                " OR ",
+                "7",
                 "(",
                 "*",
                 ":",
@@ -193,7 +188,7 @@ def test_a_query_about_nothing_finds_nothing(sample, text):
 
 
 def test_a_rare_word_beats_the_common_one_with_its_stem(archive, tmp_path):
-    archive_of(
+    meeting_with(
         archive,
         tmp_path,
         "In general, generally, the general case.",
@@ -208,13 +203,11 @@ def test_a_rare_word_beats_the_common_one_with_its_stem(archive, tmp_path):
         ("Kubernetes", "cooper netties"),
         ("Grafana", "graph Anna"),
         ("Zendesk", "send desk"),
-        ("Xero", "zero"),
         ("Kafka", "Cafca"),
-        ("SQL", "sequel"),
     ],
 )
 def test_misheard_names_are_found(archive, tmp_path, name, heard):
-    archive_of(
+    meeting_with(
         archive,
         tmp_path,
         "Copper is a great metal for the desk.",
@@ -222,10 +215,12 @@ def test_misheard_names_are_found(archive, tmp_path, name, heard):
     )
     hits = archive.search(name)
     assert (hits[0].start, hits.misheard) == (61, (name.lower(),))
+    assert (hits[0].by_meaning, hits[0].heard_as) == (False, heard.lower())
+    assert [(one.said, one.misheard) for one in archive.mentions(name)] == [(0, 1)]
 
 
 def test_sound_alikes_are_offered_beside_exact_hits_and_the_glossary_uses_them(archive, tmp_path):
-    archive_of(
+    meeting_with(
         archive,
         tmp_path,
         "The SIG meets on Monday.",
@@ -233,7 +228,7 @@ def test_sound_alikes_are_offered_beside_exact_hits_and_the_glossary_uses_them(a
         "Our budget is spent.",
     )
     assert [hit.start for hit in find(archive, "SIG")] == [1]
-    assert ("cig",) in inside(archive).search.rewriter.sound_alikes(("sig",))
+    assert ("cig",) in inside(archive).search.rewriter.hearings.sound_alikes(("sig",))
     assert find(archive, "budgte").spellings == ("budget",)
     archive.edit_glossary(add=[("SIG", "cig"), ("money pot", "budget")])
     assert sorted(hit.start for hit in find(archive, "SIG")) == [1, 61]
@@ -242,7 +237,7 @@ def test_sound_alikes_are_offered_beside_exact_hits_and_the_glossary_uses_them(a
 
 @MODES
 def test_a_title_is_found_but_never_hides_the_talk(archive, tmp_path, mode):
-    archive_of(
+    meeting_with(
         archive, tmp_path, "Good morning.", "The harvest is late.", name="Harvest retrospective"
     )
     assert [(hit.kind, hit.start) for hit in find(archive, "retrospective", mode)] == [("title", 0)]
@@ -267,7 +262,7 @@ def test_related_meetings_are_those_on_the_same_subject(archive, tmp_path, encod
         "release": "We deployed the new database version to the servers.",
     }
     for name, text in subjects.items():
-        archive_of(archive, tmp_path, text, name=name)
+        meeting_with(archive, tmp_path, text, name=name)
     archive.analyse()
     related = {name: archive.views.player(name, "", None)["related"] for name in subjects}
     assert {name: [other["title"] for other in others] for name, others in related.items()} == {

@@ -1,22 +1,53 @@
-// Search results: a card for each meeting, with its best hits and where in it the matches lie.
-import { clock, dateOf, h, icon, lengthText, link, marked, mount, people, person } from "./dom.js";
-import { startAhead } from "./playback.js";
+// Search results: what is offered for the query, and a card for each meeting with its hits.
+import { counted, dateOf, h, lengthText, link, mount, people } from "./dom.js";
+import { fetched, KINDS, placeRow, spoken } from "./hits.js";
 
-const KINDS = { chat: "Chat", notes: "Notes", bookmark: "Bookmark", title: "Title" };
+const CHIPS_AT_FIRST = 5;
 
-export default function results({ parentElement, data }) {
-  const offers = data.offers.map(({ label, links }) =>
-    h("span.offer", {}, h("span", {}, label), links.map(({ text, href }) => link(".chip", href, text))));
-  mount(parentElement, [offers.length > 0 && h("p.offers", {}, offers), data.meetings.map(card)]);
+export default function results({ parentElement, data, setTriggerValue }) {
+  const judge = data.canEdit && ((pair, isSo) => setTriggerValue("verdict", [...pair, isSo]));
+  const offers = data.offers.map((one) => offer(one, judge));
+  mount(parentElement, [offers.length > 0 && h("p.offers", {}, offers), data.meetings.map((one) => card(one, data.search))]);
 }
 
-function card(meeting) {
+function offer({ label, links }, judge) {
+  const chips = links.map((one) => chip(one, judge));
+  const rest = chips.slice(CHIPS_AT_FIRST);
+  const more = h("button.plain", { type: "button", onclick: () => more.replaceWith(...rest) }, `${rest.length} more`);
+  return h("span.offer", {}, h("span", {}, label), chips.slice(0, CHIPS_AT_FIRST), rest.length > 0 && more);
+}
+
+function chip({ text, href, pair }, judge) {
+  if (!pair || !judge) return link(".chip", href, text);
+  const verdict = (sign, label, isSo) =>
+    h("button.plain", { type: "button", title: label, "aria-label": label, onclick: () => judge(pair, isSo) }, sign);
+  return h(
+    "span.chip.pair", {},
+    link("", href, text),
+    verdict("✓", `Yes, “${text}” is always “${pair[0]}”`, true),
+    verdict("✕", `No, “${text}” is never “${pair[0]}”`, false),
+  );
+}
+
+function card(meeting, search) {
   const place = (time) => `${(100 * time) / meeting.duration}%`;
   const strip = h(
     ".strip", { title: "Where in the meeting the matches lie" },
     meeting.matches.map((time) => h("i", { style: { left: place(time) } })),
     meeting.hits.filter((hit) => hit.isTimed).map((hit) => h("i.best", { style: { left: place(hit.start) } })),
   );
+  const rows = (hits) => hits.map((hit) => hitRow(meeting, hit, search));
+  const shown = h(".hits", {}, rows(meeting.hits));
+  const showAll = async () => {
+    const asides = meeting.hits.filter((hit) => hit.kind !== "talk");
+    shown.replaceChildren(...(await fetched(`/hits/${meeting.id}`, search, (hits) => rows([...hits, ...asides]))));
+    all.remove();
+  };
+  const all = h("button.plain", { type: "button", onclick: showAll }, "Show all");
+  const counts = [
+    meeting.said > 0 && `Said ${counted(meeting.said, "time")}`,
+    meeting.misheard > 0 && `Heard as something else ${counted(meeting.misheard, "time")}`,
+  ].filter(Boolean);
   return h(
     "article.card", {},
     h(
@@ -25,28 +56,18 @@ function card(meeting) {
       h(".facts", {}, dateOf(meeting), h("span", {}, lengthText(meeting.duration)), people(meeting.speakers, 5)),
     ),
     strip,
-    meeting.hits.map((hit) => hitRow(meeting, hit)),
+    shown,
+    counts.length > 0 && h("p.total", {}, h("span", {}, counts.join(" · ")), meeting.hasMore && all),
   );
 }
 
-function hitRow(meeting, hit) {
-  const colours = new Map(meeting.speakers);
+function hitRow(meeting, hit, search) {
   const labels = [
     hit.chapter && h("span.muted", {}, hit.chapter),
     KINDS[hit.kind] && h("span.badge", {}, KINDS[hit.kind]),
     hit.isHot && h("span.badge.hot", {}, "Hot spot"),
+    hit.heardAs && h("span.badge", { title: "Your word is not in the transcript here, but this seems to stand for it" }, `Heard as “${hit.heardAs}”`),
     hit.byMeaning && h("span.badge", { title: "None of your words is said here, but it seems to be about the same thing" }, "Similar meaning"),
-  ].filter(Boolean);
-  const content = [
-    h("span.when", {}, hit.isTimed && [(meeting.source || hit.elsewhere) && icon("play"), clock(hit.start)]),
-    h(
-      "span.body", {},
-      h("span.snippet", {}, hit.lines.map(([speaker, text, marks]) => [speaker && person(speaker, colours.get(speaker)), h("bdi", {}, marked(text, marks)), " "])),
-      labels.length > 0 && h("span.labels", {}, labels),
-    ),
   ];
-  const open = hit.elsewhere
-    ? h("a.hit", { href: hit.elsewhere, target: "_blank", rel: "noopener noreferrer", title: "Opens the recording in a new tab" }, content)
-    : link(".hit", hit.href, content, () => meeting.source && hit.isTimed && startAhead(meeting.source, hit.start));
-  return h(".hit-row", {}, open, hit.similarHref && link(".similar", hit.similarHref, "More like this"));
+  return placeRow(meeting, hit, { snippet: spoken(meeting, hit.lines), labels, query: search?.query ?? "" });
 }

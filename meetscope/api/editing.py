@@ -7,7 +7,7 @@ from meetscope.api.opened import AnyPath, MeetingName, Opened
 from meetscope.errors import ConflictError, MeetscopeError
 from meetscope.results import Edit, Line, MeetingInfo, Rows
 from meetscope.sharing import describing
-from meetscope.storage import arranging, editing, glossary, people, suggestions, voices
+from meetscope.storage import arranging, editing, glossary, people, suggestions, verdicts, voices
 from meetscope.storage.log import LoggedEdit, Role
 
 Trim = tuple[float | None, float | None]
@@ -138,6 +138,10 @@ class Editing(Opened):
         self, add: Iterable[tuple[str, str]] = (), remove: Iterable[tuple[str, str]] = ()
     ) -> Edit | None:
         return self._saved(lambda: glossary.edit_glossary(self._store, add, remove))
+
+    def judge_hearing(self, name: str, heard: str, *, is_so: bool) -> Edit | None:
+        """Settle that these words in a transcript always stand for the name, or never do."""
+        return self._saved(lambda: verdicts.judge(self._store, name, heard, is_so=is_so))
 
     def forget_voice(self, name: str) -> None:
         """Erase a person's voice prints. That is no edit, and cannot be undone."""

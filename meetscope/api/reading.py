@@ -1,4 +1,4 @@
-"""The verbs that list, search, read and export."""
+"""The verbs that list, read and export."""
 
 import datetime
 import math
@@ -6,9 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from meetscope.api.opened import AnyPath, MeetingName, Opened, repairing
-from meetscope.choices import Format, Grouping, Mode
-from meetscope.errors import MeetscopeError
-from meetscope.indexing.request import Request
+from meetscope.choices import Format
 from meetscope.results import (
     Bookmark,
     Chapter,
@@ -18,8 +16,6 @@ from meetscope.results import (
     Outcome,
     Point,
     Rows,
-    SearchHit,
-    SearchHits,
 )
 from meetscope.sharing import describing, recap_results
 from meetscope.storage import outputs
@@ -58,31 +54,6 @@ class Reading(Opened):
     def people(self) -> list[str]:
         """Everyone with a name, the most regular first."""
         return list(self._indexed.catalogue.people)
-
-    def search(
-        self,
-        query: str,
-        *,
-        among: Iterable[MeetingName] | MeetingName | None = None,
-        by: Grouping | str = Grouping.MOMENT,
-        mode: Mode | str = Mode.HYBRID,
-        limit: int = 10,
-        speaker: str | None = None,
-        hot_only: bool = False,
-    ) -> SearchHits:
-        """`among` names the meetings to search: without it all are, and if it is empty none is."""
-        if limit < 1:
-            raise MeetscopeError("The limit must be 1 or more.")
-        request = Request(
-            query,
-            mode=Mode(mode),
-            by_meeting=Grouping(by) is Grouping.MEETING,
-            limit=limit,
-            meetings=self._numbers(among),
-            speaker=self._indexed.catalogue.find_speaker(speaker) if speaker else "",
-            hot_only=hot_only,
-        )
-        return self._hits(request)
 
     def read(self, meeting: MeetingName, start: float = 0, end: float | None = None) -> Rows[Line]:
         """The lines that are heard between two times, whole."""
@@ -156,16 +127,6 @@ class Reading(Opened):
         if target:
             target.write_bytes(data)
         return data
-
-    @repairing
-    def _hits(self, request: Request) -> SearchHits:
-        search = self._indexed.search
-        results = search.run(request)
-        hits = SearchHits(SearchHit, map(describing.hit, results.hits))
-        hits.misheard = tuple(" ".join(c.words) for c in results.query.content if c.is_guess)
-        if not hits:
-            hits.spellings = tuple(search.rewriter.spelling(results.query).values())
-        return hits
 
     @repairing
     def _outcomes(self, meeting: str) -> list[Outcome]:

@@ -1,18 +1,14 @@
 """What the app's pages draw, as plain data on its way to the browser."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from meetscope.api.opened import MeetingName, Opened, repairing
-from meetscope.choices import Mode
-from meetscope.indexing import backlog
+from meetscope.api.opened import MeetingName, repairing
+from meetscope.api.search_views import SearchViews
 from meetscope.indexing.indexed_store import IndexedStore
-from meetscope.indexing.request import Request
-from meetscope.language.encoder import installed_encoder
 from meetscope.language.tokens import tokens
-from meetscope.results import MeetingInfo, SearchFilters
-from meetscope.sharing import View, list_view, result_view
+from meetscope.results import MeetingInfo
+from meetscope.sharing import View, list_view
 from meetscope.sharing.attendance import Attendance
 from meetscope.sharing.match_view import match_view
 from meetscope.sharing.people_view import talkativity_view
@@ -23,7 +19,7 @@ from meetscope.storage.playback import Playable
 from meetscope.times import local_time
 
 
-class Views(Opened):
+class Views(SearchViews):
     def __init__(self, indexed: IndexedStore) -> None:
         super().__init__(indexed)
         self._meeting_view = lru_cache(maxsize=16)(self._draw_meeting)
@@ -81,39 +77,6 @@ class Views(Opened):
 
         return list(filter(is_match, meetings) if typed else meetings)
 
-    @repairing
-    def results(
-        self, text: str, filters: SearchFilters, limit: int, address: Mapping[str, str]
-    ) -> tuple[View, list[tuple[date, int]]]:
-        """The cards and offers; and for each meeting searched, its day and its count of mentions."""
-        search, request = self._indexed.search, self._request(text, filters, limit)
-        results = search.run(request)
-        counts = search.mentions(request, results.query) if results.hits else {}
-        view = {
-            "offers": result_view.offers(search, request.text, results.query, address),
-            "meetings": result_view.cards(self._indexed, results.hits, results.query, request.text),
-        }
-        return view, [
-            (entry.day, counts.get(entry.number, 0)) for entry in self._entries(filters.among)
-        ]
-
-    @repairing
-    def similar(
-        self, meeting: MeetingName, time: float, filters: SearchFilters, limit: int
-    ) -> View:
-        request = self._request("", filters, limit)
-        hits = self._indexed.search.like_moment(self._entry(meeting), time, request)
-        return {"offers": [], "meetings": result_view.cards(self._indexed, hits, None, "")}
-
-    def offer(self, label: str, queries: Iterable[str], address: Mapping[str, str]) -> View:
-        offer = result_view.offer(label, {query: query for query in queries}, address)
-        return {"offers": [offer], "meetings": []}
-
-    @repairing
-    def unencoded(self) -> tuple[int, bool]:
-        """How many meetings cannot be searched by meaning yet, and whether the encoder is here."""
-        return len(backlog.unencoded(self._indexed)), installed_encoder() is not None
-
     def attendance(self, meetings: Sequence[MeetingName]) -> Attendance:
         return Attendance.of(self._entries(meetings))
 
@@ -137,18 +100,6 @@ class Views(Opened):
             }
             for name in entry.talk
         }
-
-    def _request(self, text: str, filters: SearchFilters, limit: int) -> Request:
-        return Request(
-            text,
-            mode=Mode.KEYWORD if filters.exact else Mode.HYBRID,
-            by_meeting=True,
-            limit=limit,
-            hits_per_meeting=3,
-            meetings=self._numbers(filters.among),
-            speaker=filters.speaker,
-            hot_only=filters.hot_only,
-        )
 
     def _draw_meeting(self, id_: str, penalty: float | None, _state: int) -> View:
         entry = self._entry(id_)

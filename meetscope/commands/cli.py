@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from meetscope import MeetscopeError
-from meetscope.commands import arranging, changing, importing, reading, serving, training
+from meetscope.commands import arranging, changing, importing, reading, searching, serving, training
 from meetscope.commands.common import tell
 
 log = logging.getLogger("meetscope")
@@ -54,10 +54,13 @@ for command in (
     importing.fetch,
     importing.analyse,
     reading.list_,
+    searching.ask,
+    searching.summarise,
     reading.export,
     changing.edit,
     changing.rename,
     changing.glossary,
+    searching.heard,
     changing.history,
     changing.undo,
     arranging.files,
@@ -71,7 +74,7 @@ for command in (
 ):
     cli.command(command.__name__.rstrip("_"))(_logged(command))
 # A query may start with an exclusion, which looks like an option.
-cli.command(context_settings={"ignore_unknown_options": True})(_logged(reading.search))
+cli.command(context_settings={"ignore_unknown_options": True})(_logged(searching.search))
 
 
 def main() -> None:

@@ -20,6 +20,7 @@ ArchiveOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+SeriesOption = Annotated[str, typer.Option(help="Only this series.")]
 MeetingArgument = Annotated[str, typer.Argument(metavar="ID", help="A meeting's id, or its title.")]
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

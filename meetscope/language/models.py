@@ -7,6 +7,7 @@ from meetscope.errors import MeetscopeError
 
 _REVISIONS = {
     "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
+    "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     "google-bert/bert-base-uncased": "86b5e0934494bd15c9632b12f734a8a67f723594",
     "onnx-community/pyannote-segmentation-3.0": "733a93b6473d019a773298e08cefa686894b1854",
     "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
@@ -53,7 +54,7 @@ def model_file(repository: str, name: str) -> Path:
         ) from error
 
 
-def onnx_session(path: Path, threads: int = 0) -> Any:
+def onnx_session(model: Path | bytes, threads: int = 0) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
@@ -62,4 +63,4 @@ def onnx_session(path: Path, threads: int = 0) -> Any:
     options.log_severity_level = 3
     # Spinning threads would starve the server while it waits for the next query.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

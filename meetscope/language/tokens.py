@@ -23,6 +23,8 @@ _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad]")
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 _SPELLED_OUT = re.compile(r"(?<![^\W_])[a-z](?:[_.][a-z](?![^\W_]))+")
 _ELIDED = re.compile(r"'s\b|\b(?:[cdjlmnst]|qu)'(?=[aeiouh]\w)|'")
+_CONTRACTED = re.compile(r"(?<=\w)'(?=(?:d|ll|re|ve|m)\b)")
+_AT_DIGITS = re.compile(r"(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)")
 
 STOP_WORDS = frozenset(
     """
@@ -60,9 +62,22 @@ NUMBER_WORDS = frozenset(
 @lru_cache(maxsize=2**17)
 def tokens(text: str) -> tuple[str, ...]:
     """`Café's` → cafe; `P_Z_M` and `P.Z.M.` → pzm; `SpeechDat-Car` → speechdat, car."""
+    return _split(_SPELLED_OUT.sub(_joined, plain(text)))
+
+
+@lru_cache(maxsize=2**17)
+def search_words(text: str) -> tuple[str, ...]:
+    """Finer than tokens, and with their accents: `DevNet5` → devnet, 5; `we'd` → we, d."""
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKC", text).casefold()).replace("’", "'")
+    return _split(_AT_DIGITS.sub(" ", _CONTRACTED.sub(" ", _SPELLED_OUT.sub(_joined, text))))
+
+
+def plain(text: str) -> str:
+    """In lower case, without accents."""
+    if text.isascii():
+        return text.lower()
     text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN)
-    text = _SPELLED_OUT.sub(lambda letters: letters[0][::2], unicodedata.normalize("NFC", text))
-    return tuple(token[:MAX_TOKEN_LENGTH] for token in _TOKEN.findall(_ELIDED.sub("", text)))
+    return unicodedata.normalize("NFC", text)
 
 
 def is_unspaced(token: str) -> bool:
@@ -77,12 +92,13 @@ def stem(token: str, language: str = ENGLISH) -> str:
 
 
 @lru_cache(maxsize=2**17)
-def terms(word: str, language: str = ENGLISH) -> tuple[str, ...]:
-    return tuple(stem(token, language) for token in tokens(word))
+def term_of(word: str, language: str = ENGLISH) -> str:
+    """What a search word is indexed as. Stemmers need the accents, all but the English one."""
+    return stem(plain(word)) if language == ENGLISH else plain(stem(word, language))
 
 
-def terms_of(words: Iterable[str], language: str = ENGLISH) -> list[str]:
-    return [term for word in words for term in terms(word, language)]
+def terms_of(texts: Iterable[str], language: str = ENGLISH) -> list[str]:
+    return [term_of(word, language) for text in texts for word in search_words(text)]
 
 
 @lru_cache(maxsize=2**17)
@@ -90,7 +106,35 @@ def content_terms(word: str, language: str = ENGLISH) -> tuple[str, ...]:
     """The terms of a word that can tell a topic: no stop word, and no fragment such as `recog-`."""
     if word.endswith("-"):
         return ()
-    return tuple(stem(token, language) for token in tokens(word) if token not in STOP_WORDS)
+    ignored = stop_words(language)
+    return tuple(stem(token, language) for token in tokens(word) if token not in ignored)
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """With and without their accents. Other languages' are Stopwords ISO's."""
+    if language == ENGLISH:
+        return STOP_WORDS
+    import stopwordsiso
+
+    # A single character of an unspaced script is as often a part of a word as a word.
+    listed = {word for word in stopwordsiso.stopwords(language) if word and not is_unspaced(word)}
+    return frozenset(listed | set(map(plain, listed))) or STOP_WORDS
+
+
+@cache
+def search_stop_words(language: str) -> frozenset[str]:
+    """Search words part a contraction, so `id` and `ill` are words, and `ll` is none."""
+    listed = stop_words(language)
+    return listed - {"id", "ill", "wed"} | {"ll", "re", "ve"} if language == ENGLISH else listed
+
+
+def _joined(letters: re.Match[str]) -> str:
+    return letters[0][::2]
+
+
+def _split(text: str) -> tuple[str, ...]:
+    return tuple(token[:MAX_TOKEN_LENGTH] for token in _TOKEN.findall(_ELIDED.sub("", text)))
 
 
 @cache

@@ -1,8 +1,6 @@
 """From the archive's own records to the results that programs are given."""
 
-from meetscope.indexing.hits import Hit
-from meetscope.results import FileInfo, FileState, Line, MeetingInfo, SearchHit
-from meetscope.sharing.links import timed_link
+from meetscope.results import FileInfo, FileState, Line, MeetingInfo
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.files import File, RecordingFile, Version
 from meetscope.storage.overlay import EditedMeeting
@@ -29,24 +27,6 @@ def meeting(store: Store, entry: Entry) -> MeetingInfo:
         shift=entry.shift,
         trim=entry.trim,
         version=entry.version,
-    )
-
-
-def hit(found: Hit) -> SearchHit:
-    link, snippets = timed_link(found.entry), found.snippets
-    return SearchHit(
-        meeting=found.entry.id,
-        title=found.entry.title,
-        date=found.entry.date,
-        start=found.start,
-        end=found.end,
-        score=round(found.score, 4),
-        text=found.text,
-        speaker=next((one.speaker for one in snippets if one.marks), snippets[0].speaker),
-        kind=found.kind,
-        by_meaning=not found.coverage,
-        url=link.at(found.start) if link else None,
-        snippets=tuple(snippets),
     )
 
 

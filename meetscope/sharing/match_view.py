@@ -15,12 +15,13 @@ def match_view(indexed: IndexedStore, entry: Entry, view: View, text: str) -> Vi
     if not text:
         return {"query": ""}
     search = indexed.search
-    results = search.run(Request(text, limit=15, meetings=[entry.number]))
+    request = Request(text, limit=15, meetings=[entry.number])
+    results = search.run(request)
     starts = [hit.start for hit in results.hits if hit.kind not in ("notes", "title")]
     # Every place that has all of the words is a stop, however many there are.
-    for time in search.match_times(entry, results.query):
-        if all(abs(time - start) > _SAME_PLACE for start in starts):
-            starts.append(time)
+    for hit in search.every_hit(request, results.query):
+        if all(abs(hit.start - start) > _SAME_PLACE for start in starts):
+            starts.append(hit.start)
 
     texts = view["lines"]["text"]
     line_at = np.cumsum([0, *(len(line) + 1 for line in texts)])

@@ -1,80 +1,91 @@
-"""Search results as the home page shows them: a card for each meeting, and other queries to try."""
+"""Search results as the home page shows them: an answer, and a card for each meeting."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from urllib.parse import urlencode
 
 from meetscope.indexing.hits import Hit
 from meetscope.indexing.indexed_store import IndexedStore
-from meetscope.indexing.query import Query
-from meetscope.indexing.search import Search
+from meetscope.indexing.queries.query import Query
+from meetscope.indexing.request import Request
 from meetscope.language.encoder import installed_encoder
-from meetscope.sharing import View
+from meetscope.results import Citation, Snippet
+from meetscope.sharing import View, findings
 from meetscope.sharing.links import meeting_href, timed_link
 from meetscope.sharing.list_view import listed
 
-
-def offers(search: Search, text: str, query: Query, address: Mapping[str, str]) -> list[View]:
-    """Other spellings and sound-alikes, each a click away."""
-
-    def swapped(old: str, new: str) -> str:
-        changed, count = re.subn(rf"(?<!\w){re.escape(old)}(?!\w)", new, text, flags=re.IGNORECASE)
-        return changed if count else new
-
-    corrected = [swapped(*pair) for pair in search.rewriter.spelling(query).items()]
-    found = [offer("Did you mean", {one: one}, address) for one in corrected]
-    for clause in query.content:
-        typed = " ".join(clause.words)
-        is_looked_up = clause.is_guess or (len(query.clauses) <= 2 and not clause.is_required)
-        if is_looked_up and (alikes := search.rewriter.sound_alikes(clause.words)):
-            label = (
-                f"Nobody says “{typed}”. These results may be it, misheard:"
-                if clause.is_guess
-                else f"Sounds like “{typed}”"
-            )
-            queries = {other: swapped(typed, f'"{other}"') for other in map(" ".join, alikes)}
-            found.append(offer(label, queries, address))
-    return found
+_UNTIMED = ("notes", "title")
 
 
-def offer(label: str, queries: Mapping[str, str], address: Mapping[str, str]) -> View:
-    """`queries` holds each link's query by its text. The rest of the address is kept."""
-    kept = {name: value for name, value in address.items() if name not in ("like", "at")}
-    links = [
-        {"text": text, "href": "/?" + urlencode(kept | {"q": q})} for text, q in queries.items()
-    ]
-    return {"label": label, "links": links}
-
-
-def cards(indexed: IndexedStore, hits: list[Hit], query: Query | None, text: str) -> list[View]:
+def cards(indexed: IndexedStore, hits: list[Hit], request: Request, query: Query) -> list[View]:
+    shown = replace(request, meetings={hit.entry.number for hit in hits})
+    mentions = {entry.id: own for entry, own in indexed.search.mentions(shown, query)}
     found = []
-    for _, group in groupby(hits, lambda hit: hit.entry.id):
-        own = list(group)
-        entry = own[0].entry
-        card = listed(indexed, entry) | {"href": meeting_href(entry, query=text)}
-        card["matches"] = indexed.search.match_times(entry, query) if query else []
-        found.append(card | {"hits": [_hit(indexed, hit, text, card) for hit in own]})
+    for id_, group in groupby(hits, lambda hit: hit.entry.id):
+        own, places = list(group), mentions.get(id_, [])
+        entry, talk = own[0].entry, [hit for hit in own if hit.kind == "talk"]
+        counted = findings.mentions(entry, places)
+        is_shown = (any(hit.start <= one.time <= hit.end for hit in talk) for one in places)
+        found.append(
+            listed(indexed, entry)
+            | {
+                "href": meeting_href(entry, query=request.text),
+                "matches": [one.time for one in places],
+                "said": counted.said,
+                "misheard": counted.misheard,
+                "hasMore": not all(is_shown) or len(places) > len(talk) >= request.hits_per_meeting,
+                "hits": rows(indexed, own, request.text),
+            }
+        )
     return found
 
 
-def _hit(indexed: IndexedStore, hit: Hit, text: str, card: View) -> View:
-    entry, is_timed, analyses = hit.entry, hit.kind not in ("notes", "title"), indexed.analyses
+def rows(indexed: IndexedStore, hits: Iterable[Hit], text: str) -> list[View]:
+    """Of one meeting."""
+    if not (hits := list(hits)):
+        return []
+    entry, analyses = hits[0].entry, indexed.analyses
     # A page of results must not wait for analyses that an import has yet to make.
-    is_placed = is_timed and analyses.has_recap(entry)
-    recap = analyses.recap(entry) if is_placed else None
-    chapter = recap.chapter_at(hit.start) if recap and len(recap.chapters) > 1 else None
-    link = timed_link(entry) if is_timed and not card["source"] else None
-    has_similar = hit.kind == "talk" and installed_encoder() is not None
+    recap = analyses.recap(entry) if analyses.has_recap(entry) else None
+    hot_spots, link = recap and analyses.hot_spots(entry), timed_link(entry)
+
+    def row(hit: Hit) -> View:
+        is_timed = hit.kind not in _UNTIMED
+        chapter = recap.chapter_at(hit.start) if recap and len(recap.chapters) > 1 else None
+        has_similar = hit.kind == "talk" and installed_encoder() is not None
+        return {
+            "start": hit.start,
+            "kind": hit.kind,
+            "lines": lines(hit.snippets),
+            "isTimed": is_timed,
+            "byMeaning": bool(text) and not hit.coverage,
+            "heardAs": hit.heard_as,
+            "isHot": is_timed and hot_spots and hot_spots.covers(hit.time),
+            "chapter": is_timed and chapter and chapter.title,
+            "href": meeting_href(entry, hit.start if is_timed else None, text),
+            "elsewhere": is_timed and link and link.at(hit.start),
+            "similarHref": has_similar
+            and "/?" + urlencode({"like": entry.id, "at": round(hit.start)}),
+        }
+
+    return list(map(row, hits))
+
+
+def lines(snippets: Sequence[Snippet]) -> list[tuple[object, ...]]:
+    return [(snippet.speaker, snippet.text, snippet.marks) for snippet in snippets]
+
+
+def quotation(indexed: IndexedStore, citation: Citation) -> View:
+    entry, is_timed = indexed.catalogue.find(citation.meeting), citation.kind not in _UNTIMED
     return {
-        "start": hit.start,
-        "kind": hit.kind,
-        "lines": [(snippet.speaker, snippet.text, snippet.marks) for snippet in hit.snippets],
+        "meeting": listed(indexed, entry),
+        "start": citation.start,
+        "kind": citation.kind,
+        "speaker": citation.speaker,
+        "text": citation.text,
         "isTimed": is_timed,
-        "byMeaning": bool(text) and not hit.coverage,
-        "isHot": is_placed and analyses.hot_spots(entry).covers(hit.start),
-        "chapter": chapter and chapter.title,
-        "href": meeting_href(entry, hit.start if is_timed else None, text),
-        "elsewhere": link and link.at(hit.start),
-        "similarHref": has_similar and "/?" + urlencode({"like": entry.id, "at": round(hit.start)}),
+        "isEarlier": citation.is_earlier,
+        "href": meeting_href(entry, citation.start if is_timed else None),
+        "elsewhere": is_timed and citation.url,
     }

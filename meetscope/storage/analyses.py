@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 class _Chapters(msgspec.Struct):
-    """As much of a recap as lists and searches need to decode."""
+    """As much of a recap as lists need to decode."""
 
     chapters: list[Chapter]
 
@@ -94,10 +94,10 @@ class Analyses:
         titles = self._store.log.own(entry.number).chapter_titles
         return with_titles(_chapters_in(data), titles, entry.offset) if data else []
 
-    def chapter_starts(self, entry: Entry) -> list[float]:
+    def last_recap(self, entry: Entry) -> Recap | None:
         """As last found, if ever: a search does not wait for an analysis."""
         data = self._cache.result(entry.number, "recap")
-        return [chapter.start for chapter in _chapters_in(data)] if data else []
+        return msgspec.msgpack.decode(data, type=Recap) if data else None
 
     def related(self, entry: Entry, count: int = 4) -> list[Entry]:
         """The meetings whose talk is closest in meaning, once what all share is taken out."""

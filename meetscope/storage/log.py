@@ -20,7 +20,7 @@ Role = Literal["person", "room", "bot"]
 class Change(NamedTuple):
     meeting: int
     field: str
-    """Of `Edits`; or for the whole archive, `names`, `roles`, `glossary`, PLACING or `dismissed`."""
+    """Of `Edits`; or for the archive, `names`, `roles`, `glossary`, `hearings`, PLACING or `dismissed`."""
     target: str
     """The key, in a field that is a dictionary."""
     value: object

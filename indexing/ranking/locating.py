@@ -1,20 +1,33 @@
 """Where exactly, within a stretch that has been ranked, the query is said and playing should start."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
-from meetscope.indexing import snippets
 from meetscope.indexing.concordance import OPENS_UTTERANCE, SLOT_MS, Concordance
 from meetscope.indexing.hits import Hit
-from meetscope.indexing.phrases import Match, Phrases
-from meetscope.indexing.query import Clause, Query
+from meetscope.indexing.mentions import EXCLUDING_MS, Mention
+from meetscope.indexing.queries.phrases import SAID, Matches, Phrases
+from meetscope.indexing.queries.query import Clause, Query
+from meetscope.indexing.ranking import snippets
+from meetscope.indexing.sentences import Sentences
 from meetscope.meeting.record import Timing
+from meetscope.results import Snippet
 from meetscope.storage.catalogue import Entry
 
 _NEAR_MS = 12_000
 _SNIPPET_BEFORE, _SNIPPET_AFTER = 10, 28
+_CONTEXT_BEFORE, _CONTEXT_AFTER = 20, 40
 _LOOK_BACK = 40
 """Rows in which to find a place to start playing."""
+
+
+class Match(NamedTuple):
+    row: int
+    length: int
+    clause: int
+    stand_in: int
 
 
 @dataclass(slots=True)
@@ -31,9 +44,13 @@ class _Passage:
         rows = concordance.rows[max(first, 0) : last]
         return cls(concordance, max(first, 0), rows["start"].tolist(), rows["opens"].tolist())
 
-    def matches(self, phrases: Phrases) -> list[Match]:
-        rows = self.concordance.rows[self.first : self.first + len(self.starts)]
-        return phrases.matches(rows["code"])
+    def matches(self, found: Matches) -> list[Match]:
+        """Those of the meeting's that lie here."""
+        low, high = found["row"].searchsorted([self.first, self.first + len(self.starts)])
+        return [
+            Match(row - self.first, length, clause, stand_in)
+            for _, row, length, _, clause, stand_in in found[low:high].tolist()
+        ]
 
     def shown_around(self, anchor: int) -> range:
         """From the start of its sentence, if that is near, and not past a long silence."""
@@ -76,58 +93,93 @@ class Locator:
         self._weights = [weights.get(clause, 0.0) for clause in query.clauses]
         self._total = sum(weights.values()) or 1.0
         self._distinct = [query.clauses.index(clause) for clause in query.clauses]
-        self._wanted, self._unwanted = Phrases(query.clauses), Phrases(query.excluded)
-
-    def places(self, concordance: Concordance, timing: Timing) -> list[float]:
-        """Everywhere in a meeting that most of the query is said, a few seconds apart at least."""
-        matches = self._content_matches(concordance)
-        starts = concordance.rows["start"][[match.row for match in matches]].tolist()
-        places: list[float] = []
-        for match, start, density in zip(
-            matches, starts, self._densities(matches, starts), strict=True
-        ):
-            if density > 0.6 * self._total and (not places or abs(start / 1000 - places[-1]) > 5):
-                before = _Passage.of(concordance, match.row - _LOOK_BACK, match.row + 1)
-                places.append(before.time_to_play(match.row - before.first, timing))
-        return places
+        wanted, unwanted = Phrases(query.clauses, query.speakers), Phrases(query.excluded)
+        self._wanted = cache(lambda concordance: wanted.find([concordance]))
+        self._unwanted = cache(lambda concordance: unwanted.find([concordance])["start"])
 
     def marks(self, concordance: Concordance) -> list[tuple[int, int]]:
         """Where the query's content words stand in the meeting's text."""
-        rows = concordance.rows[sorted(self._marked_rows(self._content_matches(concordance)))]
+        found = _Passage.of(concordance, 0, len(concordance.rows)).matches(
+            self._wanted(concordance)
+        )
+        rows = concordance.rows[sorted(self._marked_rows(found))]
         return [(at, at + size) for at, size in rows[["at", "size"]].tolist()]
+
+    def context(self, concordance: Concordance, time: float) -> list[Snippet]:
+        """About a minute of talk, from a little before this time, in whole sentences."""
+        sentences = Sentences(concordance)
+        if not (heard := sentences.between(time - _CONTEXT_BEFORE, time + _CONTEXT_AFTER)):
+            return []
+        shown = range(sentences[heard[0]].rows.start, sentences[heard[-1]].rows.stop)
+        found = _Passage.of(concordance, shown.start, shown.stop).matches(self._wanted(concordance))
+        return snippets.of_talk(
+            concordance, shown, [shown.start + n for n in self._marked_rows(found)]
+        )
 
     def hit(self, entry: Entry, concordance: Concordance, slots: range, score: float) -> Hit | None:
         """None if the words there are not the speaker's, or stand next to an excluded word."""
         low, high = concordance.span(slots.start, slots.stop - 1)
         # A margin lets a phrase or a snippet run over the edge.
         passage = _Passage.of(concordance, low - _LOOK_BACK, high + _SNIPPET_AFTER)
-        found = self._by_speaker(passage.matches(self._wanted), concordance, passage.first)
+        found = passage.matches(self._wanted(concordance))
         inside = [match for match in found if passage.starts[match.row] // SLOT_MS in slots]
         content = [match for match in inside if self._weights[match.clause]]
-        coverage = (
-            sum(self._weights[clause] for clause in {m.clause for m in content}) / self._total
-        )
         if content:
-            anchor: int | None = self._anchor(passage, found, inside, coverage)
+            anchor: int | None = self._anchor(passage, found, inside, self._coverage(content))
         else:
             anchor = self._weightiest_sentence(passage, range(low, high), slots)
         if anchor is None or self._is_near_an_exclusion(passage, anchor):
             return None
+        return self._described(entry, passage, anchor, content, score)
 
-        shown, first = passage.shown_around(anchor), passage.first
+    def hits_at(
+        self, entry: Entry, concordance: Concordance, mentions: Sequence[Mention]
+    ) -> Iterator[Hit]:
+        """A hit for each of the mentions that the hit before it does not show."""
+        shown_to = 0
+        for mention in mentions:
+            if mention.row < shown_to:
+                continue
+            last = mention.last_row + _SNIPPET_AFTER
+            passage = _Passage.of(concordance, mention.row - _LOOK_BACK, last)
+            anchor = mention.row - passage.first
+            shown_to = max(passage.first + passage.shown_around(anchor).stop, mention.last_row + 1)
+            content = [
+                match
+                for match in passage.matches(self._wanted(concordance))
+                if self._weights[match.clause] and anchor <= match.row < shown_to - passage.first
+            ]
+            yield self._described(entry, passage, anchor, content, score=1.0)
+
+    def _described(
+        self, entry: Entry, passage: _Passage, anchor: int, content: list[Match], score: float
+    ) -> Hit:
+        concordance, first, shown = passage.concordance, passage.first, passage.shown_around(anchor)
         last = max(shown[-1], content[-1].row if content else 0)
+        marked = self._marked_rows(passage.matches(self._wanted(concordance)))
+        said = {match.clause for match in content if match.stand_in == SAID}
+        heard = (
+            " ".join(self.query.clauses[match.clause].stand_ins[match.stand_in][1].heard)
+            for match in content
+            if match.clause not in said
+        )
         return Hit(
             entry,
             start=passage.time_to_play(anchor, entry.timing),
+            time=passage.starts[anchor] / 1000,
             end=int(concordance.rows["end"][first + anchor : first + last + 1].max()) / 1000,
             score=score,
             snippets=snippets.of_talk(
                 concordance,
                 range(first + shown.start, first + shown.stop),
-                [first + row for row in self._marked_rows(found)],
+                [first + row for row in marked],
             ),
-            coverage=coverage,
+            coverage=self._coverage(content),
+            heard_as=next(heard, None),
         )
+
+    def _coverage(self, content: list[Match]) -> float:
+        return sum(self._weights[clause] for clause in {m.clause for m in content}) / self._total
 
     def _anchor(
         self, passage: _Passage, found: list[Match], inside: list[Match], coverage: float
@@ -163,26 +215,24 @@ class Locator:
         return within.start - max(candidates)[1] - passage.first if candidates else None
 
     def _is_near_an_exclusion(self, passage: _Passage, anchor: int) -> bool:
-        times = (passage.starts[match.row] for match in passage.matches(self._unwanted))
-        return any(abs(time - passage.starts[anchor]) < _NEAR_MS for time in times)
+        if not self.query.excluded:
+            return False
+        times = self._unwanted(passage.concordance)
+        return bool((abs(times - passage.starts[anchor]) < EXCLUDING_MS).any())
 
     def _marked_rows(self, matches: list[Match]) -> set[int]:
         content = (match for match in matches if self._weights[match.clause])
         return {row for match in content for row in range(match.row, match.row + match.length)}
-
-    def _content_matches(self, concordance: Concordance) -> list[Match]:
-        found = self._wanted.matches(concordance.rows["code"])
-        return [m for m in self._by_speaker(found, concordance) if self._weights[m.clause]]
 
     def _densities(self, matches: list[Match], starts: list[int]) -> list[float]:
         """For each match, the weight of the different clauses that are said from there on, close by."""
         if len(self._weights) == 1:
             return [self._weights[0] for _ in matches]
         densities = []
-        for first, (opening, _, _) in enumerate(matches):
+        for first, (opening, *_) in enumerate(matches):
             near = {}
             for other in range(first, len(matches)):
-                row, _, clause = matches[other]
+                row, _, clause, _ = matches[other]
                 if row - opening >= _SNIPPET_AFTER:
                     break
                 if abs(starts[other] - starts[first]) < _NEAR_MS:
@@ -190,13 +240,6 @@ class Locator:
             densities.append(sum(near.values()))
         return densities
 
-    def _by_speaker(
-        self, found: list[Match], concordance: Concordance, offset: int = 0
-    ) -> list[Match]:
-        if not self.query.speaker:
-            return found
-        return [match for match in found if self._is_speaker(concordance, offset + match.row)]
-
     def _is_speaker(self, concordance: Concordance, row: int) -> bool:
-        speaker, wanted = concordance.rows["speaker"][row], self.query.speaker
-        return not wanted or (speaker >= 0 and concordance.speakers[speaker] == wanted)
+        wanted = self.query.speakers
+        return not wanted or bool(concordance.is_said_by(wanted, slice(row, row + 1))[0])

@@ -1,8 +1,8 @@
 """Words that sound alike, for the names that automatic transcripts garble."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import jellyfish
@@ -31,8 +31,7 @@ _SPELLINGS = [
         ("gh|(?<![cst])h|(?<=..[^aeiou])e$", ""), (r"(.)\1", r"\1"),
     )
 ]  # fmt: skip
-_POSSIBLE, _SURE = 76, 84
-"""Likeness enough to offer a word, and enough to search for it unasked."""
+_MOST_WORDS, _MOST_PAIRS = 50, 40
 
 
 @lru_cache(maxsize=2**16)
@@ -48,52 +47,73 @@ def likeness(one: str, other: str) -> float:
     return fuzz.ratio(_respelled(one), _respelled(other))
 
 
+def closeness(word: str, heard: Sequence[str]) -> float:
+    """Likeness to the best way of saying the word, and eight more if their consonants agree."""
+    other, ways = "".join(heard), _pronunciations(word)
+    score = max(likeness(way, other) + 8 * (sound_of(way) == sound_of(other)) for way in ways)
+    if len(word) == len(other) and not re.search("[aeiouy]", word + other):
+        return max(score, likeness(_spelled(word), _spelled(other)))
+    return score
+
+
 class Lexicon:
     """The archive's words, by spelling and by sound."""
 
-    def __init__(self, rows: Iterable[tuple[str, str, int]]) -> None:
-        self._counts: dict[str, int] = {}
+    def __init__(self, rows: Iterable[tuple[str, str, int, int]]) -> None:
+        self._counts: dict[str, tuple[int, int]] = {}
         self._by_sound: defaultdict[str, list[str]] = defaultdict(list)
-        for word, sound, count in rows:
-            self._counts[word] = count
-            self._by_sound[sound].append(word)
-        self._words, self._sounds = list(self._counts), list(self._by_sound)
+        for word, sound, said, typed in rows:
+            self._counts[word] = said, typed
+            if said:
+                self._by_sound[sound].append(word)
+        self._words = [word for words in self._by_sound.values() for word in words]
+        self._sounds = list(self._by_sound)
+
+    def counts(self, word: str) -> tuple[int, int]:
+        """How often it is said, and how often typed."""
+        return self._counts.get(word, (0, 0))
 
     def correction(self, word: str) -> str | None:
-        """The nearest word by typing slips; of several, the most often said."""
-        if len(word) < 4 or not word.isalpha():
+        """For a word that the archive lacks, the nearest by typing slips; of several, the most said."""
+        if len(word) < 4 or not word.isalpha() or word in self._counts:
             return None
         slips = 1 if len(word) < 8 else 2
         near = process.extract(
             word, self._words, scorer=OSA.distance, score_cutoff=slips, limit=None
         )
-        return min(near, key=lambda match: (match[1], -self._counts[match[0]]))[0] if near else None
+        return min(near, key=lambda m: (m[1], -self._counts[m[0]][0]))[0] if near else None
 
-    def sound_alikes(self, typed: Sequence[str], *, sure: bool = False) -> list[tuple[str, ...]]:
-        """Words, and pairs of words, that could be this one misheard. The closest come first."""
-        word = "".join(typed)
-        scores: dict[tuple[str, ...], float] = {}
-        for spoken in _pronunciations(word):
-            for candidate in self._candidates(spoken):
-                score = likeness(spoken, "".join(candidate))
-                score += 8 * (sound_of(spoken) == sound_of("".join(candidate)))
-                is_inflection = len(candidate) == 1 and candidate[0].startswith(word)
-                if (
-                    score >= (_SURE if sure else _POSSIBLE)
-                    and not is_inflection
-                    and not STOP_WORDS.issuperset(candidate)
-                ):
-                    scores[candidate] = max(score, scores.get(candidate, 0))
-        scores.pop(tuple(typed), None)
-        return sorted(scores, key=lambda candidate: (-scores[candidate], candidate))
+    def sound_alikes(self, word: str) -> list[tuple[str, ...]]:
+        """Words, and pairs that may never be said in a row, that could be this one. Closest first."""
+        if not (ways := _pronunciations(word)):
+            return []
+        single = {
+            near
+            for near, _, _ in process.extract(
+                word, self._words, scorer=fuzz.ratio, limit=40, score_cutoff=60
+            )
+        }
+        single.update(near for way in ways for near in self._sounding_like(way))
+        pairs = {pair for way in ways for pair in self._in_two(way)}
 
-    def _candidates(self, spoken: str) -> Iterable[tuple[str, ...]]:
+        def closest(found: Iterable[tuple[str, ...]], most: int) -> dict[tuple[str, ...], float]:
+            scores = {
+                one: closeness(word, one) for one in sorted(found) if not STOP_WORDS.issuperset(one)
+            }
+            return dict(Counter(scores).most_common(most))
+
+        scores = closest(zip(single), _MOST_WORDS) | closest(pairs, _MOST_PAIRS)
+        return sorted(scores, key=lambda one: -scores[one])
+
+    def _sounding_like(self, spoken: str) -> Iterator[str]:
         sound = sound_of(spoken)
-        slips = int(len(sound) >= 5)
+        slips = (len(sound) + 1) // 4 if len(sound) > 2 else 0
         for near, _, _ in process.extract(
             sound, self._sounds, scorer=OSA.distance, score_cutoff=slips, limit=None
         ):
-            yield from zip(self._by_sound[near])
+            yield from self._by_sound[near]
+
+    def _in_two(self, spoken: str) -> Iterator[tuple[str, str]]:
         for cut in range(1, len(spoken) - 1) if len(spoken) >= 5 else ():
             # The sound at the join may be heard in both words: Zen-d-esk, send desk.
             firsts = self._closest(spoken[:cut])
@@ -105,15 +125,21 @@ class Lexicon:
         return sorted(words, key=lambda word: -likeness(part, word))[:4]
 
 
+@lru_cache(maxsize=256)
 def _pronunciations(word: str) -> list[str]:
     """As a word; and if it may be an acronym, by letter, and with vowels put in (SQL, sequel)."""
     if not sound_of(word) or len(word) > 40:
         return []
     if len(word) > 5 or sum(letter in "aeiou" for letter in word) > 2:
         return [word]
-    spelled = "".join(_LETTER_NAMES[letter] for letter in word)
     voiced = re.sub(r"(?<=[^aeiouy])(?=[^aeiouyh])", "e", word)
-    return list(dict.fromkeys([word, spelled, voiced if not re.search("[aeiouy]", word) else word]))
+    return list(
+        dict.fromkeys([word, _spelled(word), voiced if not re.search("[aeiouy]", word) else word])
+    )
+
+
+def _spelled(word: str) -> str:
+    return "".join(_LETTER_NAMES[letter] for letter in word)
 
 
 @lru_cache(maxsize=2**16)

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from meetscope.indexing.concordance import Concordance
-from meetscope.indexing.query import Query
-from meetscope.language.tokens import is_unspaced, terms, tokens
+from meetscope.indexing.queries.query import Query
+from meetscope.language.tokens import is_unspaced, terms_of, tokens
 from meetscope.results import Snippet
 from meetscope.storage.asides import Aside
 
@@ -33,13 +33,13 @@ def of_talk(concordance: Concordance, shown: range, marked: Collection[int]) -> 
 
 
 def of_aside(aside: Aside, query: Query, language: str) -> Snippet:
-    wanted = {term for clause in query.content for form in clause.forms for term in form}
+    wanted = {term for clause in query.content for form in clause.every_form for term in form}
     marks = []
     for word in re.finditer(r"[^\s/]+", aside.text):
         if any(map(is_unspaced, tokens(word[0]))):
             letters = enumerate(word[0], word.start())
             marks += [(at, at + 1) for at, letter in letters if letter in wanted]
-        elif wanted.intersection(terms(word[0], language)):
+        elif wanted.intersection(terms_of([word[0]], language)):
             marks.append(word.span())
     is_long = len(aside.text) > _ASIDE_CHARACTERS
     first = max(marks[0][0] - _ASIDE_CHARACTERS // 3, 0) if marks and is_long else 0

@@ -3,24 +3,28 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from meetscope.indexing import evidence
+from meetscope.hotspot.spots import HotSpots
 from meetscope.indexing.caches import Caches
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
 from meetscope.indexing.hits import Stretch, merge_excerpts
-from meetscope.indexing.query import Clause, Query, forms_of
+from meetscope.indexing.queries.query import Clause, Query, forms_of
+from meetscope.indexing.ranking import evidence
+from meetscope.indexing.ranking.candidates import Candidate
 from meetscope.indexing.request import Request
 from meetscope.indexing.signs import SignIndex
+from meetscope.indexing.weights import shipped
 from meetscope.indexing.wordings import Totals
-from meetscope.language.encoder import Vectors, installed_encoder
+from meetscope.language.encoder import installed_encoder
 from meetscope.language.tokens import is_unspaced
 from meetscope.meeting.excerpts import SLOT
 from meetscope.storage.catalogue import Catalogue, Entry
 
-_CANDIDATES_BY_WORDS, _CANDIDATES_BY_MEANING = 20, 20
+_CANDIDATES_BY_WORDS, _CANDIDATES_BY_MEANING = 14, 10
+_CANDIDATES_BY_LIKENESS = 60
 _RARE = 40
 """Excerpts. Words that are said verbatim in no more than this always come first."""
 _VERBATIM_BONUS = 30.0
@@ -32,18 +36,21 @@ _LEAST_LIKENESS_OF_MOMENTS = 0.4
 class Ranker:
     def __init__(self, catalogue: Catalogue, caches: Caches) -> None:
         self._catalogue, self._caches, self._index = catalogue, caches, caches.index
-        self.weights = evidence.shipped_weights()
+        self.weights = shipped().excerpts
+        self.candidate = lru_cache(maxsize=128)(self._prepare)
+        self.hot_spots = lru_cache(maxsize=128)(self._hot_spots)
+        self._excerpt_count = lru_cache(maxsize=4096)(self._index.excerpt_count)
 
-    def stretches(
-        self, request: Request, query: Query, meetings: Collection[int] | None, verbatim: list[int]
-    ) -> Iterator[Stretch]:
+    def stretches(self, request: Request, query: Query, verbatim: list[int]) -> Iterator[Stretch]:
         # Most hits are not in a hot spot, so that filter needs more meetings to choose from.
         width = math.ceil(request.limit / _CANDIDATES_BY_WORDS) + (2 if request.hot_only else 0)
-        found = self.gather(query, meetings, [key // SLOTS_PER_MEETING for key in verbatim], width)
+        saying = [key // SLOTS_PER_MEETING for key in verbatim]
+        found = self.gather(query, request.meetings, saying, width)
         if found is None:
             return iter(())
         is_verbatim = np.isin(found.keys, verbatim)
-        scores = found.scores(self.weights[evidence.kind_of(query)]) + _VERBATIM_BONUS * is_verbatim
+        scores = self.weights[evidence.kind_of(query)].scores(found.features)
+        scores += _VERBATIM_BONUS * is_verbatim
         if len(query.content) == 1:
             scores += _VERBATIM_BONUS / 3 * (found.coverage > 0)
         # The larger the archive, the closer its nearest excerpt comes to any query by chance.
@@ -51,8 +58,10 @@ class Ranker:
         # Where meaning cannot be judged, a third of the words must do.
         cosine = np.where(np.isnan(found.cosine), enough - 0.05, np.maximum(found.cosine, 0))
         is_enough = cosine + _WORTH_OF_ALL_WORDS * found.coverage**2 >= enough
-        order = np.flatnonzero(is_enough | is_verbatim)
-        order = order[np.argsort(-scores[order], kind="stable")]
+        order = np.flatnonzero(found.is_allowed & (is_enough | is_verbatim))
+        order = order[np.argsort(-scores[order], kind="stable")][
+            : 400 * width * request.hits_per_meeting + 30 * request.limit
+        ]
         # Scores are log odds, so that a share of them has a meaning only as odds.
         odds = dict(zip(found.keys[order].tolist(), np.exp(scores[order]).tolist(), strict=True))
         return (stretch._replace(score=math.log(stretch.score)) for stretch in merge_excerpts(odds))
@@ -88,9 +97,7 @@ class Ranker:
         if vectors is None or not vectors[excerpt : excerpt + 1].any():
             return iter(())
         scores = {}
-        numbers = self._signs.nearest_meetings(
-            vectors[excerpt], meetings, 3 * _CANDIDATES_BY_MEANING
-        )
+        numbers = self._signs.nearest_meetings(vectors[excerpt], meetings, _CANDIDATES_BY_LIKENESS)
         for other in filter(None, map(self._catalogue.by_number.get, numbers)):
             if (theirs := self._caches.vectors.of(other)) is None:
                 continue
@@ -110,49 +117,57 @@ class Ranker:
     ) -> evidence.Evidence | None:
         """Everything that the default ranking weighs, for the most promising meetings."""
         content = replace(query, clauses=tuple(query.content))
-        by_words = self._index.excerpts(content, meetings, 400 * width)
+        by_words = self._index.excerpts(content, meetings, 15 * _CANDIDATES_BY_WORDS * width)
         numbers = list(dict.fromkeys(key // SLOTS_PER_MEETING for key in by_words))
         numbers = [*extra, *numbers[: _CANDIDATES_BY_WORDS * width]]
-        encoder = installed_encoder()
-        vector = (
-            encoder.encode([query.subject])[0] if encoder and _is_latin(query.subject) else None
+        encoder, subject = (
+            installed_encoder(),
+            query.subject if query.intent.wants_overview else query.text,
         )
+        vector = encoder.encode([subject])[0] if encoder and is_latin(subject) else None
         if vector is not None and not any(clause.is_required for clause in query.clauses):
-            numbers += self._signs.nearest_meetings(
-                vector, meetings, _CANDIDATES_BY_MEANING * width
-            )
-        candidates = self._candidates(numbers, vector)
-        return evidence.gather(query, candidates, self._statistics(query)) if candidates else None
+            count = _CANDIDATES_BY_MEANING * width
+            numbers += self._signs.nearest_meetings(vector, meetings, count)
+        candidates = list(filter(None, map(self.candidate, dict.fromkeys(numbers))))
+        if not candidates:
+            return None
+        return evidence.gather(query, candidates, self._statistics(query), vector)
 
-    def _candidates(
-        self, numbers: Sequence[int], vector: Vectors | None
-    ) -> list[evidence.Candidate]:
-        candidates = []
-        for number in dict.fromkeys(numbers):
-            entry = self._catalogue.by_number.get(number)
-            if entry and (concordance := self._caches.wordings.concordance(entry)):
-                vectors = None if vector is None else self._caches.vectors.of(entry)
-                cosines = None if vectors is None or vector is None else vectors @ vector
-                starts = self._caches.analyses.chapter_starts(entry)
-                candidates.append(evidence.Candidate(number, concordance, cosines, starts))
-        return candidates
+    def idf(self, clause: Clause) -> float:
+        """A word that nobody says weighs as much as the rarest: a hit without it is a poor hit."""
+        count = max(self._excerpt_count(clause), 1)
+        return evidence.inverse_frequency(count, self._totals.slots)
+
+    @property
+    def highest_idf(self) -> float:
+        return evidence.inverse_frequency(1, max(self._totals.slots, 2))
+
+    def _prepare(self, number: int) -> Candidate | None:
+        entry = self._catalogue.by_number.get(number)
+        if not entry or not (concordance := self._caches.wordings.concordance(entry)):
+            return None
+        vectors, recap = self._caches.vectors.of(entry), self._caches.analyses.last_recap(entry)
+        return Candidate.of(concordance, vectors, recap, self._places[number])
+
+    def _hot_spots(self, number: int) -> HotSpots:
+        return self._caches.analyses.hot_spots(self._catalogue.by_number[number])
 
     def _statistics(self, query: Query) -> evidence.Statistics:
-        totals = self._totals
         terms = {term for clause in query.content for form in clause.forms for term in form}
         spread = self._caches.wordings.meetings_with(terms)
 
         def meeting_idf(clause: Clause) -> float:
             count = max(min(spread.get(term, 0) for term in form) for form in clause.forms)
-            return evidence.inverse_frequency(count, totals.meetings)
+            return evidence.inverse_frequency(count, self._totals.meetings)
 
-        by_excerpt = {clause: self.idf(clause) for clause in query.content}
-        return evidence.Statistics(totals, by_excerpt, {c: meeting_idf(c) for c in query.content})
+        by_excerpt, by_meeting = (
+            np.array(list(map(idf, query.content)), np.float32) for idf in (self.idf, meeting_idf)
+        )
+        return evidence.Statistics(self._totals, by_excerpt, by_meeting)
 
-    def idf(self, clause: Clause) -> float:
-        """A word that nobody says weighs as much as the rarest: a hit without it is a poor hit."""
-        count = max(self._index.excerpt_count(clause), 1)
-        return evidence.inverse_frequency(count, self._totals.slots)
+    @cached_property
+    def _places(self) -> dict[int, float]:
+        return {e.number: n / len(self._catalogue) for n, e in enumerate(self._catalogue, 1)}
 
     @cached_property
     def _totals(self) -> Totals:
@@ -163,7 +178,7 @@ class Ranker:
         return self._caches.sign_index()
 
 
-def _is_latin(text: str) -> bool:
+def is_latin(text: str) -> bool:
     """The encoder knows English, and sees all other scripts as alike."""
     letters = [character for character in text if character.isalpha()]
     return sum(letter < "\u0250" for letter in letters) > len(letters) / 2

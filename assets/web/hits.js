@@ -1,0 +1,48 @@
+// A place in a meeting, as hits and quotations show it: a click plays it, and it opens to its minute.
+import { clock, h, icon, link, marked, person, post } from "./dom.js";
+import { startAhead } from "./playback.js";
+
+export const KINDS = { chat: "Chat", notes: "Notes", bookmark: "Bookmark", title: "Title" };
+
+export function spoken(meeting, lines) {
+  const colours = new Map(meeting.speakers);
+  return lines.map(([speaker, text, marks]) =>
+    h("span.line", {}, speaker && person(speaker, colours.get(speaker)), h("bdi", {}, marked(text, marks)), " "));
+}
+
+export function placeRow(meeting, place, { snippet, labels, query }) {
+  const playsElsewhere = !meeting.source && place.elsewhere;
+  const shown = h("span.snippet", {}, snippet);
+  const content = [
+    h("span.when", {}, place.isTimed && [(meeting.source || place.elsewhere) && icon("play"), clock(place.start)]),
+    h("span.body", {}, shown),
+  ];
+  const open = playsElsewhere
+    ? h("a.hit", { href: place.elsewhere, target: "_blank", rel: "noopener noreferrer", title: "Opens the recording in a new tab" }, content)
+    : link(".hit", place.href, content, () => meeting.source && place.isTimed && startAhead(meeting.source, place.start));
+  const actions = [
+    playsElsewhere && link(".transcript", place.href, "Transcript"),
+    place.isTimed && contextButton(meeting, place, shown, query),
+    place.similarHref && link(".similar", place.similarHref, "More like this"),
+  ];
+  return h(".hit-row", {}, open, h(".labels", {}, labels, h("span.actions", {}, actions)));
+}
+
+// The text of a failure takes the place of what was asked for.
+export const fetched = (address, body, draw) =>
+  post(address, body).then((response) => response.json()).then(draw, (error) => [h("span.muted", { role: "alert" }, error.message)]);
+
+function contextButton(meeting, place, shown, query) {
+  const brief = [...shown.childNodes];
+  const button = h("button.plain", { type: "button", "aria-expanded": "false" }, "Context");
+  button.addEventListener("click", async () => {
+    const opens = button.getAttribute("aria-expanded") === "false";
+    const request = { time: place.start, query };
+    const lines = opens ? await fetched(`/context/${meeting.id}`, request, (found) => spoken(meeting, found)) : brief;
+    shown.replaceChildren(...(lines.length > 0 ? lines : brief));
+    shown.classList.toggle("wide", opens);
+    button.setAttribute("aria-expanded", opens);
+    button.textContent = opens ? "Less" : "Context";
+  });
+  return button;
+}

@@ -1,0 +1,228 @@
+"""Fits the weights of search and answers. Run, it writes those that ship, from every fold."""
+
+import dbm.dumb
+import hashlib
+import re
+import zlib
+from collections.abc import MutableMapping
+from dataclasses import dataclass
+from functools import cache
+
+import msgspec
+import numpy as np
+from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.corpora import BUILD, calls_archive
+from benchmarks.search_cases import FOLDS, Question, call_questions, icsi_questions, names
+from meetscope.indexing.answers.doubts import doubts
+from meetscope.indexing.answers.passages import Passage, Passages, gather
+from meetscope.indexing.answers.quoting import surroundings
+from meetscope.indexing.concordance import SLOTS_PER_MEETING
+from meetscope.indexing.ranking.evidence import kind_of
+from meetscope.indexing.request import Request
+from meetscope.indexing.weights import WEIGHTS_FILE, AnswerWeights, Weighing, Weights
+from meetscope.language.reranker import download_reranker, installed_reranker
+from meetscope.language.tokens import content_terms
+from meetscope.meeting.excerpts import SLOT
+from meetscope.meeting.record import Floats
+from tests.helpers import inside
+
+CREDIT = (
+    "Fitted to QMSum's queries (Zhong et al. 2021, MIT) on the ICSI Meeting Corpus (CC BY 4.0), and "
+    "to model-labelled questions and corrections on calls from github.com/ethereum/pm (CC BY-SA 3.0)."
+)
+DECLINED = 0.76
+"""The share of unanswerable questions, among those fitted to, that is to get no answer."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """Rows to choose among, or to judge one by one, and how right each is."""
+
+    fold: int
+    features: dict[str, Floats]
+    truth: Floats
+
+
+def fit_choice(cases: list[Case], penalty: float) -> Weighing:
+    """Maximise the probability, under a softmax over a case's rows, of landing on a right one."""
+    cases = [case for case in cases if case.truth.any()]
+    titles, rows, truth = _table(cases)
+    sizes = [len(case.truth) for case in cases]
+    firsts, spread = np.cumsum(sizes) - sizes, np.maximum(rows.std(axis=0), 0.05)
+    rows = (rows - rows.mean(axis=0)) / spread
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        scores = (rows @ weights.astype(np.float32)).astype(float)
+        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), sizes))
+        every, right = np.add.reduceat(odds, firsts), np.add.reduceat(odds * truth, firsts) + 1e-30
+        slope = odds / np.repeat(every, sizes) - odds * truth / np.repeat(right, sizes)
+        value = np.log(every / right).sum() + penalty * weights @ weights
+        return value, rows.T @ slope.astype(np.float32) + 2 * penalty * weights
+
+    best = minimize(
+        loss, np.zeros(len(titles)), jac=True, method="L-BFGS-B", options={"maxiter": 60}
+    )
+    return Weighing(dict(zip(titles, (best.x / spread).round(3).tolist(), strict=True)))
+
+
+def fit_chance(
+    cases: list[Case], inverse_penalty: float, importance: Floats | None = None
+) -> Weighing:
+    titles, rows, truth = _table(cases)
+    mean, spread = rows.mean(axis=0), np.maximum(rows.std(axis=0), 0.05)
+    fitted = LogisticRegression(C=inverse_penalty, solver="newton-cholesky")
+    fitted.fit(((rows - mean) / spread).astype(float), truth, importance)
+    weights = fitted.coef_[0] / spread
+    bias = round(float(fitted.intercept_[0] - weights @ mean), 3)
+    return Weighing(dict(zip(titles, weights.round(3).tolist(), strict=True)), bias)
+
+
+def _table(cases: list[Case]) -> tuple[list[str], Floats, Floats]:
+    titles = list(cases[0].features)
+    rows = np.column_stack([np.concatenate([c.features[t] for c in cases]) for t in titles])
+    return titles, rows.astype(np.float32), np.concatenate([case.truth for case in cases])
+
+
+@cache
+def excerpt_case(question: Question) -> tuple[str, Case]:
+    indexed = inside(question.archive)
+    query = indexed.search.rewriter.rewrite(Request(question.text))
+    found = indexed.search.ranker.gather(query, None)
+    numbers, slots = np.divmod(found.keys, SLOTS_PER_MEETING)
+    starts = slots * SLOT + SLOT / 2
+    is_right = np.any([(a - SLOT <= starts) & (starts <= b) for a, b in question.spans], axis=0)
+    is_right &= numbers == indexed.catalogue.by_id[question.meeting].number
+    # The excerpts that are nothing like the query teach nothing.
+    roughly = found.features["words in two minutes"] + 6 * found.features["meaning of the excerpt"]
+    kept = np.argsort(-np.where(found.is_allowed, roughly, -np.inf))[:500]
+    features = {title: values[kept] for title, values in found.features.items()}
+    return kind_of(query), Case(question.fold, features, is_right[kept])
+
+
+@cache
+def fit_excerpts(without: int | None) -> dict[str, Weighing]:
+    asked = [q for q in (*call_questions(), *icsi_questions()) if q.spans and q.fold != without]
+    cases = list(map(excerpt_case, asked))
+    return {
+        kind: fit_choice([case for own, case in cases if own == kind], penalty=10)
+        for kind in ("question", "subject", "description")
+    }
+
+
+def fold_of_name(word: str) -> int:
+    return zlib.crc32(word.encode()) % FOLDS
+
+
+@cache
+def hearing_cases() -> list[Case]:
+    """An excerpt is right if a cue in it holds the sound-alike, and was corrected to the name."""
+    indexed, cases = inside(calls_archive()), []
+    for name in names():
+        if not (found := indexed.search.rewriter.hearings.cases(name.word)):
+            continue
+        truth = np.zeros(len(found.keys), bool)
+        numbers, slots = np.divmod(found.keys, SLOTS_PER_MEETING)
+        for meeting, start, end, text in name.misheard:
+            words = f" {' '.join(re.findall('[a-z]+', text))} "
+            is_held = np.array([f" {' '.join(heard)} " in words for heard in found.heard])
+            is_there = (numbers == indexed.catalogue.by_id[meeting].number) & is_held[found.which]
+            truth |= is_there & (start // SLOT - 1 <= slots) & (slots <= end // SLOT)
+        # The corrections miss many. What is no word at all, and was the name once, always is.
+        was_ever = np.bincount(found.which, truth)[found.which] > 0
+        truth |= (
+            was_ever
+            & (found.features["commonness"] == 0)
+            & (found.features["times typed itself"] == 0)
+        )
+        cases.append(Case(fold_of_name(name.word), found.features, truth))
+    return cases
+
+
+def fit_hearings(without: int | None) -> Weighing:
+    cases = [case for case in hearing_cases() if case.fold != without]
+    # Or the few words that are said a thousand times would be all that is learnt.
+    importance = np.concatenate([np.exp(-case.features["times heard"] / 2) for case in cases])
+    return fit_chance(cases, 1.0, importance)
+
+
+class RememberingReranker:
+    """Reading closely takes most of a run, and is the same from run to run."""
+
+    def __init__(self, known: MutableMapping[str, str]) -> None:
+        self._known = known
+
+    def scores(self, question: str, passages: list[str]) -> Floats:
+        keys = [hashlib.sha1(f"{question}\n{text}".encode()).hexdigest() for text in passages]
+        if new := {k: text for k, text in zip(keys, passages, strict=True) if k not in self._known}:
+            download_reranker()
+            read = installed_reranker().scores(question, list(new.values()))
+            self._known.update(zip(new, map(str, read.tolist()), strict=True))
+        return np.array([float(self._known[key]) for key in keys])
+
+
+@cache
+def passages_of_questions(*, reranked: bool) -> dict[Question, Passages]:
+    """Each found with weights that never saw its series."""
+    search, found = inside(calls_archive()).search, {}
+    with dbm.dumb.open(str(BUILD / "readings")) as known:
+        reranker = RememberingReranker(known) if reranked else None
+        for question in call_questions():
+            search.ranker.weights = fit_excerpts(question.fold)
+            query = search.rewriter.rewrite(request := Request(question.text), is_thorough=True)
+            found[question] = gather(search, request, query, reranker)
+    return found
+
+
+def is_right(question: Question, passage: Passage) -> bool:
+    return question.overlaps(passage.entry.id, passage.time + 10, passage.time + 25)
+
+
+@cache
+def sentence_case(question: Question, passages: Passages) -> Case | None:
+    """Around the first right passage: the share of each sentence's terms that are the answer's."""
+    right = (one for one in passages.found if is_right(question, one) and not one.aside)
+    if not (passage := next(right, None)):
+        return None
+    around = surroundings(inside(calls_archive()).search, passages.query, passage)
+    wanted = {term for word in question.answer.split() for term in content_terms(word)}
+    rows = [(n, term in wanted) for n, terms in enumerate(around.terms) for term in terms]
+    which, truth = np.array(rows).T
+    return Case(
+        question.fold, {name: values[which] for name, values in around.features.items()}, truth
+    )
+
+
+def fit_answers(without: int | None, *, reranked: bool) -> AnswerWeights:
+    search = inside(calls_archive()).search
+    asked = {q: p for q, p in passages_of_questions(reranked=reranked).items() if q.fold != without}
+    choices = [
+        Case(q.fold, p.features, np.array([is_right(q, one) for one in p.found]))
+        for q, p in asked.items()
+    ]
+    passages = fit_choice(choices, penalty=1)
+    doubted = [
+        Case(
+            q.fold,
+            doubts(search, p, passages.scores(p.features)),
+            np.array([bool(q.spans)]),
+        )
+        for q, p in asked.items()
+    ]
+    answerable = fit_chance(doubted, 0.3)
+    unanswerable = [answerable.scores(case.features)[0] for case in doubted if not case.truth[0]]
+    bias = round(answerable.bias - float(np.quantile(unanswerable, DECLINED)), 3)
+    sentences = fit_chance(list(filter(None, map(sentence_case, asked, asked.values()))), 0.1)
+    return AnswerWeights(passages, Weighing(answerable.weights, bias), sentences)
+
+
+if __name__ == "__main__":
+    weights = Weights(
+        CREDIT,
+        excerpts=fit_excerpts(None),
+        hearings=fit_hearings(None),
+        answers=fit_answers(None, reranked=True),
+        answers_without_reranker=fit_answers(None, reranked=False),
+    )
+    WEIGHTS_FILE.write_bytes(msgspec.json.format(msgspec.json.encode(weights)) + b"\n")

@@ -1,0 +1,103 @@
+"""A question's answer: up to three quotations, or none."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from meetscope.indexing.answers import passages as gathering
+from meetscope.indexing.answers.doubts import doubts
+from meetscope.indexing.answers.passages import Passage, Passages
+from meetscope.indexing.answers.quoting import Quotation, best_run, shortened, surroundings
+from meetscope.indexing.queries.query import Query
+from meetscope.indexing.request import Request
+from meetscope.indexing.search import Search
+from meetscope.indexing.weights import AnswerWeights, shipped
+from meetscope.language.reranker import installed_reranker
+from meetscope.meeting.record import Floats
+
+MOST_WORDS, _MOST_QUOTATIONS = 99, 3
+_FEWEST_WORDS = 18
+"""That are kept for each quotation after the first."""
+_WORTH_QUOTING = 0.04
+"""The chance that a further passage is the answer."""
+_LATER_IS_BETTER = 0.15
+"""When the latest is asked for, it leads if it is at least this likely beside the likeliest."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    question: str
+    query: Query
+    quotations: list[Quotation]
+
+
+def answer(search: Search, request: Request) -> Reply:
+    query = search.rewriter.rewrite(request, is_thorough=True)
+    is_empty = not query.content or (request.meetings is not None and not request.meetings)
+    found = None if is_empty else gathering.gather(search, request, query, installed_reranker())
+    if not found:
+        return Reply(request.text, query, [])
+    weights = shipped().answers if found.is_reranked else shipped().answers_without_reranker
+    return Reply(request.text, query, quote(search, found, weights))
+
+
+def quote(search: Search, passages: Passages, weights: AnswerWeights) -> list[Quotation]:
+    scores = weights.passages.scores(passages.features)
+    has_every_word = passages.is_around[scores.argmax()].all()
+    if not has_every_word and weights.answerable.scores(doubts(search, passages, scores))[0] < 0:
+        return []
+    odds = np.exp(scores - scores.max())
+    chosen = _leading(passages, odds / odds.sum())
+    quotations: list[Quotation] = []
+    left = MOST_WORDS
+    for place, passage in enumerate(chosen, 1):
+        room = left - _FEWEST_WORDS * (len(chosen) - place)
+        if one := _quotation(search, passages.query, passage, weights, room, quotations):
+            is_earlier = passages.query.intent.wants_latest and one.entry.day < chosen[0].entry.day
+            quotations.append(replace(one, is_earlier=is_earlier))
+            left -= len(one.text.split()) + len((one.speaker or "").split()) + is_earlier
+    return quotations
+
+
+def _leading(passages: Passages, chances: Floats) -> list[Passage]:
+    order = np.argsort(-chances, kind="stable")
+    likely = [passages.found[n] for n in order if n == order[0] or chances[n] >= _WORTH_QUOTING]
+    if not passages.query.intent.wants_latest:
+        return likely[:_MOST_QUOTATIONS]
+    rivals = likely[: (chances >= _LATER_IS_BETTER * chances.max()).sum()]
+    latest = max(rivals, key=lambda one: one.entry.day)
+    others = [one for one in likely if one is not latest and one.entry.day <= latest.entry.day]
+    return [
+        latest,
+        *sorted(others[: _MOST_QUOTATIONS - 1], key=lambda one: one.entry.day, reverse=True),
+    ]
+
+
+def _quotation(
+    search: Search,
+    query: Query,
+    passage: Passage,
+    weights: AnswerWeights,
+    room: int,
+    earlier: list[Quotation],
+) -> Quotation | None:
+    """`room` is in words, those of the speaker's name and of "Earlier" included."""
+    if aside := passage.aside:
+        author = aside.author if aside.kind == "chat" else None
+        text = shortened(aside.text, room - len((author or "").split()) - 1)
+        start = passage.time
+        return Quotation(
+            passage.entry, start=start, end=start + 1, speaker=author, text=text, kind=aside.kind
+        )
+    around = surroundings(search, query, passage)
+    quoted = [one for one in earlier if one.entry is passage.entry and one.kind == "talk"]
+    barred = {
+        n
+        for n, sentence in enumerate(around.sentences)
+        if any(one.start <= sentence.start < one.end for one in quoted)
+        or (query.speakers and sentence.speaker not in query.speakers)
+        or (sentence.text.endswith("?") and not query.intent.wants_person)
+    }
+    room -= max(len((one.speaker or "").split()) for one in around.sentences) + 1
+    run = best_run(around, weights.sentences.chances(around.features), room, barred)
+    return Quotation.of(passage.entry, run, room) if run and room > 0 else None

@@ -1,0 +1,60 @@
+"""Every place where a query is said: what the counts, the chart and a meeting's marks are made of."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from meetscope.indexing.concordance import Concordance
+from meetscope.indexing.queries.phrases import SAID, Matches, Phrases
+from meetscope.indexing.queries.query import Query, StandIn
+
+TOGETHER_MS = 30_000
+"""Several words are one mention if all are said within this."""
+EXCLUDING_MS = 12_000
+
+
+class Mention(NamedTuple):
+    row: int
+    last_row: int
+    time: float
+    stand_in: StandIn | None
+    """None if it is said as it was typed."""
+
+
+class MentionFinder:
+    def __init__(self, query: Query) -> None:
+        self._content, self._excluded = query.content, query.excluded
+        self._wanted, self._unwanted = (
+            Phrases(query.content, query.speakers),
+            Phrases(query.excluded),
+        )
+
+    def find(self, concordance: Concordance) -> list[Mention]:
+        """In the transcript's order. No word serves two."""
+        found = self._wanted.find([concordance])
+        said = list(self._complete(found[found["stand_in"] == SAID]))
+        if (found["stand_in"] != SAID).any():
+            for mention in said:
+                found = found[(found["row"] < mention.row) | (found["row"] > mention.last_row)]
+            said = sorted(
+                [*said, *(m for m in self._complete(found) if m.stand_in)], key=lambda m: m.row
+            )
+        if not self._excluded:
+            return said
+        unwanted = self._unwanted.find([concordance])["start"]
+        return [m for m in said if not (abs(unwanted - 1000 * m.time) < EXCLUDING_MS).any()]
+
+    def _complete(self, found: Matches) -> Iterator[Mention]:
+        latest: dict[int, tuple[int, int, int, int]] = {}
+        for _, row, length, start, clause, stand_in in found.tolist():
+            latest[clause] = row, row + length - 1, start, stand_in
+            if len(latest) < len(self._content):
+                continue
+            rows, last_rows, starts, _ = zip(*latest.values(), strict=True)
+            if max(starts) - min(starts) <= TOGETHER_MS:
+                heard = (
+                    self._content[n].stand_ins[place][1]
+                    for n, (*_, place) in latest.items()
+                    if place != SAID
+                )
+                yield Mention(min(rows), max(last_rows), min(starts) / 1000, next(heard, None))
+                latest = {}

@@ -1,0 +1,105 @@
+"""A meeting's talk as whole sentences, which captions cut wherever they please."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from meetscope.indexing.concordance import OPENS_UTTERANCE, Concordance
+from meetscope.language.fillers import without_fillers
+from meetscope.language.tokens import SENTENCE_ENDS
+from meetscope.meeting.record import Ints
+
+_LONG, _LONGEST = 30, 60
+"""Words after which a sentence ends with its cue; and after which it ends with a comma, or anyhow."""
+_PAUSE_MS = 5000
+
+
+@dataclass(frozen=True)
+class Sentence:
+    rows: range
+    start: float
+    end: float
+    speaker: str | None
+    written: str
+    is_whole: bool
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(without_fillers(self.written.split()))
+
+
+class Sentences:
+    def __init__(self, concordance: Concordance) -> None:
+        self.concordance, self._rows = concordance, concordance.rows
+        self._edges = np.array([*self._firsts(), len(self._rows)])
+        self._starts = np.maximum.accumulate(self._rows["start"][self._edges[:-1]]) / 1000
+        self._made: dict[int, Sentence] = {}
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def __getitem__(self, number: int) -> Sentence:
+        if number not in self._made:
+            self._made[number] = self._sentence(*self._edges[number : number + 2].tolist())
+        return self._made[number]
+
+    def between(self, start: float, end: float) -> range:
+        """The numbers of those that are heard then."""
+        first, last = self._starts.searchsorted([start, end], "right").tolist()
+        return range(first - 1 if first and self[first - 1].end > start else first, last)
+
+    def dialogue(self, numbers: range, speakers: Collection[str] = ()) -> str:
+        """With each speaker's name. With `speakers`, only their part of it."""
+        said = (self[n] for n in numbers if not speakers or self[n].speaker in speakers)
+        turns = groupby(said, lambda sentence: sentence.speaker)
+        return " ".join(
+            (f"{speaker}: " if speaker else "") + " ".join(sentence.text for sentence in turn)
+            for speaker, turn in turns
+        )
+
+    def _sentence(self, first: int, last: int) -> Sentence:
+        rows, text = self._rows[first:last], self.concordance.text
+        end = self._word_start(last) if last < len(self._rows) else len(text)
+        written, speaker = text[self._word_start(first) : end].strip(), int(rows["speaker"][0])
+        return Sentence(
+            rows=range(first, last),
+            start=int(rows["start"][0]) / 1000,
+            end=int(rows["end"].max()) / 1000,
+            speaker=self.concordance.speakers[speaker] if speaker >= 0 else None,
+            written=written,
+            is_whole=_is_ended(written),
+        )
+
+    def _word_start(self, row: int) -> int:
+        """With the quotation mark or the `$` that stands before its first term."""
+        at, text = int(self._rows["at"][row]), self.concordance.text
+        earliest = int(self._rows["at"][row - 1] + self._rows["size"][row - 1]) if row else 0
+        space = text.rfind(" ", earliest, at)
+        return space + 1 if space >= 0 or not row else at
+
+    def _firsts(self) -> Iterator[int]:
+        rows, text = self._rows, self.concordance.text
+        is_break = np.diff(rows["speaker"], prepend=-2) != 0
+        is_break[1:] |= rows["start"][1:] - rows["end"][:-1] > _PAUSE_MS
+        opening: Ints = np.flatnonzero(is_break | (rows["opens"] > 0))
+        first = 0
+        for row, after in pairwise([*opening.tolist(), len(rows)]):
+            at = self._word_start(row)
+            is_long = (
+                rows["opens"][row] == OPENS_UTTERANCE
+                and after - first > _LONG + 15
+                and row - first > 12
+            )
+            if is_break[row] or is_long or _is_ended(text[max(at - 4, 0) : at].strip()):
+                yield (first := row)
+            while after - first > _LONGEST:
+                later = range(first + _LONG, first + _LONGEST - 10)
+                commas = (n for n in later if text[rows["at"][n] - 2] == ",")
+                yield (first := next(commas, later[-1]))
+
+
+def _is_ended(text: str) -> bool:
+    return text.rstrip("\"'”’)").endswith(SENTENCE_ENDS) and not text.endswith("...")

@@ -1,0 +1,116 @@
+"""A language model on any OpenAI-compatible server, if the owner has named one. None is looked for."""
+
+import os
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from time import monotonic
+from typing import Self
+from urllib.parse import urlsplit
+
+from meetscope.errors import MeetscopeError
+
+URL_VARIABLE, NAME_VARIABLE = "MEETSCOPE_LLM_URL", "MEETSCOPE_LLM_MODEL"
+KEY_VARIABLE, SECONDS_VARIABLE = "MEETSCOPE_LLM_KEY", "MEETSCOPE_LLM_SECONDS"
+
+
+class NotWrittenError(MeetscopeError):
+    pass
+
+
+@dataclass(frozen=True)
+class ConnectedModel:
+    url: str
+    name: str
+    key: str = field(default="", repr=False)
+    seconds: float = 60.0
+    """For a whole reply."""
+
+    @classmethod
+    def from_environment(cls) -> Self | None:
+        url, name = (os.environ.get(one, "").strip() for one in (URL_VARIABLE, NAME_VARIABLE))
+        if not url or not name:
+            return None
+        seconds = os.environ.get(SECONDS_VARIABLE, "")
+        patience = float(seconds) if seconds.isdecimal() else cls.seconds
+        return cls(
+            url if "://" in url else f"http://{url}",
+            name,
+            os.environ.get(KEY_VARIABLE, ""),
+            patience,
+        )
+
+    @property
+    def host(self) -> str:
+        return self.url.split("/")[2].rpartition("@")[2]
+
+    def reply(self, instructions: str, text: str, most_tokens: int) -> Iterator[str]:
+        """Piece by piece. It is given no tools. Raises NotWrittenError if it fails or is too slow."""
+        pieces: SimpleQueue[str | Exception | None] = SimpleQueue()
+        is_over, deadline = threading.Event(), monotonic() + self.seconds
+
+        def fetch() -> None:
+            try:
+                for piece in self._stream(instructions, text, most_tokens):
+                    if is_over.is_set():
+                        break
+                    pieces.put(piece)
+                pieces.put(None)
+            # A server can send anything, and the client trusts its shape.
+            except Exception as error:
+                pieces.put(error)
+
+        # In a thread, since a server that drips bytes never trips a socket's timeout.
+        threading.Thread(target=fetch, daemon=True).start()
+        try:
+            while (left := deadline - monotonic()) > 0:
+                if (piece := pieces.get(timeout=left)) is None:
+                    return
+                if isinstance(piece, Exception):
+                    raise NotWrittenError(
+                        f"{self.name} at {self.host} {_failure(piece)}."
+                    ) from piece
+                yield piece
+            raise Empty
+        except Empty:
+            raise NotWrittenError(
+                f"{self.name} at {self.host} took over {self.seconds:g} seconds."
+            ) from None
+        finally:
+            is_over.set()
+
+    def _stream(self, instructions: str, text: str, most_tokens: int) -> Iterator[str]:
+        import openai
+
+        # The text goes to this address alone: by no proxy, and after no redirect.
+        transport = openai.DefaultHttpxClient(trust_env=False, follow_redirects=False)
+        base = self.url if urlsplit(self.url).path.strip("/") else f"{self.url.rstrip('/')}/v1"
+        with openai.OpenAI(
+            base_url=base,
+            api_key=self.key or "none",
+            timeout=self.seconds,
+            max_retries=0,
+            http_client=transport,
+        ) as client:
+            for chunk in client.chat.completions.create(
+                model=self.name,
+                messages=[
+                    {"role": "system", "content": instructions},
+                    {"role": "user", "content": text},
+                ],
+                max_tokens=most_tokens,
+                temperature=0,
+                stream=True,
+            ):
+                yield "".join(choice.delta.content or "" for choice in chunk.choices)
+
+
+def _failure(error: Exception) -> str:
+    if status := getattr(error, "status_code", None):
+        return f"refused, with status {status}"
+    return (
+        "cannot be reached"
+        if type(error).__name__ in ("APIConnectionError", "APITimeoutError")
+        else "sent no reply that can be read"
+    )

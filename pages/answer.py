@@ -1,0 +1,65 @@
+"""The answer above a question's hits, and the prose that a connected model writes from quotations."""
+
+import html
+from collections.abc import Iterator
+
+import streamlit as st
+
+from meetscope import Archive, MeetscopeError
+from meetscope.pages.parts import component, notice
+from meetscope.results import Answer, SearchFilters
+
+_REMEMBERED = 20
+
+
+def show_answer(archive: Archive, question: str, filters: SearchFilters) -> None:
+    answer = archive.ask(question, among=filters.among, speaker=filters.speaker)
+    if not answer.citations:
+        where = (
+            "that passes your filters"
+            if filters.among is not None or filters.speaker
+            else "in the archive"
+        )
+        return notice(f"Nothing {where} seems to answer that.")
+    prose = st.container() if archive.language_model else None
+    show_quotations(archive, answer, "Answer", is_numbered=prose is not None)
+    if prose:
+        with prose:
+            show_prose(archive, answer, archive.write_answer(answer))
+    return None
+
+
+def show_quotations(archive: Archive, answer: Answer, heading: str, *, is_numbered: bool) -> None:
+    data = {
+        "heading": heading,
+        "query": answer.question,
+        "quotations": archive.views.quotations(answer),
+        "isNumbered": is_numbered,
+    }
+    component("answer", "lists")(data=data, key="answer")
+
+
+def show_prose(archive: Archive, source: object, drafts: Iterator[str]) -> None:
+    """`source` is what it is written from: a page that is drawn again does not ask again."""
+    written: dict[object, str] = st.session_state.setdefault("prose", {})
+    slot, model = st.empty(), archive.language_model
+    assert model
+    label = f"Written by {model.name}, which may be wrong. The quotations below were sent to {model.host}."
+
+    def show(text: str) -> None:
+        slot.html(
+            f'<p class="prose"><bdi>{html.escape(text)}</bdi><small>{html.escape(label)}</small></p>'
+        )
+
+    show(written.get(source, "…"))
+    try:
+        if source not in written:
+            text = ""
+            for text in drafts:
+                show(text)
+            written[source] = text
+    except MeetscopeError as error:
+        with slot:
+            notice(str(error))
+    for old in list(written)[:-_REMEMBERED]:
+        del written[old]

@@ -1,0 +1,62 @@
+"""The home page: answers, counts, hits that open in place, and verdicts on misheard names."""
+
+from playwright.sync_api import expect
+
+from tests.browser.actions import media, search
+from tests.helpers import meeting_with, wait_until
+
+
+def test_a_click_on_an_answer_plays_it(page, demo, sample, reranker):
+    question = "How long do we keep location data?"
+    first = sample.ask(question).citations[0]
+    page.goto(demo)
+    search(page, question)
+    answer = page.get_by_role("region", name="Answer")
+    for part in (first.text, first.speaker, first.title):
+        expect(answer).to_contain_text(part)
+    search(page, "Which bank financed the helicopter for our riders?")
+    expect(answer).to_have_count(0)
+    search(page, question)
+    answer.locator(".hit").first.click()
+    wait_until(lambda: media(page, "media.played.length"))
+    assert abs(media(page, "media.played.start(0)") - first.start) < 0.5
+
+
+def test_counts_context_verdicts_and_prose(page, model_server, app, archive, tmp_path):
+    texts = [f"Crate {n} came from Korva today." for n in range(5)]
+    chat = [(2, "Karl", "Quorva shipped it"), (65, "Noor", "ask Quorva")]
+    meeting_with(
+        archive,
+        tmp_path,
+        *texts,
+        "Quorva is late because of the strike.",
+        name="Supply 2026-03-02",
+        chat=chat,
+    )
+    meeting_with(archive, tmp_path, *["The field is dry."] * 30, name="Field 2026-04-06")
+    archive.edit("Supply", url="https://youtu.be/invented")
+    page.goto(f"{app}/?q=Quorva")
+    expect(
+        page.get_by_text("Said 1 time, in 1 of 2 meetings. Heard as something else 5 times, in 1.")
+    ).to_be_visible()
+    page.get_by_role("button", name="Show all").click()
+    expect(page.get_by_text("Heard as “korva”")).to_have_count(5)
+    row = page.locator(".hit-row").nth(1)
+    expect(row.locator(".hit")).to_have_attribute("href", "https://youtu.be/invented?t=61s")
+    assert row.get_by_role("link", name="Transcript").get_attribute("href").startswith("/meeting?")
+    row.get_by_role("button", name="Context").click()
+    expect(row.get_by_role("button", name="Less")).to_be_visible()
+
+    page.get_by_role("button", name="No, “korva” is never").click()
+    expect(page.get_by_text("Said 1 time, in 1 of 2 meetings.", exact=True)).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("Heard as something else 5 times, in 1.")).to_be_visible()
+
+    model_server.pieces = ["Quorva is late because of the strike ", "<img src=x> **strike** [1]"]
+    search(page, "Why is Quorva late?")
+    expect(page.locator(".prose")).to_contain_text("<img src=x> **strike** [1]")
+    expect(page.locator(".prose")).to_contain_text(f"sent to 127.0.0.1:{model_server.server_port}")
+    model_server.status = 500
+    search(page, "Why is Quorva so late?")
+    expect(page.get_by_text("refused, with status 500")).to_be_visible()
+    expect(page.get_by_role("region", name="Answer")).to_contain_text("because of the strike")

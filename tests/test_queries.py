@@ -1,0 +1,206 @@
+"""Identifiers, numbers, people, other languages, and names as the recogniser hears them."""
+
+import pytest
+
+from meetscope import Archive
+from meetscope.language.numbers import other_spellings
+from meetscope.results import SearchFilters, UnclearName
+from tests.helpers import find, holding, meeting_with, run
+
+EVERYTHING = SearchFilters(None, "", hot_only=False, exact=False)
+
+
+def starts(archive, query, **options):
+    hits = archive.search(query, **options)
+    return sorted(hit.start for hit in hits if hit.kind == "talk" and not hit.by_meaning)
+
+
+def counts(archive, query):
+    found = archive.mentions(query)
+    return sum(one.said for one in found), sum(one.misheard for one in found)
+
+
+def labels(archive, query):
+    offers = archive.views.results(query, EVERYTHING, 8, {})["offers"]
+    return {offer["label"]: [link["text"] for link in offer["links"]] for offer in offers}
+
+
+@pytest.mark.parametrize("typed", ["RFC-4180", "rfc4180", "RFC 4180", "rfc 4180"])
+def test_an_identifier_is_one_term_however_it_is_spaced(archive, tmp_path, typed):
+    meeting_with(
+        archive,
+        tmp_path,
+        "RFC, RFC, RFC 2119.",
+        "See RFC4180.",
+        "As RFC 4180 says.",
+        "In RFC-4180.",
+        "And 4180 too.",
+    )
+    hits = sorted((hit.start, hit.heard_as) for hit in archive.search(typed))
+    assert hits == [(61, None), (121, None), (181, None), (241, "4180")]
+    assert counts(archive, typed) == (3, 1)
+    missing = archive.search(typed.replace("4180", "9999"))
+    assert (missing, missing.unsaid) == ([], ("rfc 9999",))
+
+
+def test_numbers_are_found_as_digits_and_as_words(archive, tmp_path):
+    meeting_with(
+        archive,
+        tmp_path,
+        "Sixty crates.",
+        "All 60 of them.",
+        "On TestNet5.",
+        "On testnet five.",
+        "For 1,500 euros.",
+    )
+    assert starts(archive, "60") == starts(archive, "sixty") == [1, 61]
+    assert starts(archive, "testnet") == starts(archive, "testnet5") == [121, 181]
+    assert starts(archive, "1500") == [241]
+    assert ("two", "hundred", "and", "forty", "one") in other_spellings(("241",))
+    assert ("25",) in other_spellings(("twenty", "five"))
+    assert list(other_spellings(("007",))) == list(other_spellings(("9" * 60,))) == []
+
+
+def test_or_takes_either_and_is_a_word_anywhere_else(archive, tmp_path):
+    meeting_with(archive, tmp_path, "Red apples.", "Green pears.", "Red plums.", "Pears, green.")
+    assert starts(archive, "apples OR plums") == [1, 121]
+    assert starts(archive, '"green pears" OR plums') == [61, 121]
+    assert starts(archive, "apples OR pears -green") == [1]
+    assert starts(archive, "OR apples") == starts(archive, "apples OR") == [1]
+
+
+def test_a_word_that_nobody_says_is_said_to_be_so(archive, tmp_path):
+    meeting_with(archive, tmp_path, "We'd done it in the past.", "It came to zero.")
+    for word in ("pasta", "wedding", "Xero"):
+        assert (starts(archive, word), counts(archive, word)) == ([], (0, 0))
+    offered = labels(archive, "Xero")
+    assert "Nobody says “Xero”." in offered
+    assert offered["Not counted, but sounds like “Xero”:"] == ["zero"]
+
+
+def test_a_name_that_several_have_or_none_is_asked_about(archive, tmp_path):
+    meeting_with(
+        archive,
+        tmp_path,
+        ("Ana Ruiz", "Pricing is too low."),
+        ("Ana Berg", "Pricing is fine."),
+        ("Karl Brandt", "Pricing again."),
+        ("Karl Brandt", "The auditors dislike our pricing."),
+    )
+    hits = archive.search("What did Ana say about pricing?")
+    assert (
+        {hit.speaker for hit in hits} == set(hits.unclear_name.people) == {"Ana Ruiz", "Ana Berg"}
+    )
+    assert sorted(labels(archive, "What did Ana say about pricing?")["Which Ana do you mean?"]) == [
+        "Ana Berg",
+        "Ana Ruiz",
+    ]
+    assert starts(archive, "What did Ana say about pricing?", speaker="Ana Berg") == [61]
+    assert archive.search("What did Olga say about pricing?").unclear_name == UnclearName(
+        "Olga", ()
+    )
+    hits = archive.search("What did the auditors say about pricing")
+    assert (hits[0].start, hits.unclear_name) == (181, None)
+
+
+def test_the_speaker_filter_keeps_their_chat(archive, tmp_path):
+    chat = [(n, "Karl Brandt", f"pump pump {n}") for n in range(30)]
+    chat.append((40, "Ines", "I think that in the end the pump is too loud for the neighbours"))
+    meeting_with(archive, tmp_path, "Good morning.", chat=chat)
+    assert [(hit.kind, hit.start) for hit in find(archive, "pump", speaker="Ines")] == [
+        ("chat", 40)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("said", "typed"),
+    [
+        ("Мы вчера долго говорили о новом договоре с поставщиком.", "новый"),
+        ("Necesitamos más información sobre los precios de la cosecha este año.", "informacion"),
+        ("Necesitamos más información sobre los precios de la cosecha este año.", "informaciones"),
+    ],
+)
+def test_stemmers_see_the_accents_and_queries_need_none(archive, tmp_path, said, typed):
+    meeting_with(archive, tmp_path, said)
+    assert counts(archive, typed) == (1, 0)
+
+
+def test_other_languages_have_stop_lists(archive, tmp_path):
+    meeting_with(
+        archive,
+        tmp_path,
+        "Wir haben das über die Woche und mit der Ernte so gemacht.",
+        "Dächer müssen warten.",
+    )
+    assert starts(archive, "was haben wir über die Dächer") == [61]
+
+
+@pytest.fixture
+def garbled(archive, tmp_path):
+    """An invented supplier, Quorva, whom the chat spells and the recogniser does not."""
+    for n in range(3):
+        chat = [(2, "Karl", "Quorva shipped it"), (65, "Noor", "ask Quorva")]
+        meeting_with(
+            archive,
+            tmp_path,
+            f"Crate {n} came from Korva today.",
+            f"So Corva owes us {n} more.",
+            name=f"Supply {n}",
+            chat=chat,
+        )
+    for n in range(6):
+        meeting_with(
+            archive,
+            tmp_path,
+            f"Curve {n} is a steep curve.",
+            f"We cover {n} beds.",
+            *[f"Row {n} is dry."] * 9,
+            name=f"Field {n}",
+        )
+    return archive
+
+
+def test_a_name_typed_in_chat_is_found_as_it_was_heard(garbled):
+    hits = [
+        hit
+        for hit in garbled.search("Quorva", limit=50)
+        if hit.kind == "talk" and not hit.by_meaning
+    ]
+    assert sorted(hit.heard_as for hit in hits) == 3 * ["corva"] + 3 * ["korva"]
+    assert counts(garbled, "Quorva") == (0, 6)
+    assert sorted(labels(garbled, "Quorva")["“Quorva” is also heard as"]) == ["corva", "korva"]
+    assert find(garbled, "Quorva")[0].kind == "chat"
+
+
+def test_an_everyday_word_stands_for_a_name_only_in_its_company(archive, tmp_path):
+    for n in range(4):
+        chat = [(2, "Karl", "Spyral is down"), (20, "Noor", "Spyral again")]
+        meeting_with(
+            archive,
+            tmp_path,
+            f"We moved job {n} to Spiral, and Spiral failed.",
+            name=f"Ops {n}",
+            chat=chat,
+        )
+        meeting_with(archive, tmp_path, *[f"Shelf {n} is full."] * 30, name=f"Shop {n}")
+    meeting_with(archive, tmp_path, "The costs could spiral next year.", name="Budget")
+    assert {one.title for one in archive.mentions("Spyral")} == {f"Ops {n}" for n in range(4)}
+
+
+def test_a_verdict_on_a_pair_is_an_edit(garbled):
+    edit = garbled.judge_hearing("Quorva", "Corva", is_so=False)
+    assert (edit.description, counts(garbled, "Quorva")) == ("Rejected “corva” as “quorva”", (0, 3))
+    assert garbled.judge_hearing("Quorva", "Corva", is_so=False) is None
+    garbled.undo(edit)
+    run("heard", "Quorva", "cover", archive=garbled.folder)
+    assert counts(Archive(garbled.folder), "Quorva") == (0, 12)
+
+
+def test_what_was_learnt_goes_with_a_trim_or_a_removal(garbled):
+    garbled.judge_hearing("Quorva", "Korva", is_so=True)
+    garbled.edit("Supply 0", trim=(None, 30))
+    assert counts(garbled, "Quorva") == (0, 5)
+    for n in range(3):
+        garbled.remove(f"Supply {n}")
+    assert garbled.history() == []
+    assert holding(garbled.folder, "quorva") == holding(garbled.folder, "korva") == []
