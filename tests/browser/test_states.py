@@ -38,7 +38,7 @@ def write_awkward_meetings(folder):
         write(folder / f"{title}.vtt", vtt(lines))
     turns = (f"SPEAKER x 1 {at} 9 <NA> <NA> S{at % 3} <NA> <NA>" for at in range(0, 600, 10))
     write(folder / "No words.rttm", "\n".join(turns))
-    write_recording(folder / "Recording moved.ogg")
+    write_recording(folder / "Recording moved.ogg", seconds=300)
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +49,7 @@ def awkward(tmp_path_factory):
     add(archive, folder / "files")
     (folder / "files/Recording moved.ogg").unlink()
     with serving([*COMMAND, "serve"], {"MEETSCOPE_ARCHIVE": archive.folder}) as address:
-        yield address, archive.meetings()
+        yield address, archive
 
 
 def assert_sound(page):
@@ -79,23 +79,23 @@ def assert_sound(page):
     ],
 )
 def test_a_meeting_says_what_it_cannot_show(page, awkward, title, words):
-    address, catalogue = awkward
-    open_meeting(page, address, catalogue.find(title))
+    address, archive = awkward
+    open_meeting(page, address, archive.meeting(title))
     expect(page.locator(".player")).to_contain_text(words)
     assert_sound(page)
 
 
 def test_turns_without_words(page, awkward):
-    address, catalogue = awkward
-    [entry] = [entry for entry in catalogue if entry.title not in SHAPES]
+    address, archive = awkward
+    [entry] = [entry for entry in archive.meetings() if entry.title not in SHAPES]
     open_meeting(page, address, entry)
     expect(page.locator(".transcript")).to_contain_text("has no words")
     assert_sound(page)
 
 
 def test_the_end_of_eight_hours_is_a_click_away(page, awkward):
-    address, catalogue = awkward
-    open_meeting(page, address, catalogue.find("Eight hours"))
+    address, archive = awkward
+    open_meeting(page, address, archive.meeting("Eight hours"))
     click_track(page, "speaker", 0.95)
     line = page.locator(".line.current")
     expect(line).to_be_in_viewport()
