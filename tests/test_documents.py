@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from meetscope.errors import BadFileError
+from meetscope.errors import BadFileError, UnknownLayoutError
 from meetscope.meeting.readers import Notes
 from meetscope.meeting.record import Timing
-from tests.helpers import lines_of, read_text
+from tests.helpers import lines_of, read_text, vtt
 
 TALK = [
     (4, "Ines Moreau", "The frost took half of the apricots."),
@@ -48,12 +48,13 @@ LAYOUTS = [
     "[{n} {t}] {x}", "[{t} {n}] {x}", "({n}, {t}) {x}", "【{t}】{n}：{x}", "[{t}] {n}:{x}",
     "{n}: {x} [{t}]", "{n}: {x} ({t})", "{n}: {x} {t}", "{n}\n{x} [{t}]", "{n}: {x}\n{t}", "{n}\n{x}\n{t}",
     "[{t}] {x} ({n})", "{x} — {n}, {t}", "{t}\t{x}\t{n}", "{x}\n— {n}, {t}", "__{n}__ {t}\n{x}",
-    "Speaker: {n}\nTime: {t}\nText: {x}",
+    "Speaker: {n}\nTime: {t}\nText: {x}", "Sprecher: {n}\nZeit: {t}\nWortlaut: {x}",
 ]  # fmt: skip
 RANGES = [
     "[{t} - {e}] {n}: {x}", "{t}-{e} {n}\n{x}", "{n} ({t} – {e})\n{x}", "{t} - {e}\n{n}\n{x}",
     "{n}\n{t} - {e}\n{x}", "[{t}] - [{e}] {n}: {x}", "{n} [{t} -> {e}]: {x}", "{t}\t{e}\t{n}\t{x}",
-    "{n} {t} --> {e}\n{x}", "{n}: {t} to {e}\n{x}",
+    "{n} {t} --> {e}\n{x}", "{n}: {t} to {e}\n{x}", "Qui: {n}\nDébut: {t}\nFin: {e}\nPropos: {x}",
+    "start={t} stop={e} {n}: {x}",
 ]  # fmt: skip
 AROUND = [
     ("", ""),
@@ -191,6 +192,64 @@ def test_a_wrapped_line_is_neither_a_notice_nor_a_footer():
         assert [line[1:] for line in said(document(layout, CLOCKS["short"], talk))] == whole
 
 
+@pytest.mark.parametrize(
+    ("layout", "title"),
+    [
+        ("{t} | {n}\n{x}", "Next steps"),
+        ("[{t}] **{n}:** {x}", "## Heaters and pumps"),
+        ("[{t}] **{n}:** {x}", "## [00:01:15] Heaters"),
+        ("[{t}] {n}: {x}", "[00:01:15] Heaters\n---"),
+    ],
+)
+def test_a_sections_title_is_not_talk(layout, title):
+    first, second = (document(layout, CLOCKS["full"], part) for part in (TALK[:2], TALK[2:]))
+    assert said(f"{first}\n\n{title}\n\n{second}") == TALK
+
+
+def test_a_last_paragraph_that_was_cut_off_is_no_title():
+    talk = [(4, "Ines Moreau", "It froze.\n\nIt thawed.\n\nAnd then I"), *TALK[1:]]
+    [first, *_] = said(document("{n}  {t}\n{x}", CLOCKS["short"], talk))
+    assert first == (4, "Ines Moreau", "It froze. It thawed. And then I")
+
+
+def test_a_bookmark_with_its_link_is_not_talk():
+    marked = "It froze.\nACTION ITEM: Ring Lyon - WATCH: https://example.org/v?t=9.5  It thawed."
+    text = document("{t} - {n}\n{x}", CLOCKS["short"], [(4, "Ines Moreau", marked), *TALK[1:]])
+    assert said(text) == [(4, "Ines Moreau", "It froze. It thawed."), *TALK[1:]]
+
+
+def test_a_name_may_hold_the_bar_that_sets_it_off():
+    talk = [(t, name.replace(" Moreau", " | Orchard"), text) for t, name, text in TALK]
+    assert said(document("{t} | {n} | {x}", CLOCKS["short"], talk)) == talk
+
+
+def test_a_name_above_each_cue_with_no_gap_between_cues():
+    assert said(document("{n}\n{t} --> {e}\n{x}", CLOCKS["milliseconds"], between="\n")) == TALK
+
+
+HIGHLIGHTS = [(430 * n, TALK[n % 2][1], f"Row {n} of the apricots was lost.") for n in range(6)]
+
+
+@pytest.mark.parametrize(
+    ("name", "above", "layout"),
+    [
+        ("a.csv", "Timestamp,Speaker,Text\n", "{t},{n},{x}"),
+        ("a.vtt", "WEBVTT\n\n", "{t} --> {e}\nsprite.jpg#xywh={i}0,0,160,90\n"),
+        ("a.vtt", "WEBVTT\n\n", '{t} --> {e}\n{{"slide": {i}}}\n'),
+    ],
+)
+def test_highlights_and_thumbnails_in_a_transcripts_format_are_skipped(name, above, layout):
+    with pytest.raises(UnknownLayoutError):
+        read_text(above + document(layout, CLOCKS["full"], HIGHLIGHTS, "\n"), name)
+
+
+def test_chapters_as_cues_are_skipped_but_rare_remarks_are_not():
+    with pytest.raises(UnknownLayoutError, match="chapters"):
+        read_text(vtt([(600 * n, 600 * n + 600, None, f"Row {n}") for n in range(3)]), "a.vtt")
+    remarks = [(t, t + 3, None, text) for t, _, text in HIGHLIGHTS]
+    assert lines_of(read_text(vtt(remarks), "a.vtt")) == remarks
+
+
 def test_hours_and_minutes_alone():
     long = "We talked about the frost and the heaters. " * 12
     text = f"[14:02] Ines: {long}\n[14:03] Karl: {long}\n[14:04] Ines: Good."
@@ -261,6 +320,10 @@ NO_TRANSCRIPTS = {
     "close highlights": "".join(f"[{m:02}:{s}] Row {m} of the apricots was lost.\n" for m in (7, 8, 21, 22, 40) for s in (10, 25)),
     "highlights under headings": "".join(f"## {topic}\n[{n}2:10] Row one was lost.\n[{n}3:00] Row two was saved.\n" for n, topic in enumerate(["Frost", "Heaters", "Pump Repairs"], 1)),
     "action items": "Action items\n- Karl: order heaters (12:10)\n- Ines: ring the insurer (25:40)\n- Karl: fix the pump (41:05)\n- Ines: send the minutes (55:00)",
+    "highlights with names": document("{t} {n}: {x}", CLOCKS["short"], HIGHLIGHTS),
+    "tasks with times": document("- {n}: {x} ({t})", CLOCKS["short"], HIGHLIGHTS),
+    "tasks to tick": document("- [ ] {n}: {x}", str, HIGHLIGHTS),
+    "tasks": document("- {n}: {x}", str, HIGHLIGHTS),
     "minutes": "Decision: buy heaters.\nOwner: Karl\nWe meet again on Monday at 10:30",
     "form": "Beschluss: Wir kaufen Heizer.\nZuständig: Karl\nFrist: Montag\n\n" * 4,
     "log": "".join(f"2026-03-04 10:00:0{n},120 INFO worker: finished the job without errors.\n" for n in range(9)),

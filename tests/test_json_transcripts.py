@@ -58,6 +58,10 @@ SHAPES = {
     "words and punctuation": {"monologues": each(lambda a, b, n, x: {"speaker": n, "elements": [*({"type": "text", "value": w, "ts": s, "end_ts": e} for w, s, e in words(a, b, x[:-1])), {"type": "punct", "value": "."}]})},
     "words with units": {"results": each(lambda a, b, n, x: {"alternatives": [{"transcript": x, "words": [{"word": w, "startTime": f"{s:.3f}s", "endTime": f"{e:.3f}s", "speakerLabel": n} for w, s, e in words(a, b, x)]}]})},
     "speakers apart": {"segments": each(lambda a, b, n, x: {"start": a, "end": b, "text": x}), "diarization": each(lambda a, b, n, x: {"start": a, "end": b, "speaker": n})},
+    "columns": dict(zip(["start", "end", "speaker", "text"], zip(*TALK, strict=True), strict=True)),
+    "numbered columns": {key: {row: line[n] for row, line in enumerate(TALK)} for n, key in enumerate(["start", "end", "speaker", "text"])},
+    "talk in pieces": {"events": each(lambda a, b, n, x: {"tStartMs": a * 1000, "dDurationMs": (b - a) * 1000, "speaker": n, "segs": [{"utf8": x.split()[0]}, *({"utf8": f" {w}", "tOffsetMs": 80} for w in x.split()[1:])]})},
+    "turns with a topic": {"transcript": each(lambda a, b, n, x: {"speaker": n, "topic": "Frost", "sentences": [{"start": a * 1000, "end": b * 1000, "text": x}]})},
     "beside a summary": {"highlights": [{"start": 9, "end": 99, "text": "The frost was discussed at length. " * 9}], "transcript": each(lambda a, b, n, x: {"start": a, "end": b, "speaker": n, "text": x})},
 }  # fmt: skip
 
@@ -68,7 +72,7 @@ def test_the_list_of_talk_is_found_whatever_its_keys(shape):
 
 
 @given(
-    st.sampled_from([1, 100, 1000, 10**6, 10**7, 10**9]),
+    st.sampled_from([1, 100, 1000, 16_000, 10**6, 10**7, 10**9]),
     st.sampled_from([("start", "end"), ("startTime", "endTime"), ("BEGIN", "STOP"), ("t_start", "t_end")]),
     st.sampled_from(["text", "body", "Utterance", "caption_text"]),
 )  # fmt: skip
@@ -103,6 +107,13 @@ def test_json_a_line_at_a_time_or_in_a_fence(saved):
     assert lines_of(read_text(saved(SHAPES["clocks as strings"]), "a.md")) == TALK
 
 
+def test_a_transcript_as_a_string_for_each_line():
+    text = json.dumps(
+        {"transcript": each(lambda a, b, n, x: f"[{clock(a)} - {clock(b)}] {n}: {x}")}
+    )
+    assert lines_of(read_text(text, "a.json")) == TALK
+
+
 def test_macwhispers_zip(tmp_path):
     package = io.BytesIO()
     with zipfile.ZipFile(package, "w") as members:
@@ -118,6 +129,11 @@ OTHER = {
     "tasks": [{"at": f"00:{n}7:10", "owner": PEOPLE[n % 2], "todo": "Order twelve heaters."} for n in range(4)],
     "chapters": [{"start": n * 300_000, "end": (n + 1) * 300_000, "text": title} for n, title in enumerate(["Frost", "Heaters", "The pump"])],
     "chapters with summaries": [{"start": n * 400, "end": (n + 1) * 400, "headline": "Frost", "gist": f"Row {n} of the apricots was lost."} for n in range(4)],
+    "moments": {"moments": [{"start": n * 400, "end": n * 400 + 20, "speaker": PEOPLE[n % 2], "text": f"Row {n} of the apricots was lost."} for n in range(6)]},
+    "points with names": [{"timestamp": clock(n * 400), "speaker": PEOPLE[n % 2], "text": f"Row {n} of the apricots was lost."} for n in range(6)],
+    "sections": [{"start": n * 180, "end": (n + 1) * 180, "text": f"Row {n} of the apricots was lost."} for n in range(6)],
+    "titled sections": [{"start": n * 60_000, "end": (n + 1) * 60_000, "title": "Frost", "text": f"Row {n} of the apricots was lost."} for n in range(6)],
+    "sections called segments": {"segments": [{"start": clock(n * 400), "end": clock(n * 400 + 400), "text": f"Row {n} of the apricots was lost."} for n in range(6)]},
     "bookings": [{"room": room, "seats": 4 + n * n, "floor": 1} for n, room in enumerate(["Amber", "Birch", "Cedar", "Delta"])],
     "calendar": [{"start": f"2026-03-04T{9 + 2 * n:02}:00:00Z", "end": f"2026-03-04T{10 + 2 * n}:00:00Z", "body": "We prune the apricots together."} for n in range(4)],
     "log": [{"time": f"2026-03-04T10:00:0{n}Z", "level": "info", "message": "The job finished without errors."} for n in range(9)],

@@ -23,6 +23,8 @@ def glossary(text):
         "Our terms;\nTerm;Heard as\n\nSQL ; sequel\nWord;ward\nTern;turn, torn\n",
         "SQL\tsequel\r\nWord\tward\r\nTern\tturn\r\nTern\ttorn",
         "# by ear\nSQL,sequel\nWord = ward\nTern -> turn\nTern; torn",
+        "- **SQL**: sequel\n* Word: ward\n3. Tern: turn, torn",
+        "SQL，sequel\nWord：ward\nTern，turn、torn",
         "SQL: sequel\nWord - ward\nTern: turn, torn",
         'heard as,term\nsequel,SQL\nward,Word\n"turn, torn",Tern',
         "status,term,heard as\nchecked,SQL,sequel\nnew,Word,ward\nnew,Tern,turn;torn",
@@ -32,6 +34,14 @@ def glossary(text):
 )
 def test_a_glossary_however_it_is_typed(text):
     assert (glossary(text).pairs, glossary(text).problems) == (PAIRS, [])
+
+
+@pytest.mark.parametrize(
+    "pair", [("Word", "said"), ("Term sheet", "other sheet"), ("1:1", "one on one")]
+)
+@pytest.mark.parametrize("above", ["SQL,sequel", "Term,Heard as\nSQL,sequel", "SQL: sequel"])
+def test_an_entry_that_looks_like_something_else_is_kept(above, pair):
+    assert glossary(f"{above}\n{','.join(pair)}").pairs == [("SQL", "sequel"), pair]
 
 
 def test_what_a_glossary_cannot_use_is_named():

@@ -1,14 +1,16 @@
 """Timed cues: WebVTT (Zoom, Teams, Webex, YouTube), SRT, SBV and Teams' old Word layout."""
 
 import re
+from collections.abc import Collection
 from itertools import pairwise
 
-from meetscope.errors import BadFileError
+from meetscope.errors import BadFileError, UnknownLayoutError
 from meetscope.meeting.assemble import Cue, Interval, spread_words
 from meetscope.meeting.readers import sense
 from meetscope.meeting.readers.clocks import is_late
 from meetscope.meeting.readers.cue_speakers import WEBEX, WORD_STAMP, Block, plain, turns_in
 from meetscope.meeting.readers.front_matter import with_front_matter
+from meetscope.meeting.readers.labels import names_among
 from meetscope.meeting.readers.source import Source
 from meetscope.meeting.record import Meeting, Timing
 from meetscope.times import seconds
@@ -20,6 +22,7 @@ _SBV = re.compile(r"(\d+:\d+:\d+\.\d+),(\d+:\d+:\d+\.\d+)()")
 _BROKEN_TIMING = re.compile(r"(?=\S*\d:)[^\s>]++(?:(?<=--)|\s++--)>.*")
 _COMMENT = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _UNPADDED = re.compile(r":\d(?!\d)")
+_DATA = re.compile(r"\S+\.(?:jpe?g|png|webp)(?:[#?]\S*)?|\{\s*\".*\}")
 _TEAMS = re.compile(r"([0-9a-f-]{36}/\d+)-\d+")
 
 
@@ -31,12 +34,20 @@ def read(source: Source) -> list[Meeting] | None:
     if any(len(block.lines) > 1 for block in blocks) and _is_rolling(blocks):
         _drop_repeats(blocks)
     cues = _join_teams_parts(_cues(blocks, source))
+    if cues and _are_for_a_player(blocks, cues):
+        raise UnknownLayoutError("cues of chapters or data, not of talk")
     # Subtitles count thousandths from the start. Whole seconds, late in the day, are a clock's.
     is_time_of_day = is_late(blocks[0].start) and not re.search(r"[.,]\d{3}\s*-->", source.text)
     timing = Timing.WORDS if has_word_times else Timing.CUES
     meeting = sense.meeting_of(cues, timing, is_time_of_day=is_time_of_day)
     header = source.text.partition("-->")[0] if "-->" in source.text else ""
     return [with_front_matter(meeting, header.split("\n")[:-1])]
+
+
+def _are_for_a_player(blocks: list[Block], cues: list[Cue]) -> bool:
+    """Chapters and thumbnails come as cues too."""
+    are_chapters = not any(cue.speaker for cue in cues) and sense.is_an_outline(cues)
+    return are_chapters or all(_DATA.fullmatch(" ".join(block.lines)) for block in blocks)
 
 
 def _blocks(lines: list[str]) -> list[Block]:
@@ -46,13 +57,14 @@ def _blocks(lines: list[str]) -> list[Block]:
         return []
     # Old Teams files pad nothing: `0:0:10.20` is 10 s and 20 ms.
     unpadded = any(_UNPADDED.search(f"{match[1]} {match[2]}") for match in timings.values())
+    identifiers = _identifiers(lines, timings)
     blocks: list[Block] = []
     in_comment = False
     for number, line in enumerate(lines):
         after_blank = number == 0 or not lines[number - 1]
         if match := timings.get(number):
             start, end = (_seconds(stamp, unpadded) for stamp in match.group(1, 2))
-            identifier = lines[number - 1] if number and _names_cue(lines, number - 1) else ""
+            identifier = lines[number - 1] if number - 1 in identifiers else ""
             blocks.append(
                 Block(start, end, identifier, [] if _SETTINGS.fullmatch(match[3]) else [match[3]])
             )
@@ -63,13 +75,23 @@ def _blocks(lines: list[str]) -> list[Block]:
             in_comment = False
         elif in_comment or (after_blank and _COMMENT.match(line)):
             in_comment = True
-        elif blocks and not (number + 1 in timings and _names_cue(lines, number)):
+        elif blocks and number not in identifiers:
             blocks[-1].lines.append(line)
     return blocks
 
 
+def _identifiers(lines: list[str], timings: Collection[int]) -> set[int]:
+    """The lines above time ranges that belong to those, and not to the last cue's text."""
+    above = [n - 1 for n in timings if n and n - 1 not in timings]
+    known = {n for n in above if _names_cue(lines, n)}
+    # Names that head their cues may follow the last cue's talk without a gap.
+    others = {n for n in above if lines[n] and n not in known and n - 1 not in timings}
+    names = names_among([lines[n] for n in known | others] if others else [])
+    are_headed = names.total() > 0.8 * len(timings) and len(names) < names.total()
+    return known | others if are_headed else known
+
+
 def _names_cue(lines: list[str], number: int) -> bool:
-    """Whether the line above a time range is that cue's identifier, not the last cue's text."""
     after_blank = number == 0 or not lines[number - 1]
     line = lines[number]
     is_known = line.isdecimal() or WEBEX.fullmatch(line) or _TEAMS.fullmatch(line)

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median_low
 
 from meetscope.meeting.assemble import Cue, speaking_time
@@ -12,6 +13,8 @@ from meetscope.times import DAY, wall_clock_step
 _HOUR = 3600
 _UNITS = ((3e8, 1e-9), (3e6, 1e-7), (4e5, 1e-6), (300, 1e-3))
 """Nanoseconds, Microsoft's ticks, microseconds and milliseconds, each from this slowness on."""
+_SAMPLES_A_SECOND = 16_000
+"""What speech recognisers listen at."""
 _MILLISECONDS = re.compile(r"(?:\b|_|(?<=[a-z])(?=M))(?i:ms|msec|milli)")
 
 
@@ -31,6 +34,10 @@ def unit_of(cues: Sequence[Cue], heading: str = "") -> float:
     if _MILLISECONDS.search(heading):
         return 1e-3
     slow = slowness(cues)
+    # Milliseconds are that slow only in cues that last until the next.
+    pauses = sum(a.end is not None and a.end < b.start for a, b in pairwise(cues))
+    if 0.6 < slow / _SAMPLES_A_SECOND < 2 and pauses > 0.3 * len(cues):
+        return 1 / _SAMPLES_A_SECOND
     # Starts alone can lie far apart, but a cue's own end comes soon.
     is_hundredths = slow > 30 and all(
         cue.end is not None and cue.start % 1 == cue.end % 1 == 0 for cue in cues

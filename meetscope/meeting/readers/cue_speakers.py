@@ -15,6 +15,7 @@ from meetscope.meeting.readers.labels import (
     bare,
     likeliest,
     looks_like_a_name,
+    names_among,
     split_label,
 )
 from meetscope.meeting.readers.stamps import moment
@@ -86,8 +87,8 @@ def _identifiers_as_names(blocks: Sequence[Block]) -> list[str | None] | None:
         return [match[1] if (match := WEBEX.fullmatch(b.identifier)) else None for b in blocks]
     # `3 - Ana Ruiz` has a number to keep it unique, as identifiers are meant to be.
     labels = [re.sub(r"^\d+(?:\W+|$)", "", block.identifier) for block in blocks]
-    names = {label for label in set(labels) if looks_like_a_name(label)}
-    named = sum(label in names for label in labels)
+    names = names_among(labels)
+    named = names.total()
     are_people = named > len(names) or all(" " in name and name.istitle() for name in names)
     if named < 0.8 * len(blocks) or not are_people or (len(names) == named > 3):
         return None

@@ -17,8 +17,8 @@ from meetscope.meeting.readers.clocks import is_late, scaled
 from meetscope.meeting.readers.extent import extent
 from meetscope.meeting.readers.front_matter import with_front_matter
 from meetscope.meeting.readers.layout import timings
-from meetscope.meeting.readers.markup import plain_lines
-from meetscope.meeting.readers.rows import Row, rows_of, without_notices
+from meetscope.meeting.readers.markup import SetOff, plain_lines, set_off_lines
+from meetscope.meeting.readers.rows import Row, rows_of, without_notices, without_titles
 from meetscope.meeting.readers.source import Source
 from meetscope.meeting.readers.stamps import Stamp, days_apart, stamps_in
 from meetscope.meeting.readers.turns import cues_in
@@ -26,6 +26,7 @@ from meetscope.meeting.record import Meeting, Timing
 from meetscope.times import find_date
 
 _OPENING = 200_000
+_LIST_ITEM = re.compile(r"[•☐☑] |(?:- )?\[[ x]\] |- ")
 
 
 @dataclass(frozen=True)
@@ -80,18 +81,21 @@ def read(source: Source) -> list[Meeting] | None:
 
 
 def _best_reading(source: Source) -> _Reading | None:
-    readings = (_reading(rows_of(lines), source) for lines in timings(plain_lines(source)))
+    set_off = set_off_lines(source)
+    readings = (_reading(rows_of(lines), set_off, source) for lines in timings(plain_lines(source)))
     return max(filter(None, readings), key=lambda reading: reading.fit, default=None)
 
 
-def _reading(rows: Sequence[Row], source: Source) -> _Reading | None:
+def _reading(rows: Sequence[Row], set_off: SetOff, source: Source) -> _Reading | None:
     """None if, read in this way, the document is not talk."""
     begin, end = extent(rows)
     above, below = ([row.plain for row in part] for part in (rows[:begin], rows[end:]))
-    talk = without_notices(rows[begin:end])
+    talk = without_notices(without_titles(rows[begin:end], set_off))
     cues, stamps = cues_in(talk)
     if not stamps:
-        is_mostly_named = sum(bool(row.speaker) for row in talk) > 0.3 * len(rows)
+        # A list of who does what has names and sentences too.
+        named = sum(bool(row.speaker) and not _LIST_ITEM.match(row.plain) for row in talk)
+        is_mostly_named = named > 0.3 * len(rows)
         is_talk = is_mostly_named and sense.is_dialogue(cues, turns_each=1 if _length(below) else 2)
         has_times = any(row.stamps for row in rows)
         return _Reading(cues, [], False, 0, above, below) if is_talk and not has_times else None

@@ -13,13 +13,15 @@ from meetscope.meeting.readers.source import Source
 
 _SEPARATORS = ("\t", ";", "=", "|", "→", ":", ",")
 _SPELLED_SEPARATOR = re.compile(r"[-=]>| [-–—] ")
+_MARKDOWN = re.compile(r"^(?:[-*•]|\d+[.)]) +|\*\*|`")
+_FULL_WIDTH = str.maketrans("，、；：＝", ",,;:=")
 _TERM = re.compile(
     r"(?:terms?|words?|names?|correct\w*|spelling|canonical|acronyms?|abbreviations?|right|preferred"
-    r"|should be|begriff|terme|t[eé]rmino)(?: \w+)?",
+    r"|should be|replace|begriff|terme|t[eé]rmino)(?: \w+)?",
     re.IGNORECASE,
 )
 _OTHER = re.compile(
-    r".{0,20}\b(?:(?:mis)?heard|variants?|variations?|synonym\w*|alias(?:es)?|also|alternat\w+|aka|original"
+    r".{0,20}\b(?:(?:mis)?heard|variant\w*|falsch|find|variations?|synonym\w*|alias(?:es)?|also|alternat\w+|aka|original"
     r"|wrong|incorrect|mis(?:spel|tak|tranc)\w+|errors?|sounds?|transcribed|said|spoken|other|means?|meaning"
     r"|definition|expansion|stands|full|gehört|entendu|oído)\b.{0,20}",
     re.IGNORECASE,
@@ -36,7 +38,7 @@ class Glossary:
 
 def read_glossary(source: Source) -> Glossary:
     rows = _rows(source.lines)
-    header = next((n for n in list(rows)[:5] if _columns(rows[n])), None)
+    header = _header(rows)
     problems = []
     if header is None:
         term, others = 0, _alike_columns(rows)
@@ -46,9 +48,7 @@ def read_glossary(source: Source) -> Glossary:
             )
     else:
         term, *others = _columns(rows[header])
-        # A title stands alone above the header.
-        rows = {n: row for n, row in rows.items() if n > header or (n < header and any(row[1:]))}
-        rows = {n: row for n, row in rows.items() if not _columns(row)}
+        rows = {n: row for n, row in rows.items() if n > header and row != rows[header]}
     pairs = []
     for number, row in rows.items():
         cells = dict(enumerate(row))
@@ -66,11 +66,11 @@ def read_glossary(source: Source) -> Glossary:
 def _rows(lines: list[str]) -> Rows:
     """Each line is split by the file's usual separator, or else by the one that it has."""
     typed = {
-        number: line
+        number: _MARKDOWN.sub("", line).translate(_FULL_WIDTH)
         for number, line in enumerate(lines, 1)
         if line.strip(",;\t|-: ") and not line.startswith(("# ", "sep="))
     }
-    usual = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in typed.values()))
+    usual = max(_SEPARATORS, key=lambda mark: sum(_parts(mark, line) for line in typed.values()))
     rows, open_line = {}, ""
     for number, line in typed.items():
         # A spreadsheet quotes a cell that has several lines.
@@ -79,13 +79,28 @@ def _rows(lines: list[str]) -> Rows:
             open_line = f"{line};"
             continue
         mark = usual
-        if usual not in line or usual == "=" or (usual == "," and re.match(r'[^,"]*[=→]', line)):
+        if (
+            not _parts(usual, line)
+            or usual == "="
+            or (usual == "," and re.match(r'[^,"]*[=→]', line))
+        ):
             line = _SPELLED_SEPARATOR.sub("\t", line, count=1)
-            mark = next((mark for mark in _SEPARATORS if mark in line), usual)
+            mark = next((mark for mark in _SEPARATORS if _parts(mark, line)), usual)
         cells = next(csv.reader([line.strip("|")], delimiter=mark, skipinitialspace=True), [])
         if any(row := [tidy(cell) for cell in cells]):
             rows[number] = row
     return rows
+
+
+def _parts(mark: str, line: str) -> bool:
+    """The colon in "1:1" parts nothing."""
+    return mark in re.sub(r"(?<=\d):(?=\d)", "", line)
+
+
+def _header(rows: Rows) -> int | None:
+    """Nothing but a title stands above it. Further down, "Word, said" is an entry."""
+    first = next((number for number, row in rows.items() if any(row[1:])), None)
+    return first if first in list(rows)[:5] and _columns(rows[first]) else None
 
 
 def _columns(row: list[str]) -> list[int]:

@@ -9,8 +9,9 @@ from itertools import groupby
 from meetscope.errors import BadFileError
 from meetscope.meeting.assemble import Cue
 from meetscope.meeting.readers.clocks import scaled, unit_of
+from meetscope.meeting.readers.json_keys import Path
 from meetscope.meeting.readers.labels import COLON, likeliest, split_label
-from meetscope.meeting.readers.records import Columns, Path, Record, Value, columns_of
+from meetscope.meeting.readers.records import Columns, Record, Value, columns_of
 from meetscope.meeting.readers.stamps import moment
 from meetscope.meeting.readers.words import Word, are_words, cue_of, utterances_of
 

@@ -13,8 +13,9 @@ from meetscope.meeting.assemble import Cue, Laugh, assemble
 from meetscope.meeting.readers import documents, json_text, sense
 from meetscope.meeting.readers.clocks import is_late, scaled, slowness, unit_of
 from meetscope.meeting.readers.json_cues import Tables, cues_in
+from meetscope.meeting.readers.json_keys import Path
 from meetscope.meeting.readers.nist import named_if_several
-from meetscope.meeting.readers.records import Columns, Path, Record, tables_in
+from meetscope.meeting.readers.records import Columns, Record, tables_in
 from meetscope.meeting.readers.source import Source
 from meetscope.meeting.readers.stamps import days_apart, moment
 from meetscope.meeting.record import Meeting, Timing
@@ -65,11 +66,17 @@ def read(source: Source) -> list[Meeting] | None:
             return named_if_several({name: _meeting(own) for name, own in sessions.items()})
         case {"segments": [], "text": ""}:
             raise BadFileError("it holds no speech")
-        case {"transcript": str(text)} if meetings := documents.read(
-            Source(source.path, text.encode())
-        ):
+        case {"transcript": text} if meetings := _as_a_document(text, source):
             return meetings
     return [_meeting(document)]
+
+
+def _as_a_document(text: Any, source: Source) -> list[Meeting] | None:
+    """The transcript may be one string, or a string for each line."""
+    lines = text if isinstance(text, list) else [text]
+    if not all(isinstance(line, str) for line in lines):
+        return None
+    return documents.read(Source(source.path, "\n".join(lines).encode()))
 
 
 def _meeting(document: Any) -> Meeting:
@@ -116,7 +123,9 @@ def _readings(tables: Tables) -> Iterator[_Reading]:
             continue
         if not columns.start:
             is_named = columns.speakers and "speaker" in " ".join(columns.speakers[0]).lower()
-            if is_named and sense.is_dialogue(cues):
+            # If the records' parts have times, it is those that are read.
+            has_timed_parts = any(cue.word_times for cue in cues)
+            if is_named and not has_timed_parts and sense.is_dialogue(cues):
                 yield _Reading(cues)
         elif (reading := _in_seconds(cues, tables.lists[path], columns.start)) and _is_a_transcript(
             reading, columns, is_called_one=bool(name)
@@ -128,10 +137,13 @@ def _is_a_transcript(reading: _Reading, columns: Columns, *, is_called_one: bool
     """The less its keys say, the more its values have to."""
     cues = reading.cues
     if not columns.is_guess and is_called_one:
-        return True
+        return not sense.is_an_outline(cues)
     steps_back = sum(a.start > b.start + 60 for a, b in pairwise(cues))
     is_wordy = _in_sentences(cues) or sense.passes_between_people(cues)
-    if columns.has_a_level or not is_wordy or steps_back > 0.02 * len(cues):
+    if columns.is_of_other_things or not is_wordy or steps_back > 0.02 * len(cues):
+        return False
+    # A summary in seconds, with a sentence for a minute or two, would pass for talk in hundredths.
+    if reading.unit == 0.01 and not sense.passes_between_people(cues):
         return False
     if columns.is_guess:
         in_a_row = all(a.end and a.start < a.end <= b.start + 1 for a, b in pairwise(cues))
@@ -145,7 +157,8 @@ def _is_a_transcript(reading: _Reading, columns: Columns, *, is_called_one: bool
     has_ends = (columns.end or columns.length) and (
         len(cues) > 1 or sense.is_a_sentence(cues[0].text)
     )
-    return bool(has_ends and not reading.is_time_of_day) or (
+    is_in_cues = has_ends and (len(cues) < 3 or sense.follows_closely(cues))
+    return bool(is_in_cues and not reading.is_time_of_day) or (
         len(cues) > 1 and sense.is_talk(cues, is_time_of_day=reading.is_time_of_day)
     )
 

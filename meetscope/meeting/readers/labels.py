@@ -21,7 +21,9 @@ STYLES = (
     re.compile(rf"(?P<label>[^{TIME}]{{1,120}})(?P<talk>{TIME}\W*+.+)"),  # Ana 0:04 hello
     re.compile(r"(?P<label>.{1,120}?)(?:\t|  )(?P<talk>.+)"),
     DASH,  # Ana - hello
-    re.compile(r"(?P<label>.{1,120}?) ?\|(?P<talk>.+)"),
+    re.compile(  # Ana | hello, and Ana | Depot | hello
+        rf"(?P<label>.{{1,120}}?(?: \| [^|.?!{TIME}]{{1,30}}(?= \| [^\W\d]))?) ?\|(?P<talk>.+)"
+    ),
     re.compile(r"(?P<label>[^:]{1,60}):(?![/\\]|(?<=\d:)\d)(?P<talk>.+)"),  # Ana:hello
     re.compile(rf"(?P<talk>.+) [(\[](?P<label>{_NESTED})[)\]] ?{TIME}?"),  # hello (Ana)
     re.compile(r"(?P<talk>.+)(?: [-–—] |\t)(?P<label>[^\t]{1,80})"),  # hello - Ana

@@ -4,34 +4,30 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from meetscope.language.tokens import is_unspaced
+from meetscope.meeting.readers.json_keys import (
+    ENDS,
+    LENGTHS,
+    NEVER_SPEAKERS,
+    NOT_OF_TALK,
+    SPEAKERS,
+    SPEAKERS_IF_THEY_VARY,
+    STARTS,
+    TALK,
+    Path,
+    going_by,
+    has_key,
+    names_first,
+)
 from meetscope.meeting.readers.labels import looks_like_a_name
 from meetscope.meeting.readers.stamps import moment
 
-Path = tuple[str, ...]
 Value = str | float | int
 
-_TALK = """
-    punctuatedword display text sentence transcript transcription utterance content body speech
-    caption dialogue phrase word words value line message snippet said
-    """.split()
-_STARTS = (
-    "start begin from starts offset onset timestamp ts time timecode seconds at t t0 s".split()
-)
-_ENDS = "end stop to ends finish until endts te t1 e".split()
-_LENGTHS = "duration dur length d".split()
-_SPEAKERS = "speaker spk participant talker who person user username author voice".split()
-_SPEAKERS_IF_THEY_VARY = "name channel source role".split()
-_NEVER_SPEAKERS = "type kind language lang sentiment emotion status level topic category".split()
-_FILLERS = frozenset(
-    """
-    in of ms msec millis milliseconds millisecond sec secs s seconds ticks time timestamp timecode
-    offset at relative absolute id label tag index number name display full raw original
-    """.split()
-)
 _SPAN = re.compile(r"\[?(?P<start>\d+:[\d:.,]+) ?(?:-->|[-–]) ?(?P<end>\d+:[\d:.,]+)\]?")
 _SAMPLE = 200
 
@@ -48,7 +44,7 @@ class Record:
     @cached_property
     def speaker_keys(self) -> list[Path]:
         """Where a paragraph or a channel says whose its words are."""
-        return _names_first(_named(list(self.fields), [*_SPEAKERS, "channellabel"]))
+        return names_first(going_by(list(self.fields), [*SPEAKERS, "channellabel"]))
 
 
 @dataclass(frozen=True)
@@ -59,8 +55,8 @@ class Columns:
     length: Path | None
     speakers: list[Path]
     """Best first: a name, then a number."""
-    has_a_level: bool
-    """As a log's entries do."""
+    is_of_other_things: bool
+    """A log's entries have levels, and chapters have titles."""
     is_guess: bool
     """Its keys meant nothing, and the values had to tell."""
 
@@ -70,10 +66,7 @@ def tables_in(document: Any) -> tuple[Record, dict[Path, list[Record]]]:
     tables: defaultdict[Path, list[Record]] = defaultdict(list)
 
     def visit(value: Any, record: Record, table: Path, keys: Path) -> None:
-        if isinstance(value, dict) and _is_numbered(value):
-            value = [{"id": key} | item for key, item in value.items()]
-        elif isinstance(value, str) and (span := _span(value)):
-            value = span
+        value = _in_usual_shape(value)
         if isinstance(value, dict):
             for key, inner in value.items():
                 visit(inner, record, table, (*keys, key))
@@ -95,7 +88,7 @@ def tables_in(document: Any) -> tuple[Record, dict[Path, list[Record]]]:
                 tables[path].append(child)
                 record.lists.setdefault(path, []).append(child)
                 visit(item, child, path, ())
-        elif value and all(map(_is_text, value)) and _named([keys], _TALK):
+        elif value and all(map(_is_text, value)) and going_by([keys], TALK):
             record.fields[keys] = " ".join(value)
         else:
             is_a_range = len(value) == 2 and keys and not _is_text(value[0])
@@ -116,13 +109,13 @@ def columns_of(records: Sequence[Record]) -> Columns:
             values[path].append(value)
     times = [path for path, seen in values.items() if _mostly(seen, _is_a_time)]
     texts = [path for path, seen in values.items() if _mostly(seen, _is_text)]
-    ends, lengths = _named(times, _ENDS), _named(times, _LENGTHS)
-    starts = [path for path in _named(times, _STARTS) if path not in ends + lengths]
-    said = _first(_named(texts, _TALK))
+    ends, lengths = going_by(times, ENDS), going_by(times, LENGTHS)
+    starts = [path for path in going_by(times, STARTS) if path not in ends + lengths]
+    said = _first(going_by(texts, TALK))
     is_guess = not (said and starts)
     if is_guess and len(sample) > 2:
         # Keys in another language, or none: talk is the longest text, and times rise.
-        unnamed = [path for path in texts if not _named([path], _SPEAKERS)]
+        unnamed = [path for path in texts if not going_by([path], SPEAKERS)]
         said = said or max(unnamed, key=lambda path: len(str(values[path])), default=None)
         rising = [path for path in times if path not in lengths and _rises(values[path])]
         starts = starts or [path for path in rising if path not in ends]
@@ -134,23 +127,58 @@ def columns_of(records: Sequence[Record]) -> Columns:
         end=_first(ends),
         length=_first(lengths),
         speakers=_speakers(values),
-        has_a_level=bool(_named(texts, ["level", "severity", "logger"])),
+        is_of_other_things=bool(going_by(texts, NOT_OF_TALK)),
         is_guess=is_guess,
     )
 
 
 def _speakers(values: Mapping[Path, Sequence[Value]]) -> list[Path]:
-    if named := _named(list(values), _SPEAKERS):
-        return _names_first(named)
+    if named := going_by(list(values), SPEAKERS):
+        return names_first(named)
     varied = [path for path, seen in values.items() if len(set(seen)) > 1]
-    return _named(varied, _SPEAKERS_IF_THEY_VARY) or [
-        path for path in varied if not _named([path], _NEVER_SPEAKERS) and _are_names(values[path])
+    return going_by(varied, SPEAKERS_IF_THEY_VARY) or [
+        path for path in varied if not going_by([path], NEVER_SPEAKERS) and _are_names(values[path])
     ]
 
 
-def _names_first(paths: Sequence[Path]) -> list[Path]:
-    endings = {"name": 0, "id": 2, "index": 2}
-    return sorted(paths, key=lambda path: endings.get("".join(_words(path[-1])[-1:]), 1))
+def _in_usual_shape(value: Any) -> Any:
+    """Records as a list, each with its talk in one piece and its times apart."""
+    if isinstance(value, str):
+        return _span(value) or value
+    if not isinstance(value, dict) or not any(isinstance(v, list | dict) for v in value.values()):
+        return value
+    if _is_numbered(value):
+        return [{"id": key} | item for key, item in value.items()]
+    return _rows_of_columns(value) or _with_talk_joined(value)
+
+
+def _rows_of_columns(table: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """`{"start": […], "text": […]}`, or with each column numbered, as pandas saves a table."""
+    columns = {
+        key: list(cells.values()) if isinstance(cells, dict) else cells
+        for key, cells in table.items()
+        if isinstance(cells, list) or (isinstance(cells, dict) and all(map(str.isdecimal, cells)))
+    }
+    if len(columns) < len(table) or not (has_key(columns, STARTS) and has_key(columns, TALK)):
+        return None
+    if len({len(cells) for cells in columns.values()}) > 1:
+        return None
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _with_talk_joined(record: dict[str, Any]) -> dict[str, Any]:
+    """A timed record may hold its talk only in pieces, the first of which starts with it."""
+    for key, pieces in record.items():
+        if not (isinstance(pieces, list) and pieces and all(isinstance(p, dict) for p in pieces)):
+            continue
+        talk = _first(going_by([(k,) for k, v in pieces[0].items() if isinstance(v, str)], TALK))
+        is_untimed = talk and _is_a_detail(pieces[0]) and not has_key(pieces[0], SPEAKERS)
+        if talk and is_untimed and has_key(record, STARTS) and not has_key(record, TALK):
+            texts = [str(piece.get(talk[0], "")) for piece in pieces]
+            is_spaced = any(text != text.strip() or is_unspaced(text) for text in texts)
+            space = "" if is_spaced else " "
+            return record | {key: {talk[0]: space.join(texts)}}
+    return record
 
 
 def _span(text: str) -> dict[str, str] | None:
@@ -162,7 +190,7 @@ def _span(text: str) -> dict[str, str] | None:
 def _is_a_detail(item: Any) -> bool:
     """A list's only item is part of its record, as `"users": [{…}]` is, unless it has a time."""
     is_flat = isinstance(item, dict) and not any(isinstance(v, list | dict) for v in item.values())
-    return is_flat and not _named([(key,) for key in item], _STARTS)
+    return is_flat and not has_key(item, STARTS)
 
 
 def _is_numbered(value: dict[str, Any]) -> bool:
@@ -170,31 +198,6 @@ def _is_numbered(value: dict[str, Any]) -> bool:
     return len(value) > 1 and all(
         isinstance(item, dict) and any(map(str.isdigit, key)) for key, item in value.items()
     )
-
-
-def _named(paths: Sequence[Path], names: Sequence[str]) -> list[Path]:
-    """The paths that go by one of these names, in the names' order."""
-    ranks = {
-        path: found
-        for path in paths
-        if (found := min((names.index(n) + 1 for n in _spellings(path) if n in names), default=0))
-    }
-    return sorted(ranks, key=ranks.__getitem__)
-
-
-@lru_cache(maxsize=2**12)
-def _spellings(path: Path) -> tuple[str, ...]:
-    """`startTimeMs` and `{"start_offset": {"seconds": …}}` both come to "start"."""
-    words = [word for key in path for word in _words(key)]
-    last = _words(path[-1]) if path else ()
-    telling = [word for word in words if word not in _FILLERS]
-    if not telling:
-        return ("".join(last), *words[:1])
-    return "".join(last) if set(last) - _FILLERS else "", telling[-1], "".join(telling)
-
-
-def _words(key: str) -> tuple[str, ...]:
-    return tuple(word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*", key[:60]))
 
 
 def _first(paths: Sequence[Path]) -> Path | None:

@@ -58,17 +58,34 @@ def is_talk(cues: Sequence[Cue], *, is_time_of_day: bool = False) -> bool:
         return slowness(marks) > 0.1 or is_dialogue(cues)
     in_sentences = sum(is_a_sentence(cue.text) for cue in cues) >= 0.5 * len(cues)
     if passes_between_people(cues):
-        return follows_closely(cues) or (in_sentences and not is_time_of_day)
+        return follows_closely(cues) or (in_sentences and not (is_time_of_day or _lie_apart(cues)))
     is_named = len(cues) <= 4 and all(cue.speaker for cue in cues)
     is_brief = is_named and (marks[-1].start < 2 * _BREAK or not is_time_of_day)
     is_short = len(cues) <= 12 and (is_brief or follows_closely(cues))
     return in_sentences and is_short and marks[0].start < (_BREAK if is_named else 60)
 
 
+def is_an_outline(cues: Sequence[Cue]) -> bool:
+    """Chapters or highlights in a transcript's own layout: a few words stand for minutes."""
+    if len(cues) < 3 or follows_closely(cues) or slowness(cues) < 10:
+        return False
+    are_titles = not any(cue.speaker or is_a_sentence(cue.text) for cue in cues)
+    return are_titles or _lie_apart(cues)
+
+
 def follows_closely(cues: Sequence[Cue]) -> bool:
+    return median(_gaps(cues)) <= _LONGEST_USUAL_GAP
+
+
+def _lie_apart(cues: Sequence[Cue]) -> bool:
+    """Even in an excerpt of talk, some of it answers what was just said."""
+    gaps = sorted(_gaps(cues))
+    return len(gaps) > 3 and gaps[len(gaps) // 6] > _LONGEST_USUAL_GAP
+
+
+def _gaps(cues: Sequence[Cue]) -> list[float]:
     starts = sorted({cue.start for cue in cues})
-    gaps = [b - a for a, b in pairwise(starts)] or starts
-    return median(gaps) <= _LONGEST_USUAL_GAP
+    return [b - a for a, b in pairwise(starts)] or starts
 
 
 def passes_between_people(cues: Sequence[Cue], turns_each: float = 1.5) -> bool:

@@ -50,7 +50,9 @@ def read(source: Source) -> list[Meeting] | None:
     )
     # A log or a timetable has a time and a message too, but no speakers.
     is_doubtful = "speaker" not in table.headings and not _OF_TALK.search(table.headings["text"])
-    if is_doubtful and not sense.is_talk(cues, is_time_of_day=is_time_of_day):
+    if sense.is_an_outline(cues) or (
+        is_doubtful and not sense.is_talk(cues, is_time_of_day=is_time_of_day)
+    ):
         raise UnknownLayoutError("a table of times and text that does not read as talk")
     meeting = sense.meeting_of(cues, timing, is_time_of_day=is_time_of_day)
     return [replace(meeting, date=find_date(cells[0])[0])]
