@@ -6,6 +6,7 @@ from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote
 
+import msgspec
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
@@ -15,7 +16,7 @@ from meetscope import MeetscopeError
 from meetscope.choices import Format
 from meetscope.pages import state
 from meetscope.pages.access import require_editing
-from meetscope.results import Line, SearchFilters
+from meetscope.results import Line, Outcome, SearchFilters
 from meetscope.times import parse_time
 
 Answer = Callable[[str, dict[str, Any], Request], Response]
@@ -73,8 +74,8 @@ def _edit(id_: str, edit: dict[str, Any], _: Request) -> Response:
             archive.rename_chapter(id_, chapter, title)
         case {"action": "mark outcome", "line": str(line), "kind": str(kind)}:
             archive.mark_outcome(id_, line, kind)
-        case {"action": "edit outcome", "id": str(outcome), "details": dict(details)}:
-            archive.edit_outcome(id_, outcome, **details)
+        case {"action": "edit outcome", "seen": seen, "details": dict(details)}:
+            archive.edit_outcome(id_, msgspec.convert(seen, Outcome), **details)
         case {"action": "dismiss outcome", "id": str(outcome)}:
             archive.dismiss_outcome(id_, outcome)
         case _:

@@ -1,13 +1,17 @@
 """People's edits of a recap: they outlast a new analysis, follow other edits, and can be undone."""
 
 import json
+import re
 import shutil
 
 import pytest
 
 from meetscope import Archive, ConflictError, MeetscopeError
 from meetscope.assets import SAMPLE
-from tests.helpers import add
+from meetscope.learning.sentences import Quote
+from meetscope.storage.headings import with_titles
+from meetscope.structure.recap import Chapter
+from tests.helpers import add, write
 
 LAUNCH = "Launch planning"
 
@@ -57,7 +61,7 @@ def test_edits_outlast_a_rebuild_a_shift_and_a_new_name_and_are_undone_one_by_on
 def test_a_marked_line_can_be_changed_dismissed_and_marked_again(launch):
     line = line_with(launch, "about five metres")
     launch.mark_outcome(LAUNCH, line, "action")
-    launch.mark_outcome(LAUNCH, line, "action")
+    assert launch.mark_outcome(LAUNCH, line, "action") is None
     marked = outcome_with(launch, "about five metres")
     assert (marked.owner, marked.start) == (line.speaker, line.start)
     assert launch.edit_outcome(LAUNCH, marked, owner=line.speaker) is None
@@ -116,3 +120,92 @@ def test_bad_details_are_refused_and_nothing_is_saved(launch, details):
     with pytest.raises(MeetscopeError):
         launch.edit_outcome(LAUNCH, outcome_with(launch, "job advert"), **details)
     assert launch.history() == []
+
+
+def test_a_change_of_kind_is_undone_under_a_later_edit(launch):
+    advert = outcome_with(launch, "job advert")
+    first = launch.edit_outcome(LAUNCH, advert.id, kind="decision")
+    launch.edit_outcome(LAUNCH, advert.id, text="Advertise the job")
+    assert outcome_with(launch, "Advertise the job").kind == "decision"
+    launch.undo(first)
+    after = outcome_with(launch, "Advertise the job")
+    assert (after.kind, after.owner, after.due) == ("action", advert.owner, advert.due)
+
+
+def test_an_edited_action_keeps_its_owner_and_date_when_the_analysis_loses_it(launch):
+    advert = outcome_with(launch, "job advert")
+    other = next(name for name in launch.meeting(LAUNCH).speakers if name != advert.owner)
+    launch.edit_outcome(LAUNCH, advert, text="Advertise the job")
+    line = line_with(launch, "job advert")
+    launch.correct(LAUNCH, line, text="The college is by the river.", speaker=other)
+    after = outcome_with(launch, "Advertise the job")
+    assert (after.owner, after.due) == (advert.owner, advert.due)
+
+
+def test_two_people_change_one_outcome_and_neither_overwrites_the_other(launch):
+    seen = outcome_with(launch, "job advert")
+    launch.edit_outcome(LAUNCH, seen, text="Advertise the job")
+    launch.edit_outcome(LAUNCH, seen, owner="The workshop")
+    with pytest.raises(ConflictError, match="Advertise the job"):
+        launch.edit_outcome(LAUNCH, seen, text="Hire someone")
+    assert outcome_with(launch, "Advertise the job").owner == "The workshop"
+
+
+@pytest.mark.parametrize(
+    ("titles", "expected"),
+    [
+        ({"320": "Mine"}, [(0, "A"), (300, "Mine"), (600, "C"), (900, "D")]),
+        ({"320": "Mine", "300": ""}, [(0, "A"), (300, "B"), (600, "C"), (900, "D")]),
+        ({"150": "Mine"}, [(0, "A"), (150, "Mine"), (300, "B"), (600, "C"), (900, "D")]),
+        ({"-200": "Early", "1300": "Late"}, [(0, "A"), (300, "B"), (600, "C"), (900, "D")]),
+    ],
+)
+def test_a_title_stays_with_its_own_stretch_of_talk(titles, expected):
+    line = Quote(200, 205, 0, "Said at 200.")
+    found = [
+        Chapter(0, 300, "A", False, None, [line]),
+        Chapter(300, 600, "B", False, None, []),
+        Chapter(600, 900, "C", False, None, []),
+        Chapter(900, 1200, "D", False, 1, []),
+    ]
+    shown = with_titles(found, titles, 0)
+    assert [(chapter.start, chapter.title) for chapter in shown] == expected
+    assert [chapter.end for chapter in shown] == [*(start for start, _ in expected[1:]), 1200]
+    assert shown[shown[-1].returns_to].start == 300
+    assert [c.start <= 200 < c.end for c in shown] == [bool(c.key_lines) for c in shown]
+
+
+def test_renaming_needs_a_chapter_and_a_new_title(launch):
+    chapter = launch.chapters(LAUNCH)[1]
+    assert launch.rename_chapter(LAUNCH, chapter.id, chapter.title) is None
+    with pytest.raises(ConflictError):
+        launch.rename_chapter(LAUNCH, f"{launch.meeting(LAUNCH).id}-99999", "Nowhere")
+    assert launch.history() == []
+
+
+def test_highlights_are_headed_only_by_what_is_heard_in_them(launch):
+    for chapter in launch.chapters(LAUNCH):
+        launch.rename_chapter(LAUNCH, chapter.id, f"Zebra {chapter.title}")
+    page = launch.export(LAUNCH, "html", highlights=2).decode()
+    player = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])["player"]
+    assert "Zebra" not in page
+    heard = " ".join(player["lines"]["text"]).lower()
+    assert all(m["subject"] and m["subject"].lower().split()[0] in heard for m in player["moments"])
+
+
+def test_german_is_quoted_as_it_was_said(archive, tmp_path):
+    said = [
+        "Heute geht es um das Budget für die neue Lagerhalle in Hamburg.",
+        "Der Leiter sagt, dass er die Halle, die die Stadt anbietet, mieten will.",
+    ]
+    cues = "".join(f"00:{n}0.000 --> 00:{n}8.000\nAnna: {text}\n\n" for n, text in enumerate(said))
+    add(archive, write(tmp_path / "Lager.vtt", f"WEBVTT\n\n{cues}"))
+    assert [point.quote for point in archive.summary("Lager")] == said
+    archive.mark_outcome("Lager", archive.read("Lager")[1], "decision")
+    assert [one.quotes[0].text for one in archive.outcomes()] == said[1:]
+
+
+def test_a_summary_keeps_signs_that_stand_alone(archive, tmp_path):
+    said = "We have decided that R & D will get 20 % of the budget, which is 900 € a month."
+    add(archive, write(tmp_path / "Money.vtt", f"WEBVTT\n\n00:01.000 --> 00:09.000\nAnn: {said}\n"))
+    assert [point.quote for point in archive.summary("Money")] == [said]

@@ -1,5 +1,5 @@
 // Small forms that save an edit. What is typed into one outlives a redraw, and a save that fails.
-import { h, post } from "./dom.js";
+import { h, iconButton, post } from "./dom.js";
 
 export class Drafts {
   #open = new Map();
@@ -11,6 +11,19 @@ export class Drafts {
   async save(edit) {
     await post(`/edits/${this.meeting}`, edit);
     this.onSaved();
+  }
+
+  // A button that saves at once. If that fails, the reason is shown under its row.
+  button(icon, label, edit) {
+    const problem = h("p.problem", { role: "alert" });
+    const onFailure = (error) => {
+      problem.textContent = error.message;
+      button.closest(".row").after(problem);
+      problem.scrollIntoView({ block: "nearest" });
+    };
+    // The second click of a double click would land on the row that has moved up.
+    const button = iconButton(icon, label, ({ detail }) => detail < 2 && this.save(edit).catch(onFailure));
+    return button;
   }
 
   // The open form for this key, to put back after a redraw.
@@ -40,7 +53,11 @@ export class Drafts {
       this.#open.set(key, form);
     }
     const first = this.get(key).querySelector("textarea, input, select");
-    queueMicrotask(() => (first.matches("input") && first.select(), first.focus()));
+    queueMicrotask(() => {
+      if (first.matches("input")) first.select();
+      first.focus();
+      first.form.scrollIntoView({ block: "nearest" });
+    });
     return this.get(key);
   }
 

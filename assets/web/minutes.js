@@ -1,5 +1,5 @@
 // The summary, and the decisions and actions with the forms that change them.
-import { h, iconButton } from "./dom.js";
+import { counted, h, iconButton } from "./dom.js";
 
 const KINDS = { decision: "Decision", action: "Action" };
 
@@ -18,9 +18,9 @@ export function minutes(data, playable, drafts, view) {
     const words = one.is_reworded ? h("bdi", {}, one.text) : one.quotes.map(({ speaker, text }) => quoted(speaker !== one.owner || one.quotes.length > 1 ? speaker : null, text));
     const tools = drafts && h(
       ".tools", {},
-      !one.is_sure && iconButton("check", `Keep this ${one.kind}`, () => drafts.save({ action: "edit outcome", id: one.id, details: {} })),
+      !one.is_sure && drafts.button("check", `Keep this ${one.kind}`, { action: "edit outcome", seen: one, details: {} }),
       iconButton("pencil", `Change this ${one.kind}`, () => row.after(outcomeForm(one, drafts))),
-      iconButton("close", `Dismiss this ${one.kind}`, () => drafts.save({ action: "dismiss outcome", id: one.id })),
+      drafts.button("close", `Dismiss this ${one.kind}`, { action: "dismiss outcome", id: one.id }),
     );
     const row = h(".row", {}, playable(one.start, about, words), tools);
     return h(".entry.outcome", {}, row, drafts?.get(one.id));
@@ -34,15 +34,15 @@ export function minutes(data, playable, drafts, view) {
   );
   const nothing = (text) => h("p.muted.empty", {}, text);
   // Saving an edit draws the page again, and the reader should stay where they were.
-  const column = (name, ...content) => {
+  const column = (name, count, ...content) => {
     const scroller = h(".column", { tabindex: 0, role: "group", "aria-label": name, onscroll: () => (view[name] = scroller.scrollTop) }, ...content);
     requestAnimationFrame(() => (scroller.scrollTop = view[name] ?? 0));
-    return h("div", {}, h("h3", {}, name), scroller);
+    return h("div", {}, h("h3", {}, name, count && h("span.count", {}, ` · ${count}`)), scroller);
   };
   return h(
     ".minutes", {},
-    column("Summary", data.summary.length ? data.summary.map(point) : nothing("Too little is said to sum up.")),
-    column("Decisions and actions", sure.length ? sure.map(outcome) : nothing(data.noOutcomes), folded),
+    column("Summary", data.summary.length && counted(data.summary.length, "point"), data.summary.length ? data.summary.map(point) : nothing("Too little is said to sum up.")),
+    column("Decisions and actions", sure.length, sure.length ? sure.map(outcome) : nothing(data.noOutcomes), folded),
   );
 }
 
@@ -62,7 +62,7 @@ function outcomeForm(one, drafts) {
   showFields();
   const changed = () => Object.entries(fields).filter(([name, field]) => !field.hidden && field.value !== seen[name]);
   const details = () => Object.fromEntries(changed().map(([name, field]) => [name, field.value]));
-  return drafts.open(one.id, Object.values(fields), () => ({ action: "edit outcome", id: one.id, details: details() }));
+  return drafts.open(one.id, Object.values(fields), () => ({ action: "edit outcome", seen: one, details: details() }));
 }
 
 export const kindChoice = (chosen, onchange) =>

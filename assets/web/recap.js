@@ -31,7 +31,7 @@ export function recap(data, playback, drafts, view) {
     Object.entries(data.highlights).map(([minutes, spans]) => h("button", { onclick: () => playback.playSpans(spans) }, `${minutes} min`)),
   );
   const bookmark = ({ id, start, text }) =>
-    h(".row", {}, playable(start, text || "Bookmark"), drafts && iconButton("close", "Remove this bookmark", () => drafts.save({ action: "remove bookmark", id })));
+    h(".row", {}, playable(start, text || "Bookmark"), drafts && drafts.button("close", "Remove this bookmark", { action: "remove bookmark", id }));
   const message = ({ start, author, text }) =>
     h(".row.message", {}, playable(start, h("b", {}, author)), h("span.said", { dir: "auto" }, withLinks(text)));
   const related = (other) => link(".item", other.href, [h("b", {}, other.title), h("span.muted", {}, other.date)]);

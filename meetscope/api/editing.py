@@ -44,7 +44,7 @@ class Editing(Opened):
             entry, given = self._entry(meeting), dict[str, Any](details)
             now = describing.meeting(self._store, entry)
             trim = given.pop("trim", None)
-            changed = _changed_since(seen or now, now, given)
+            changed = changed_since(seen or now, now, given)
             if trim is not None and (trim := _trim_since(seen or now, now, trim)) != now.trim:
                 changed["trim"] = trim
             return editing.set_details(self._store, entry, changed)
@@ -69,7 +69,7 @@ class Editing(Opened):
             given = {"text": text, "speaker": speaker}
             given = {field: value for field, value in given.items() if value is not None}
             if isinstance(line, Line):
-                given = _changed_since(line, editing.shown_line(self._store, entry, id_)[1], given)
+                given = changed_since(line, editing.shown_line(self._store, entry, id_)[1], given)
             return editing.correct(self._store, entry, id_, given.get("text"), given.get("speaker"))
 
         return self._saved(change)
@@ -192,7 +192,7 @@ def _trim_since(seen: MeetingInfo, now: MeetingInfo, wanted: Trim) -> Trim:
     return ends[0], ends[1]
 
 
-def _changed_since(seen: object, now: object, given: dict[str, Any]) -> dict[str, Any]:
+def changed_since(seen: object, now: object, given: dict[str, Any]) -> dict[str, Any]:
     changed = {}
     for field, value in given.items():
         was, current = (getattr(one, field, None) or None for one in (seen, now))

@@ -2,13 +2,14 @@
 
 from typing import TypedDict, Unpack, cast
 
-from meetscope.api.editing import Editing
+from meetscope.api.editing import Editing, changed_since
 from meetscope.api.opened import MeetingName, repairing
 from meetscope.results import Edit, Line, Outcome
 from meetscope.sharing import recap_results
-from meetscope.storage import editing, minutes
+from meetscope.storage import headings, minutes
 from meetscope.storage.catalogue import Entry
 from meetscope.structure import outcomes
+from meetscope.structure.recap import Recap
 
 
 class OutcomeDetails(TypedDict, total=False):
@@ -25,7 +26,8 @@ class RecapEditing(Editing):
         """An empty title brings Meetscope's own back."""
         entry = self._entry(meeting)
         second = recap_results.chapter_second(entry, chapter)
-        return self._saved(lambda: editing.rename_chapter(self._store, entry, second, title))
+        chapters = self._recap(entry).chapters
+        return self._saved(lambda: headings.rename(self._store, entry, chapters, second, title))
 
     def mark_outcome(self, meeting: MeetingName, line: str | Line, kind: str) -> Edit | None:
         """Make a line a `decision` or an `action`."""
@@ -35,9 +37,16 @@ class RecapEditing(Editing):
     def edit_outcome(
         self, meeting: MeetingName, outcome: str | Outcome, **details: Unpack[OutcomeDetails]
     ) -> Edit | None:
-        """A possible one becomes sure, even if no detail is given."""
+        """A possible one becomes sure, even if no detail is given.
+
+        Given an `Outcome` and not just its id, only what differs from it is saved, as by `correct`.
+        """
         entry, found = self._outcome(meeting, outcome)
         given = cast("dict[str, str]", details)
+        if isinstance(outcome, Outcome):
+            wording = outcome.text if outcome.is_reworded else None
+            seen = minutes.Details(outcome.kind, wording, outcome.owner, outcome.due)
+            given = changed_since(seen, minutes.details_of(found), given)
         return self._saved(lambda: minutes.change(self._store, entry, found, given))
 
     def dismiss_outcome(self, meeting: MeetingName, outcome: str | Outcome) -> Edit | None:
@@ -45,6 +54,9 @@ class RecapEditing(Editing):
         return self._saved(lambda: minutes.dismiss(self._store, entry, found))
 
     @repairing
+    def _recap(self, entry: Entry) -> Recap:
+        return self._indexed.analyses.recap(entry)
+
     def _outcome(
         self, meeting: MeetingName, outcome: str | Outcome
     ) -> tuple[Entry, outcomes.Outcome]:
@@ -52,4 +64,4 @@ class RecapEditing(Editing):
         time = recap_results.outcome_time(
             entry, outcome if isinstance(outcome, str) else outcome.id
         )
-        return entry, minutes.outcome_at(self._indexed.analyses.recap(entry).outcomes, time)
+        return entry, minutes.outcome_at(self._recap(entry).outcomes, time)

@@ -7,6 +7,7 @@ from meetscope.language.tokens import SENTENCE_ENDS, tokens
 
 CUT = "…"
 FILLED_PAUSES = frozenset("uh um uhm umm uhh eh ehm er erm ah mm mmm hmm hm huh nnn".split())
+_SPOKEN_SIGNS = frozenset("%&€$£¥")
 CONJUNCTIONS = frozenset("and but so because".split())
 _PADDING = re.compile(
     r"(?:^|(?<=[,…] ))(?:(?:and |but |so )?(?:yeah|like)|you know|i mean|kind of|sort of|basically"
@@ -32,7 +33,8 @@ _LONGEST_FALSE_START = 6
 
 
 def is_disfluent(word: str) -> bool:
-    return word.endswith("-") or FILLED_PAUSES.issuperset(tokens(word))
+    is_pause = FILLED_PAUSES.issuperset(tokens(word)) and _SPOKEN_SIGNS.isdisjoint(word)
+    return word.endswith("-") or is_pause
 
 
 def without_fillers(words: Iterable[str]) -> list[str]:

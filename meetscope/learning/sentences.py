@@ -7,6 +7,7 @@ from typing import Self
 import msgspec
 import numpy as np
 
+from meetscope.language.detection import ENGLISH
 from meetscope.language.fillers import without_fillers
 from meetscope.language.tokens import SENTENCE_ENDS, content_terms
 from meetscope.meeting.record import UNKNOWN, Flags, Floats, Ints, Meeting, Spans
@@ -61,8 +62,9 @@ class Sentences:
 
     @cached_property
     def texts(self) -> list[str]:
-        """Without fillers."""
-        return [" ".join(without_fillers(words)) for words in self.words]
+        """Without fillers, in English: elsewhere `um` and `er` are words, and so is `nous nous`."""
+        is_english = self.meeting.language == ENGLISH
+        return [" ".join(without_fillers(words) if is_english else words) for words in self.words]
 
     @cached_property
     def elapsed(self) -> Floats:

@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,6 +11,8 @@ from msgspec.structs import replace
 from meetscope.assets import bundle
 from meetscope.hotspot.spots import Moment
 from meetscope.indexing.indexed_store import IndexedStore
+from meetscope.language.tokens import content_terms, terms_of
+from meetscope.learning.reading import Reading
 from meetscope.meeting.assemble import assemble, cues_of
 from meetscope.meeting.cutting import cut_cues, moved
 from meetscope.meeting.record import UNKNOWN, Meeting
@@ -17,6 +20,9 @@ from meetscope.sharing import View
 from meetscope.sharing.clips import Span, cut, padded
 from meetscope.sharing.view import facts, meeting_view, moment_view, talk_view
 from meetscope.storage.catalogue import Entry
+from meetscope.structure.phrase_table import PhraseTable
+from meetscope.structure.recap import recap_model
+from meetscope.structure.titles import chapter_titles
 from meetscope.times import clock_text
 
 _TEMPLATE = """<!doctype html>
@@ -54,9 +60,13 @@ def highlights_page(indexed: IndexedStore, entry: Entry, minutes: float) -> str:
         "firstTime": 0,
     }
     recap = indexed.analyses.recap(entry)
-    for (start, end), offset in zip(spans, offsets, strict=False):
+    heard = set(terms_of(reel.word_texts, reel.language))
+    for (start, end), offset, own in zip(spans, offsets, _titles(reel, offsets), strict=False):
         moment = max(hot_spots.moments, key=lambda m: min(m.end, end) - max(m.start, start))
         subject = recap.subject_at(moment.key_line.start)
+        # A chapter's title may name what was said outside the reel.
+        if not heard.issuperset(content_terms(subject, reel.language)):
+            subject = own
         shown = _in_reel(moment, meeting, reel, (start, end), offset)
         view["moments"].append(moment_view(shown, subject))
         title = " · ".join(filter(None, [subject, f"from {clock_text(start)}"]))
@@ -64,6 +74,14 @@ def highlights_page(indexed: IndexedStore, entry: Entry, minutes: float) -> str:
     heading = facts(indexed, entry) | {"duration": reel.duration, "speakers": view["speakers"]}
     heading["title"] = f"Highlights of {entry.title}"
     return _page(heading, view | {"isReel": True}, _sound(indexed, entry, spans))
+
+
+def _titles(reel: Meeting, offsets: list[float]) -> list[str]:
+    """For each cut, from the reel's own words."""
+    reading = Reading.of(reel)
+    firsts = np.searchsorted(reading.sentences.spans.start, offsets).tolist()
+    cuts = [range(first, last) for first, last in pairwise(firsts)]
+    return chapter_titles(PhraseTable.of(reading, cuts), recap_model().titles)
 
 
 def _in_reel(moment: Moment, meeting: Meeting, reel: Meeting, span: Span, offset: float) -> Moment:

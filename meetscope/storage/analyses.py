@@ -17,7 +17,8 @@ from meetscope.meeting.record import Message
 from meetscope.storage.asides import asides_of
 from meetscope.storage.cache import Cache
 from meetscope.storage.catalogue import Entry
-from meetscope.storage.minutes import with_edits, with_titles
+from meetscope.storage.headings import with_titles
+from meetscope.storage.minutes import with_edits
 from meetscope.storage.store import Store
 from meetscope.storage.vectors import ExcerptVectors
 from meetscope.structure.recap import Chapter, Recap, recap, recap_stamp

@@ -1,4 +1,4 @@
-"""Edits to one meeting: its details, its lines, its bookmarks and its chapters' titles."""
+"""Edits to one meeting: its details, its lines and its bookmarks."""
 
 import math
 from collections.abc import Mapping
@@ -87,13 +87,6 @@ def remove_bookmark(store: Store, entry: Entry, id_: str) -> int | None:
         return None
     description = f"Removed the bookmark at {clock_text(max(bookmark.time + entry.offset, 0))}"
     return store.edit(description, [Change(entry.number, "bookmarks", id_, None)])
-
-
-def rename_chapter(store: Store, entry: Entry, second: int, title: str) -> int | None:
-    """An empty title brings Meetscope's own back."""
-    change = Change(entry.number, "chapter_titles", str(second), tidy(title))
-    start = clock_text(max(second + entry.offset, 0))
-    return store.edit(f"Renamed the chapter at {start}", [change])
 
 
 def _checked(store: Store, entry: Entry, field: str, value: Any) -> object:

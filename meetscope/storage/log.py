@@ -42,13 +42,20 @@ class Bookmark(msgspec.Struct, frozen=True):
     note: str
 
 
+class OutcomeState(msgspec.Struct, frozen=True):
+    kind: str
+    owner: str | None
+    due: str | None
+
+
 class OutcomeEdit(msgspec.Struct, frozen=True, omit_defaults=True):
     """Of the outcome that is settled between these times. None leaves a value as it is."""
 
     time: float
     end: float
-    kind: str
-    is_mark: bool = False
+    found: OutcomeState | None = None
+    """How it stood before any edit, for when the analysis finds it no more. None marks a line."""
+    kind: str | None = None
     is_dismissed: bool = False
     text: str | None = None
     owner: str | None = None

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from meetscope.assets import SAMPLE
 from meetscope.meeting.recording import probe
 from tests.browser.actions import open_meeting
 from tests.helpers import add, find, said, talk_about, vtt, wait_until, write, write_recording
@@ -123,3 +124,25 @@ def test_a_dropped_folder_keeps_its_name_and_a_removed_meeting_leaves_the_page(
         page.reload()
         page.get_by_text("Glossary").first.wait_for()
         expect(page.locator(".imported")).to_have_count(0)
+
+
+def test_an_outcomes_form_is_in_sight_and_a_clash_is_told(page, app, archive):
+    add(archive, SAMPLE / "2026-02-10 Launch planning.vtt")
+    [meeting], outcomes = archive.meetings(), archive.outcomes()
+    open_meeting(page, app, meeting)
+    rows = page.locator(".column > .outcome")
+    rows.last.hover()
+    rows.last.get_by_role("button", name="Change this").click()
+    expect(page.get_by_role("button", name="Save", exact=True)).to_be_in_viewport(ratio=0.9)
+    box(page, "Wording").fill("<b>Mine</b>")
+    theirs = archive.edit_outcome(meeting, outcomes[-1], text="Theirs")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(rows.last.get_by_role("alert")).to_contain_text("Theirs")
+    archive.undo(theirs)
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(rows.last.locator(".item")).to_contain_text("<b>Mine</b>")
+
+    archive.dismiss_outcome(meeting, outcomes[0])
+    rows.first.hover()
+    rows.first.get_by_role("button", name="Dismiss this").click()
+    expect(rows.first.get_by_role("alert")).to_contain_text("no longer there")
