@@ -20,7 +20,7 @@ from meetscope.structure.turns import transitions
 
 BASIC = ["words", "turns", "pauses", "place", "chat"]
 CHOICES = [[*BASIC, "wording", "meaning"], [*BASIC, "wording"], BASIC]
-THRESHOLD = 0.38
+THRESHOLD = 0.42
 
 
 @cache

@@ -24,7 +24,7 @@ from meetscope.structure.phrase_table import PhraseTable
 from meetscope.structure.quotes import Quotable
 from meetscope.structure.recap import WEIGHTS_FILE, Recap, RecapModel, recap
 
-SURE, POSSIBLE = 0.27, 0.15
+SURE, POSSIBLE = 0.24, 0.14
 IDLE_TITLES = ("Opening", "Closing")
 Figures = dict[str, tuple[float, float]]
 """One call's share of each figure's numerator and denominator."""

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from meetscope.hotspot.model import Involvement
-from meetscope.hotspot.spots import A_DEBATE, DEBATES_WEIGHT, HotSpots, Moment, Span
+from meetscope.hotspot.spots import A_DEBATE, HotSpots, Moment, Span
 from meetscope.hotspot.windows import LENGTH, STEP, Windows
 from meetscope.language.fillers import as_quotation
 from meetscope.learning.reading import Reading
@@ -18,6 +18,8 @@ _RUN_UP, _RESPONSE, _LONGEST_PEAK = 20.0, 15.0, 75.0
 _LONGEST_TURN_IN_A_DEBATE = 240.0
 _DEBATES_EDGE = 0.6
 """The share of its peak probability at which a debate begins and ends."""
+_AN_OUTBURST = 0.6
+"""The involvement that makes a window a debate's peak, wherever the arguments are."""
 _MOST_MOMENTS_AN_HOUR = 30
 _NUMBERS = "no one two three four five six seven eight nine".split()
 _REASONS = {
@@ -54,9 +56,12 @@ class Scores:
         )
         if tags and in_debate:
             appeal = tags.of_sentences["debate"] + tags.of_sentences["highlight"]
+        elif tags and not len(meeting.laughs):  # with no joke to point at, substance helps
+            appeal = appeal + tags.of_sentences["highlight"] / 2
         if meeting.has_words:  # "Yeah!" may score highest, but it tells a reader nothing
             words = self.reading.sentences.lengths
             appeal = appeal - np.maximum(7 - words, 0) - np.maximum(words - 30, 0) / 10
+            appeal -= 2 * np.array([text[:1].islower() for text in self.reading.sentences.texts])
         return np.asarray(appeal)
 
 
@@ -85,9 +90,7 @@ def _find_moments(scores: Scores) -> list[Moment]:
         seconds = lines.end[own] - lines.start[own]
         # A window owes its score to all its talk, so most of that must be neither idle nor taken.
         if seconds[is_free[own]].sum() > 0.7 * seconds.sum() and len(moments) < most:
-            is_argued = (
-                DEBATES_WEIGHT * scores.debate[window] > scores.involvement.probabilities[window]
-            )
+            is_argued = scores.involvement.probabilities[window] <= _AN_OUTBURST
             own = own[is_free[own]]
             line = int(own[appeals[bool(stretch and is_argued)][own].argmax()])
             room = lines[np.array(_run_around(is_free, line))]
@@ -105,8 +108,10 @@ def _stretches(scores: Scores) -> Iterator[tuple[int, Span | None]]:
     peaks = np.flatnonzero((debate >= A_DEBATE) & (debate >= around[:-2]) & (debate >= around[2:]))
     for window in peaks[np.argsort(-debate[peaks], kind="stable")].tolist():
         run = _run_around(debate >= debate[window] * _DEBATES_EDGE, window)
-        heat = np.maximum(DEBATES_WEIGHT * debate, scores.involvement.probabilities)[run]
-        yield run[int(heat.argmax())], (middle[run[0]] - STEP, middle[run[-1]] + STEP)
+        probabilities = scores.involvement.probabilities
+        liveliest = run[int(probabilities[run].argmax())]
+        hottest = liveliest if probabilities[liveliest] > _AN_OUTBURST else window
+        yield hottest, (middle[run[0]] - STEP, middle[run[-1]] + STEP)
     for window in np.argsort(-scores.involvement.probabilities, kind="stable").tolist():
         yield window, None
 
@@ -148,8 +153,9 @@ def _moment(scores: Scores, window: int, line: int, peak: Span, span: Span) -> M
     is_inside[window] = True
     text = as_quotation(reading.sentences.texts[line]) if reading.meeting.has_words else ""
     speakers = _speakers(lines, span)
-    # One voice makes no debate, however it argues.
-    debate = float(scores.debate[is_inside].max()) if len(speakers) != 1 else 0.0
+    # One voice makes no debate, however it argues; nor does a scrap at a debate's edge.
+    is_exchange = len(speakers) > 1 and span != peak
+    debate = float(scores.debate[is_inside].max()) if is_exchange else 0.0
     is_lively = scores.involvement.probabilities[window] >= scores.involvement.threshold
     causes = scores.involvement.causes(window, float(lines.start[line])) if is_lively else []
     reasons = ["debate"] if debate >= A_DEBATE else []

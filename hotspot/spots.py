@@ -7,7 +7,7 @@ from meetscope.learning.sentences import Quote
 Span = tuple[float, float]
 A_DEBATE = 0.25
 """From this probability on, a stretch is called a debate."""
-DEBATES_WEIGHT = 1.5
+_DEBATES_WEIGHT = 1.5
 """Debates are rarer than involved windows, so the same probability says more."""
 _SURE = 0.45
 
@@ -28,7 +28,9 @@ class Moment(msgspec.Struct, frozen=True):
 
     @property
     def heat(self) -> float:
-        return max(self.probability, DEBATES_WEIGHT * self.debate if self.debate >= A_DEBATE else 0)
+        return max(
+            self.probability, _DEBATES_WEIGHT * self.debate if self.debate >= A_DEBATE else 0
+        )
 
 
 class HotSpots(msgspec.Struct, frozen=True):
@@ -39,14 +41,15 @@ class HotSpots(msgspec.Struct, frozen=True):
     """That most of each window lies in a debate."""
     threshold: float
     moments: list[Moment]
-    """Hottest first, and on below the threshold, so that highlights of any length can be filled."""
+    """Hottest first, and on past the hot ones, so that highlights of any length can be filled."""
 
     @property
     def hot_moments(self) -> list[Moment]:
-        return [m for m in self.moments if m.probability >= self.threshold or m.debate >= A_DEBATE]
+        """The threshold lets in a third of a meeting, and most of that is not worth a heading."""
+        return [m for m in self.moments if m.probability >= _SURE or m.debate >= A_DEBATE]
 
     def covers(self, time: float) -> bool:
-        """Whether this is in a moment that is surely hot. The threshold lets in a third of a meeting."""
+        """Whether this is in a moment that is surely hot."""
         spans = [m.peak for m in self.moments if m.probability >= _SURE]
         spans += [(m.start, m.end) for m in self.moments if m.debate >= _SURE]
         return any(start <= time <= end for start, end in spans)

@@ -14,7 +14,7 @@ from meetscope.language.fillers import (
     with_cuts,
     without_run_up,
 )
-from meetscope.language.tokens import SENTENCE_ENDS
+from meetscope.language.tokens import SENTENCE_ENDS, STOP_WORDS
 from meetscope.learning.sentences import Sentences
 
 _FEWEST_WORDS = 3
@@ -48,7 +48,10 @@ def clauses_of(sentences: Sentences) -> list[Clause]:
         for place in range(1, len(words)):
             # A recogniser begins each cue with a capital, even in the middle of a sentence.
             is_plain = words[place].istitle() and bare(words[place]) in in_lower_case
-            if is_plain and words[place - 1].endswith((",", CUT)):
+            is_at_a_joint = (
+                words[place - 1].endswith((",", CUT)) or bare(words[place]) in STOP_WORDS
+            )
+            if is_plain and is_at_a_joint and not words[place - 1].endswith(SENTENCE_ENDS):
                 words[place] = words[place].lower()
         joints = [
             place
@@ -93,7 +96,7 @@ def text_of(clauses: Sequence[Clause], chosen: Sequence[int]) -> str:
         clause, follows_on = clauses[number], number - 1 in chosen
         if words and not follows_on:
             words.append(CUT)
-        if clause.opens or not follows_on:
+        if clause.opens or not follows_on or not words:
             words += without_run_up(clause.words)
             continue
         if words and clause.sentence != clauses[number - 1].sentence:

@@ -13,7 +13,8 @@ _SENTENCES_BEFORE, _SENTENCES_AFTER = 4, 2
 _FADING = 0.9
 """What a term keeps of its worth for each sentence further away."""
 # Costs, in terms that the minutes would use.
-_WORD, _FLAW, _SECOND_STATEMENT, _GAP, _LEAVING_OUT_ITS_SENTENCE = 0.02, 0.25, 0.15, 0.25, 0.5
+_WORD, _FLAW, _LEAVING_OUT_ITS_SENTENCE = 0.02, 0.25, 1.5
+_SECOND_STATEMENT, _GAP = 0.15, 0.4
 _POINTS_BACK = re.compile(r"\b(?:it|them|that|those|both|this(?! (?:week|month|afternoon)))\b")
 
 

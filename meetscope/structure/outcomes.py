@@ -11,11 +11,11 @@ from meetscope.learning.linear import Columns, Groups, Linear, blur, shifted, si
 from meetscope.learning.sentences import Quote, Sentences
 from meetscope.meeting.record import Flags
 from meetscope.structure.context import clauses_around
-from meetscope.structure.deadlines import DUE, due_in
+from meetscope.structure.deadlines import DUE, LOOKS_AHEAD, due_in
 from meetscope.structure.owners import ACCEPTS, owner_of
 from meetscope.structure.quotes import Quotable
 
-_APART = 25.0
+_APART = 45.0
 """Seconds within which two sentences are taken to settle the same thing."""
 _CUES = {
     "decides": r"\b(?:we(?:'ve| have)? (?:decided|agreed?|chose|choose|settled)|decision is"
@@ -24,6 +24,8 @@ _CUES = {
     "promises": r"\bi(?:'ll| will| can|(?:'m| am) (?:gonna|going to)) ",
     "plans": r"\b(?:let's|we(?:'ll| will|(?:'re| are) (?:gonna|going to)| need to| should| plan))\b",
     "asks": r"\b(?:please|(?:can|could|would) you|if you c(?:an|ould)|action item)\b",
+    "looks ahead": LOOKS_AHEAD.pattern,
+    "looks back": r"\b(?:was|were|had|did|last (?:week|time|call)|yesterday|already)\b",
     "doubts": r"\b(?:maybe|might|if|perhaps|don't know|whether|not sure)\b",
     "questions": r"\?",
     "dates": DUE.pattern,

@@ -128,7 +128,9 @@ def _named(text: str, speakers: tuple[str, ...]) -> dict[int, bool]:
 def _audience(texts: list[str], sentence: int) -> str:
     """The group that is named here, or else the one that the meeting keeps addressing."""
     everywhere = _groups(" ".join(texts))
-    usual = [name for name, count in everywhere.most_common() if count > 1 and name.endswith("s")]
+    usual = [
+        name for name, count in everywhere.most_common() if count > 2 and name.endswith(" teams")
+    ]
     names = [*_groups(texts[sentence]), *_TOLD.findall(texts[sentence]), *usual, EVERYONE]
     return names[0][0].upper() + names[0][1:]
 

@@ -64,7 +64,7 @@ def recap_model() -> RecapModel:
 @cache
 def recap_stamp() -> str:
     """Changes with the weights. Raise the number when the code changes what it gives."""
-    return f"2 {zlib.crc32(WEIGHTS_FILE.read_bytes())}"
+    return f"3 {zlib.crc32(WEIGHTS_FILE.read_bytes())}"
 
 
 def recap(reading: Reading, vectors: Vectors | None, model: RecapModel | None = None) -> Recap:

@@ -27,8 +27,8 @@ _FAULTS = [
         r"^(?!.*(?:\b(?:is|are|was|were|has|have|had|will|would|can|could|should|does|need|needs|want|\w+ed)\b|'))",
     )
 ]
-_FLAWS_A_FAULT, _COST_OF_A_FLAW = 1.5, 0.25
-_WORDS_A_POINT_COSTS = 35
+_FLAWS_A_FAULT, _COST_OF_A_FLAW = 0.9, 0.25
+_WORDS_A_POINT_COSTS = 28
 """Beyond its own, since there is room for only a few."""
 _SAME_CHAPTER = 0.7
 """What a point keeps of its worth for each that its chapter has already."""

@@ -22,8 +22,8 @@ _ASPECTS = {
 """What an agenda puts after a subject, and what is no subject on its own."""
 _PLURAL = re.compile(r"[^isu]s$")
 _SHORTLIST = 12
-_USUAL_WORDS = 4
-"""In a title that a person would write."""
+_THRIFT = 5
+"""Words added to each title's length, so that the shortest does not always win."""
 _LONGER_IS_BETTER = 1.3
 """A phrase is worth its words to this power."""
 
@@ -57,7 +57,7 @@ def _options(table: PhraseTable, chapter: int, chances: Floats) -> Iterator[tupl
 
     def expected(*parts: int, joints: int = 0) -> float:
         words = sum(len(terms[row]) for row in parts) + joints
-        return sum(worth[row] for row in parts) / (words + _USUAL_WORDS)
+        return sum(worth[row] for row in parts) / (words + _THRIFT)
 
     for row in subjects:
         yield expected(row), spellings[row]
