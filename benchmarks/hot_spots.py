@@ -27,18 +27,26 @@ from meetscope.meeting.activity import count_touching
 from meetscope.meeting.record import Meeting
 
 SOURCES = {
-    "Overlap and laughter (ICSI)": Signals(Turns.OVERLAPPING, True, True, True),
-    "Overlap, no laughter (Teams)": Signals(Turns.OVERLAPPING, False, True, True),
-    "Cue times only (Zoom)": Signals(Turns.CAPTIONS, False, True, True),
-    "Overlap, no laughter, with the voice": Signals(
-        Turns.OVERLAPPING, False, True, True, voice=True
+    "Overlap and laughter (ICSI)": Signals(
+        Turns.OVERLAPPING, laughter=True, wording=True, topic=True
     ),
-    "Cue times, with the voice": Signals(Turns.CAPTIONS, False, True, True, voice=True),
-    "Cue times and `[laughter]` marks": Signals(Turns.CAPTIONS, True, True, True),
-    "Starts of turns (Otter)": Signals(Turns.STARTS, False, True, True),
-    "No speakers (Whisper)": Signals(Turns.UNATTRIBUTED, False, True, True),
-    "Zoom, without the encoder": Signals(Turns.CAPTIONS, False, True, False),
-    "Zoom, not in English": Signals(Turns.CAPTIONS, False, False, False),
+    "Overlap, no laughter (Teams)": Signals(
+        Turns.OVERLAPPING, laughter=False, wording=True, topic=True
+    ),
+    "Cue times only (Zoom)": Signals(Turns.CAPTIONS, laughter=False, wording=True, topic=True),
+    "Overlap, no laughter, with the voice": Signals(
+        Turns.OVERLAPPING, laughter=False, wording=True, topic=True, voice=True
+    ),
+    "Cue times, with the voice": Signals(
+        Turns.CAPTIONS, laughter=False, wording=True, topic=True, voice=True
+    ),
+    "Cue times and `[laughter]` marks": Signals(
+        Turns.CAPTIONS, laughter=True, wording=True, topic=True
+    ),
+    "Starts of turns (Otter)": Signals(Turns.STARTS, laughter=False, wording=True, topic=True),
+    "No speakers (Whisper)": Signals(Turns.UNATTRIBUTED, laughter=False, wording=True, topic=True),
+    "Zoom, without the encoder": Signals(Turns.CAPTIONS, laughter=False, wording=True, topic=False),
+    "Zoom, not in English": Signals(Turns.CAPTIONS, laughter=False, wording=False, topic=False),
 }
 
 
@@ -93,7 +101,7 @@ def main() -> None:
         ]
         reliability.append([name, *cells])
     print(f"{len(corpus)} meetings, {len(is_hot):,} windows, {is_hot.mean():.1%} hot\n")
-    print_table(["Source", "UAR", "AUC", "Top three moments that are hot"], figures)
+    print_table(["Source", "UAR", "AUC", "Top three moments whose peak is hot"], figures)
     print_table(["Predicted → observed", *(f"to {edge}" for edge in edges[1:])], reliability[:3])
 
 

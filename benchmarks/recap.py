@@ -19,7 +19,8 @@ from benchmarks.unseen import CREDIT, one_to_one, ratio, reading_of, without_eac
 from meetscope.learning.linear import Linear, Rows, Variants
 from meetscope.meeting.excerpts import excerpt_texts
 from meetscope.structure import owners
-from meetscope.structure.outcomes import OutcomeModel, outcome_features
+from meetscope.structure.outcome_cues import outcome_features
+from meetscope.structure.outcomes import OutcomeModel
 from meetscope.structure.phrase_table import PhraseTable
 from meetscope.structure.quotes import Quotable
 from meetscope.structure.recap import WEIGHTS_FILE, Recap, RecapModel, recap

@@ -56,7 +56,9 @@ def _wording(sentences: Sentences, tags: Columns, windows: Windows) -> Columns:
         return windows.total(said, values * words) / (spoken + 20)
 
     argues = sigmoid(tags["debate"])
-    by_voice = [blur(mean(argues * (said.speaker == who)), 6) for who in np.unique(said.speaker)]
+    by_voice = [
+        blur(mean(np.where(said.speaker == who, argues, 0)), 6) for who in np.unique(said.speaker)
+    ]
     *others, second, first = np.sort([np.zeros(len(windows)), *by_voice], axis=0)
     objections = np.array([len(_OBJECTION.findall(text)) for text in sentences.texts]) * 1.0
     measures = {tag: mean(sigmoid(tags[tag])) for tag in _TELLING_TAGS} | {

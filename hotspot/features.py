@@ -61,7 +61,7 @@ def utterance_features(meeting: Meeting) -> Groups:
         },
         "pace": {
             "pace": pace,
-            "pace of a long line": pace * (words > 5),
+            "pace of a long line": np.where(words > 5, pace, 0),
             "pause after": np.log1p(np.maximum(np.diff(start, append=end[-1]) - length, 0)),
             "talk around": time_covered(talk, start - 10, end + 10) / (length + 20),
         },

@@ -56,7 +56,13 @@ class Signals:
         is_english = meeting.has_words and meeting.language == ENGLISH
         # Laughter says all that the voice would, and pitch needs a speaker and good times.
         voice = has_sound and meeting.has_words and not laughter and turns in VOICED
-        return cls(turns, laughter, is_english, is_english and has_vectors, voice)
+        return cls(
+            turns,
+            laughter=laughter,
+            wording=is_english,
+            topic=is_english and has_vectors,
+            voice=voice,
+        )
 
     @property
     def groups(self) -> list[str]:

@@ -36,14 +36,12 @@ _DEGRADED: dict[Turns, Callable[[Meeting], Meeting]] = {
     Turns.STARTS: degrade.as_turns,
     Turns.UNATTRIBUTED: degrade.as_unattributed,
 }
-_TEXTS = [(True, True), (True, False), (False, False)]
-ALL_SIGHTS = [
-    *(
-        Signals(turns, laughter, *text)
-        for turns, laughter, text in product(Turns, (True, False), _TEXTS)
-    ),
-    *(Signals(turns, False, *text, voice=True) for turns, text in product(VOICED, _TEXTS)),
+ALL_SIGNALS = [
+    Signals(turns, laughter=laughter, wording=wording, topic=topic, voice=voice)
+    for turns, laughter, wording, topic, voice in product(Turns, *[(True, False)] * 4)
+    if (wording or not topic) and not (voice and (laughter or turns not in VOICED))
 ]
+"""Every kind of source that `Signals.of` can describe."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +122,7 @@ def _renumbered(speakers: Ints, old: Meeting, new: Meeting) -> Ints:
     return np.array([*numbers, UNKNOWN], np.int64)[speakers]
 
 
-def train(corpus: Sequence[Examples], signal_sets: Iterable[Signals] = ALL_SIGHTS) -> Model:
+def train(corpus: Sequence[Examples], signal_sets: Iterable[Signals] = ALL_SIGNALS) -> Model:
     folds = [
         [m for n, m in enumerate(corpus) if n % _INNER_FOLDS != k] for k in range(_INNER_FOLDS)
     ]

@@ -12,7 +12,7 @@ from meetscope.hotspot.features import paper_activity, paper_laughter
 from meetscope.hotspot.inputs import Signals, Turns
 from meetscope.hotspot.scoring import unweighted_average_recall
 from meetscope.hotspot.spots import HotSpots, Moment
-from meetscope.hotspot.training import ALL_SIGHTS, examples_of, train
+from meetscope.hotspot.training import ALL_SIGNALS, examples_of, train
 from meetscope.hotspot.windows import Windows
 from meetscope.learning.reading import Reading
 from meetscope.learning.sentences import Quote, Sentences
@@ -107,13 +107,15 @@ def test_pitch_and_energy_of_a_known_tone(tmp_path):
 
 
 def test_the_model_is_chosen_by_what_the_meeting_can_tell():
-    assert Signals.of(LAUNCH, has_vectors=True) == Signals(Turns.OVERLAPPING, True, True, True)
+    assert Signals.of(LAUNCH, has_vectors=True) == Signals(
+        Turns.OVERLAPPING, laughter=True, wording=True, topic=True
+    )
     assert Signals.of(replace(meeting_of(ORCHARD), language="de"), has_vectors=True) == Signals(
-        Turns.CAPTIONS, False, False, False
+        Turns.CAPTIONS, laughter=False, wording=False, topic=False
     )
     one_mark_in_an_hour = meeting_of(ORCHARD, laughs=[Laugh(1, 2, None)], duration=3600)
     assert not Signals.of(one_mark_in_an_hour, has_vectors=False).laughter
-    assert set(DETECTOR.model.variants) == {signals.name for signals in ALL_SIGHTS}
+    assert set(DETECTOR.model.variants) == {signals.name for signals in ALL_SIGNALS}
 
 
 def test_names_do_not_drive_the_score():
@@ -163,7 +165,7 @@ def test_training_learns_what_holds_in_other_meetings(icsi):
         examples_of(labelled, lambda texts: np.zeros((len(texts), 384)), without_tags)
         for labelled in read_corpus(icsi)
     ]
-    signals = Signals(Turns.OVERLAPPING, True, True, False)
+    signals = Signals(Turns.OVERLAPPING, laughter=True, wording=True, topic=False)
     model = train(corpus[::2], [signals])
     truth, called = [], []
     for example in (meeting[signals.turns] for meeting in corpus[1::2]):

@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from benchmarks.chapters import matched, window_errors
 from meetscope.assets import SAMPLE
+from meetscope.hotspot.detectors import Detector
 from meetscope.language.fillers import as_quotation, without_fillers
 from meetscope.language.tokens import tokens
 from meetscope.learning.reading import Reading
@@ -16,6 +19,11 @@ from meetscope.structure.recap import recap
 from tests.helpers import add, hot_spots_of, lines_of, meeting_of, recap_of, record_of, vtt, write
 
 LAUNCH = SAMPLE / "2026-02-10 Launch planning.vtt"
+ODD_LINES = [
+    "", "Um.", "…", "Yeah, so, like, okay.", "Hello, can you hear me?", "Thanks, bye!", "8037 -- 12 / $5",
+    "I will send the report on the pump tomorrow.", "We have decided to buy the heaters.", "word " * 400,
+    "请看 这个 文件", "and, but, so, because, and, but, so,", "x" * 500,
+]  # fmt: skip
 
 
 def scripted_boundaries(meeting):
@@ -200,3 +208,30 @@ def test_scoring_agrees_with_nltk():
         window_errors(truth, found, 1000), (pk(theirs, ours, 167), windowdiff(theirs, ours, 167))
     )
     assert matched([100, 200, 900], [190, 195, 198]) == 2
+
+
+@settings(max_examples=20)
+@given(
+    st.lists(
+        st.tuples(
+            st.floats(0.1, 200), st.sampled_from(["A", "B", None]), st.sampled_from(ODD_LINES)
+        ),
+        min_size=1,
+        max_size=12,
+    )
+)
+def test_any_talk_gets_chapters_that_tile_it_and_quotations_from_within_it(said):
+    ends = np.cumsum([seconds for seconds, *_ in said]).tolist()
+    meeting = meeting_of(
+        [
+            (end - seconds, end, who, text)
+            for end, (seconds, who, text) in zip(ends, said, strict=True)
+        ]
+    )
+    reading = Reading.of(meeting)
+    found, spots = recap(reading, None), Detector().hot_spots(reading)
+    assert all(chapter.title and chapter.start < chapter.end for chapter in found.chapters)
+    assert [c.end for c in found.chapters[:-1]] == [c.start for c in found.chapters[1:]]
+    quotes = [*found.summary, *(quote for one in found.outcomes for quote in one.quotes)]
+    assert all(quote.text for quote in quotes)
+    assert all(0 <= one.start <= one.end <= meeting.duration for one in (*quotes, *spots.moments))

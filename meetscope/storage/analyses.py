@@ -121,7 +121,8 @@ class Analyses:
         # An edit may have overtaken the entry, and the stamp must be that of what is analysed.
         entry = self._store.entry(entry.number)
         stamp = self._stamp(entry, name)
-        result = make(self._reading(entry.number, entry.revision), self._vectors.of(entry))
+        reading = self._reading(entry.number, entry.revision)
+        result = make(reading, self._vectors.nearly(entry, reading.meeting))
         with suppress(UnwritableError):
             self._cache.put(entry.number, stamp, {name: msgspec.msgpack.encode(result)})
         return result

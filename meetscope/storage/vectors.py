@@ -8,6 +8,7 @@ import numpy as np
 from meetscope.language.detection import ENGLISH
 from meetscope.language.encoder import DIMENSIONS, Encoder, Vectors, encoder_name
 from meetscope.meeting.excerpts import excerpt_texts
+from meetscope.meeting.record import Meeting
 from meetscope.storage.cache import Cache
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.store import Store
@@ -25,6 +26,18 @@ class ExcerptVectors:
     def of(self, entry: Entry) -> Vectors | None:
         data = self._cache.result(entry.number, "vectors", _stamp(entry))
         return _dequantised(np.frombuffer(data, _ROW)["vector"]) if data else None
+
+    def nearly(self, entry: Entry, meeting: Meeting) -> Vectors | None:
+        """Those of before its latest edits will do, if those left most excerpts as they were.
+
+        Without them, a corrected word would move the chapters until the meeting is encoded again.
+        """
+        if self.has(entry) or entry.number not in self.stamps():
+            return self.of(entry)
+        rows = np.frombuffer(self._cache.result(entry.number, "vectors") or b"", _ROW)
+        codes = _codes(excerpt_texts(meeting))
+        is_like = len(rows) == len(codes) and np.mean(rows["text"] == codes) > 0.6
+        return _dequantised(rows["vector"]) if is_like else None
 
     def has(self, entry: Entry) -> bool:
         return self._cache.stamp(entry.number, "vectors") == _stamp(entry)
@@ -49,7 +62,7 @@ class ExcerptVectors:
         """Excerpts that this encoder has seen in the meeting before are not encoded again."""
         texts = excerpt_texts(self._store.meeting(entry.number))
         rows = np.zeros(len(texts), _ROW)
-        rows["text"] = [zlib.crc32(text.encode()) for text in texts]
+        rows["text"] = _codes(texts)
         earlier = (
             self._cache.result(entry.number, "vectors") if entry.number in self.stamps() else b""
         )
@@ -70,6 +83,10 @@ class ExcerptVectors:
             "gist": vectors.mean(axis=0).tobytes(),
         }
         self._cache.put(entry.number, _stamp(entry), results)
+
+
+def _codes(texts: list[str]) -> list[int]:
+    return [zlib.crc32(text.encode()) for text in texts]
 
 
 def _dequantised(rows: np.typing.NDArray[np.int8]) -> Vectors:

@@ -81,7 +81,8 @@ def flaws(clauses: Sequence[Clause], run: range) -> float:
     following = clauses[run.stop] if run.stop < len(clauses) else None
     if following is None or following.opens:
         ending = 0.0 if "".join(last.words[-1:]).endswith(SENTENCE_ENDS) else 2
-        ending += 3 * bool(_BREAKS_OFF.search(" ".join(last.words[-2:])))
+        if _BREAKS_OFF.search(" ".join(last.words[-2:])):
+            ending += 3
     else:
         ending = 0.5 if following.is_joined else 3
     beginning = 0 if first.opens else 0.5 if first.is_joined else 3

@@ -25,7 +25,7 @@ def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
 
     # Terms weigh more the fewer of the meeting's minutes they occur in.
     minutes = np.bincount(np.unique(term * slots + slot[sentence] // 4) // slots, minlength=1)
-    weight = np.log((slots / 4 + 1) / minutes[term]) * (minutes[term] > 1)
+    weight = np.where(minutes[term] > 1, np.log((slots / 4 + 1) / minutes[term]), 0)
     words = _table(slot[sentence], _buckets(sentences), weight, slots, _TERM_BUCKETS)
     talkers = _table(slot, spans.speaker + 1, spans.end - start, slots, len(meeting.speakers) + 1)
     talk = spurts(meeting)
@@ -122,7 +122,7 @@ def _similarity_across(table: Floats, reach: int) -> Floats:
     norms = np.linalg.norm(before, axis=1) * np.linalg.norm(after, axis=1)
     cosine = np.einsum("ij,ij->i", before, after) / np.maximum(norms, 1e-9)
     inner = cosine[1:-1] if len(cosine) > 2 else cosine
-    standard = (cosine - inner.mean()) / (inner.std() + 0.02) * (norms > 0)
+    standard = np.where(norms > 0, (cosine - inner.mean()) / (inner.std() + 0.02), 0)
     return np.asarray(standard[np.r_[0, np.cumsum(spoken)]])
 
 

@@ -1,0 +1,87 @@
+"""Evidence, for each sentence, that it settles a decision or an action."""
+
+import re
+
+import numpy as np
+
+from meetscope.learning.linear import Columns, Groups, blur, shifted, sigmoid, total_near
+from meetscope.learning.sentences import Sentences
+from meetscope.meeting.record import Flags
+from meetscope.structure.deadlines import DUE, LOOKS_AHEAD, due_in
+from meetscope.structure.owners import ACCEPTS
+from meetscope.structure.quotes import Quotable
+
+_CUES = {
+    "decides": r"\b(?:we(?:'ve| have)? (?:decided|agreed?|chose|choose|settled)|decision is"
+    r"|(?:it's|is|that's) (?:decided|agreed|settled)|let's do (?:that|it)|no objections?"
+    r"|(?:we(?:'ll| will|'re| are)?|let's) (?:gonna |going to )?(?:go|going|stick) (?:with|for|ahead))\b",
+    "promises": r"\bi(?:'ll| will| can|(?:'m| am) (?:gonna|going to)) ",
+    "plans": r"\b(?:let's|we(?:'ll| will|(?:'re| are) (?:gonna|going to)| need to| should| plan))\b",
+    "asks": r"\b(?:please|(?:can|could|would) you|if you c(?:an|ould)|action item)\b",
+    "looks ahead": LOOKS_AHEAD.pattern,
+    "looks back": r"\b(?:was|were|had|did|last (?:week|time|call)|yesterday|already)\b",
+    "doubts": r"\b(?:maybe|might|if|perhaps|don't know|whether|not sure)\b",
+    "questions": r"\?",
+    "dates": DUE.pattern,
+    "accepts": ACCEPTS.pattern,
+    "runs the meeting": r"\b(?:share my screen|next (?:topic|item|slide)|agenda|move on|in the chat)\b",
+}
+_PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _CUES.items()}
+_DECIDED = re.compile(
+    r"\b(?:we(?:'ve| have)? (?:decided|agreed? (?:on|to|that)|choose|settled on)|our decision is"
+    r"|(?:it's|that's|is) (?:decided|agreed|settled)|(?:we'll|we will|let's) (?:go|stick) with)\b",
+    re.IGNORECASE,
+)
+
+
+def outcome_features(quotable: Quotable) -> Groups:
+    reading = quotable.reading
+    assert reading.tags
+    sentences, tags = reading.sentences, reading.tags.of_sentences
+    start, tagged = sentences.spans.start, tags["outcome"]
+    chance = sigmoid(tagged)
+    place = (start - start[0]) / (np.ptp(start) + 1)
+    cues = {
+        name: np.array([bool(pattern.search(text)) for text in sentences.texts]) * 1.0
+        for name, pattern in _PATTERNS.items()
+    }
+    worth = np.array([sum(own.values()) for own in quotable.worth])
+    answer = sentences.takes_floor * cues["accepts"]
+    return {
+        "tags": {
+            "outcome": tagged,
+            "chance": chance,
+            "before": shifted(chance, -1),
+            "after": shifted(chance, 1),
+            "nearby": np.log(blur(chance, 3)),
+            "around": np.log(blur(chance, 15)),
+            **{
+                tag: tags[tag]
+                for tag in ("highlight", "small talk", "decision", "own task", "opens topic")
+            },
+            "debate before": shifted(blur(tags["debate"], 10), -15),
+            "topic ends": np.log(total_near(sigmoid(tags["opens topic"]), start, 1, 45) + 0.1),
+            "topic began": np.log(total_near(sigmoid(tags["opens topic"]), start, -45, 0) + 0.1),
+            "worth": np.log(worth + 0.1),
+        },
+        "cues": cues | {"is accepted": np.minimum(total_near(answer, start, 0.1, 20), 1)},
+        "form": {
+            "length": np.log1p(sentences.lengths),
+            "by the chair": (sentences.spans.speaker == sentences.chair) * 1.0,
+            "changes before": np.log1p(total_near(sentences.takes_floor, start, -45, 0.1)),
+            "changes after": np.log1p(total_near(sentences.takes_floor, start, 0.1, 30)),
+            "place": place,
+            "near the end": np.exp((place - 1) / 0.1),
+        },
+    }
+
+
+def plain_statements(sentences: Sentences, cues: Columns) -> tuple[Flags, Flags]:
+    """Decisions, and promises with a date, that name something and are said without a hedge."""
+    names_something = np.array([len(terms) >= 2 for terms in sentences.terms])
+    is_firm = (
+        names_something & (cues["doubts"] + cues["questions"] == 0) & (sentences.lengths <= 30)
+    )
+    is_decided = np.array([bool(_DECIDED.search(text)) for text in sentences.texts])
+    is_dated = np.array([due_in(text) is not None for text in sentences.texts])
+    return is_firm & is_decided, is_firm & is_dated & (cues["promises"] > 0) & ~is_decided
