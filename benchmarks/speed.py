@@ -24,7 +24,6 @@ from benchmarks.search_cases import icsi_questions
 from meetscope import Archive
 from meetscope.choices import Mode
 from meetscope.learning.reading import Reading
-from meetscope.structure.boundaries import default_penalty, turn_boundaries
 from meetscope.structure.topic_matrix import (
     Rarity,
     minute_count,
@@ -100,7 +99,7 @@ def analyses(_: int) -> None:
     entry = inside(archive).catalogue.find("Bmr005")
     meeting = inside(archive).meeting(entry)
     turns, size, minutes = transitions(meeting), len(meeting.speakers), minute_count(meeting)
-    floor, penalty = np.r_[turns.source[:1], turns.target], default_penalty(meeting)
+    floor = np.r_[turns.source[:1], turns.target]
 
     def plain_distances() -> np.ndarray:
         edges = np.searchsorted(turns.time, 60 * np.arange(minutes + 1))
@@ -120,10 +119,6 @@ def analyses(_: int) -> None:
     pairs = {
         "tf.idf matrix": (similarities, lambda: baselines.minute_similarities(meeting)),
         "KL matrix": (lambda: turn_distances(turns, minutes), plain_distances),
-        "BIC boundaries": (
-            lambda: turn_boundaries(turns, penalty),
-            lambda: turns.time[baselines.turn_splits(turns.target.tolist(), size, penalty, 120)],
-        ),
     }
     rows = []
     for name, (ours, plain) in pairs.items():

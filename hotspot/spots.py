@@ -10,6 +10,8 @@ A_DEBATE = 0.25
 _DEBATES_WEIGHT = 1.5
 """Debates are rarer than involved windows, so the same probability says more."""
 _SURE = 0.45
+_WORTH_A_CUT = 60.0
+"""Seconds to be gained, since a cut may fall within a sentence."""
 
 
 class Moment(msgspec.Struct, frozen=True):
@@ -57,17 +59,35 @@ class HotSpots(msgspec.Struct, frozen=True):
     def highlights(self, minutes: float) -> list[Span]:
         """The best moments that fit into this time, in the order in which they happened.
 
-        An exchange is played whole if it takes half the time at most, and otherwise at its peak.
+        Hot moments get their peaks, then as much of their exchanges as fits, and others the rest.
         """
-        chosen: list[Span] = []
-        left = minutes * 60
-        for moment in self.moments:
-            is_whole = moment.end - moment.start <= min(left, minutes * 60 / 2)
-            start, end = (moment.start, moment.end) if is_whole else moment.peak
-            if end - start <= left:
-                chosen.append((start, end))
-                left -= end - start
-            elif not chosen:
-                start = max(start, min(moment.key_line.start, end - left))
-                return [(start, start + left)]
-        return sorted(chosen)
+        if not self.moments:
+            return []
+        best, seconds = self.moments[0], minutes * 60
+        if best.peak[1] - best.peak[0] > seconds:
+            return [_cut(best.peak, best.key_line.start, seconds)]
+        chosen: dict[Moment, Span] = {}
+
+        def left() -> float:
+            return seconds - sum(end - start for start, end in chosen.values())
+
+        def take_peaks(moments: list[Moment]) -> None:
+            for moment in moments:
+                if moment not in chosen and moment.peak[1] - moment.peak[0] <= left():
+                    chosen[moment] = moment.peak
+
+        take_peaks(self.hot_moments)
+        for moment, (start, end) in chosen.items():
+            room = left() + end - start
+            if moment.end - moment.start <= room:
+                chosen[moment] = moment.start, moment.end
+            elif left() >= _WORTH_A_CUT:
+                chosen[moment] = _cut((moment.start, moment.end), start, room)
+        take_peaks(self.moments)
+        return sorted(chosen.values())
+
+
+def _cut(span: Span, start: float, seconds: float) -> Span:
+    """So many seconds of a longer span, from `start` if they fit after it."""
+    first = max(span[0], min(start, span[1] - seconds))
+    return first, first + seconds

@@ -38,7 +38,8 @@ _DEGRADED: dict[Turns, Callable[[Meeting], Meeting]] = {
 }
 ALL_SIGNALS = [
     Signals(turns, laughter=laughter, wording=wording, topic=topic, voice=voice)
-    for turns, laughter, wording, topic, voice in product(Turns, *[(True, False)] * 4)
+    for turns in Turns
+    for laughter, wording, topic, voice in product((True, False), repeat=4)
     if (wording or not topic) and not (voice and (laughter or turns not in VOICED))
 ]
 """Every kind of source that `Signals.of` can describe."""

@@ -3,7 +3,9 @@
 import logging
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import pairwise
 
 from meetscope.errors import BadFileError, MeetscopeError
 from meetscope.indexing.indexed_store import IndexedStore
@@ -39,17 +41,25 @@ def work_off(indexed: IndexedStore, on_progress: OnProgress) -> None:
             _fetch_reranker(on_progress)
         due = {entry.id for entry in indexed.analyses.lacking(indexed.catalogue)}
         due |= {entry.id for entry in to_encode if encoder}
-
-        def analyse(entry: Entry) -> None:
-            caches = indexed.search.caches
-            if encoder and entry.id in encodable:
-                caches.vectors.encode(entry, encoder)
-            caches.analyses.hot_spots(entry, listen=True)
-            caches.analyses.recap(entry)
-
-        encodable = {entry.id for entry in to_encode}
         # The latest meetings are the likeliest to be looked for.
         latest_first = [entry for entry in indexed.catalogue.entries[::-1] if entry.id in due]
+        following = {entry.id: after for entry, after in pairwise(latest_first)}
+
+        def encode(entry: Entry) -> None:
+            vectors = indexed.search.caches.vectors
+            if encoder and vectors.lacking([entry]):
+                vectors.encode(entry, encoder)
+
+        def analyse(entry: Entry) -> None:
+            encode(entry)
+            # Analyses leave cores idle, so the next meeting is encoded meanwhile. Whatever goes
+            # wrong with that goes wrong again in its own turn, and is dealt with there.
+            with ThreadPoolExecutor(1) as meanwhile:
+                if after := following.get(entry.id):
+                    meanwhile.submit(lambda: encode(indexed.store.entry(after.number)))
+                indexed.search.caches.analyses.hot_spots(entry, listen=True)
+                indexed.search.caches.analyses.recap(entry)
+
         _each(indexed, _ANALYSING, latest_first, analyse, on_progress)
         unplayable = list(filter(indexed.playback.awaits_conversion, indexed.catalogue))
         _each(indexed, "Converting recordings", unplayable, indexed.playback.convert, on_progress)

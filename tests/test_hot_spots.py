@@ -143,6 +143,15 @@ def test_highlights_never_exceed_their_minutes(lengths, minutes):
     assert bool(spans) == bool(moments)
 
 
+def test_a_debate_gets_the_time_before_cooler_moments_do():
+    debate = Moment(100, 310, (150, 190), Quote(160, 165, 0, ""), 0.1, 0.6, (0, 1), ())
+    cool = Moment(400, 440, (400, 440), Quote(410, 415, 0, ""), 0.1, 0, (0,), ())
+    spots = HotSpots([], [], [], 0.25, [debate, cool])
+    assert spots.highlights(5) == [(100, 310), (400, 440)]
+    assert spots.highlights(2) == [(150, 270)]
+    assert spots.highlights(0.25) == [(160, 175)]
+
+
 def test_a_moment_inside_a_ten_minute_turn_stays_short():
     argued = " ".join(text for *_, text in lines_of(LAUNCH)[40:160])
     lines = [

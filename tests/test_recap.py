@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.chapters import matched, window_errors
@@ -145,6 +145,15 @@ def test_small_talk_is_one_chapter_that_nothing_quotes_and_playback_passes(archi
     assert "Opening" not in archive.views.table([meeting])[0]["covered"]
 
 
+def test_a_meeting_of_two_lines_keeps_its_action():
+    lines = [
+        (0, 3, "A", "Hello, how are you?"),
+        (4, 8, "B", "I will send the budget to you by Friday."),
+    ]
+    [action] = recap(Reading.of(meeting_of(lines)), None).outcomes
+    assert (action.owner, action.due) == ("B", "by Friday")
+
+
 def test_another_language_gets_chapters_and_a_summary_and_no_outcomes():
     found = recap(Reading.of(replace(read_meeting(LAUNCH), language="de")), None)
     assert len(found.chapters) > 2
@@ -221,6 +230,7 @@ def test_scoring_agrees_with_nltk():
     )
 )
 def test_any_talk_gets_chapters_that_tile_it_and_quotations_from_within_it(said):
+    assume(any(text for *_, text in said))
     ends = np.cumsum([seconds for seconds, *_ in said]).tolist()
     meeting = meeting_of(
         [

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from meetscope.language.tokens import SENTENCE_ENDS, tokens
 
@@ -92,5 +93,6 @@ def as_quotation(sentence: str) -> str:
     return punctuated(without_run_up(with_cuts(sentence))) or sentence
 
 
+@lru_cache(maxsize=2**16)
 def bare(word: str) -> str:
     return word.strip(".,;:?!…").lower()

@@ -15,6 +15,8 @@ from meetscope.meeting.record import Flags, Floats, Meeting, Message
 
 _USUAL_BUSINESS, _LIKE_SMALL_TALK, _PLAIN_GREETING = -6.0, -1.0, 3.3
 """Log odds of small talk."""
+_FEWEST_SENTENCES = 12
+"""Fewer have no usual level for small talk to stand out from."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,7 @@ class Reading:
     @cached_property
     def _idleness(self) -> Floats:
         """Where the business itself is about everyday things, small talk has to stand out from it."""
-        if self.tags is None:
+        if self.tags is None or len(self.sentences) < _FEWEST_SENTENCES:
             return np.full(len(self.sentences), _USUAL_BUSINESS)
         tagged = self.tags.of_sentences["small talk"]
         return tagged - float(np.clip(np.median(tagged) - _USUAL_BUSINESS, 0, _PLAIN_GREETING))

@@ -77,11 +77,11 @@ def outcome_features(quotable: Quotable) -> Groups:
 
 
 def plain_statements(sentences: Sentences, cues: Columns) -> tuple[Flags, Flags]:
-    """Decisions, and promises with a date, that name something and are said without a hedge."""
+    """Decisions, and promises or requests with a date, that name something and have no hedge."""
     names_something = np.array([len(terms) >= 2 for terms in sentences.terms])
-    is_firm = (
-        names_something & (cues["doubts"] + cues["questions"] == 0) & (sentences.lengths <= 30)
-    )
-    is_decided = np.array([bool(_DECIDED.search(text)) for text in sentences.texts])
+    is_firm = names_something & (cues["doubts"] == 0) & (sentences.lengths <= 30)
+    is_stated = is_firm & (cues["questions"] == 0)
+    is_decided = is_stated & np.array([bool(_DECIDED.search(text)) for text in sentences.texts])
     is_dated = np.array([due_in(text) is not None for text in sentences.texts])
-    return is_firm & is_decided, is_firm & is_dated & (cues["promises"] > 0) & ~is_decided
+    is_task = (is_stated & (cues["promises"] > 0)) | (is_firm & (cues["asks"] > 0))
+    return is_decided, is_task & is_dated & ~is_decided

@@ -45,8 +45,8 @@ class OutcomeModel(msgspec.Struct, frozen=True):
 def find_outcomes(quotable: Quotable, model: OutcomeModel) -> list[Outcome]:
     reading = quotable.reading
     sentences, features = reading.sentences, outcome_features(quotable)
-    is_decided, is_promised = plain_statements(sentences, features["cues"])
-    is_plain = is_decided | is_promised
+    is_decided, is_task = plain_statements(sentences, features["cues"])
+    is_plain = is_decided | is_task
     chances = model.scorer.probabilities(features)
     # The calls seldom say "we have decided" or "I will by Friday", but other meetings do.
     chances[is_plain] = np.maximum(chances[is_plain], model.sure)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from meetscope.language.tokens import NUMBER_WORDS, content_terms, is_unspaced, tokens
 from meetscope.learning.reading import Reading
@@ -91,7 +92,8 @@ def mentions(reading: Reading) -> Iterator[Mention]:
                     _Word("".join(terms), spelling.lower() if is_plain else spelling, number)
                 )
             if not is_content or word[-1] in _PUNCTUATION:
-                yield from _parts(run, sentence, follows_article)
+                if run:
+                    yield from _parts(run, sentence, follows_article)
                 run, follows_article = [], _BEFORE_A_NOUN.issuperset(tokens(word))
         first_word += len(words)
 
@@ -117,6 +119,7 @@ def _parts(run: list[_Word], sentence: int, follows_article: bool) -> Iterator[M
                 )
 
 
+@lru_cache(maxsize=2**16)
 def _is_count(word: str) -> bool:
     return (
         word.lower() in NUMBER_WORDS
