@@ -22,13 +22,12 @@ from meetscope import Archive
 from meetscope.assets import SAMPLE
 from meetscope.importing.discovery import Found
 from meetscope.importing.filing import file_transcription
-from meetscope.meeting.audio import sound_blocks
+from meetscope.meeting.audio import Track, sound_blocks
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Meeting, Spans
 from meetscope.meeting.recording import probe
 from meetscope.speech.conversion import converted
 from meetscope.speech.pipeline import DEFAULT_MODEL, Heard, Transcriber
-from meetscope.speech.tracks import Track
 from meetscope.speech.voices import MODEL_VARIABLE
 from tests.helpers import hot_spots_of, inside
 

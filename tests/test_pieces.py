@@ -16,6 +16,8 @@ SHORT = [(0, 1, "Ines", "The frost came."), (4, 5, "Karl", "We need heaters.")]
     [
         ("closed_caption.vtt", ["video1111222333.mp4", "video2111222333.mp4", "audio1111222333.m4a", "audio2111222333.m4a"]),
         ("Frost.vtt", ["Frost (part 9).m4a", "Frost (part 10).m4a"]),
+        ("Frost.vtt", ["Frost_01.m4a", "Frost_02.m4a"]),
+        ("Frost - Transcript.vtt", ["Frost - Recording.m4a", "Frost - Recording 2.m4a"]),
     ],
 )  # fmt: skip
 def test_a_call_recorded_in_parts_plays_as_one(archive, tmp_path, transcript, parts):
@@ -29,6 +31,29 @@ def test_a_call_recorded_in_parts_plays_as_one(archive, tmp_path, transcript, pa
     assert pitches(Path(meeting.recording)) == [300, 310, 300, 310, 320]
     assert {report.status for report in add(archive, folder)} == {"unchanged"}
     assert [file.kind for file in archive.files(meeting)] == ["transcript", "recording"]
+
+
+@pytest.mark.parametrize("names", [("Frost.ogg", "Frost 2.ogg"), ("Frost.ogg", "Frost 3.ogg")])
+def test_a_numbered_recording_that_the_talk_does_not_need_is_no_part(
+    archive, tmp_path, monkeypatch, names
+):
+    monkeypatch.setattr("meetscope.importing.transcribing.can_transcribe", lambda: False)
+    write(tmp_path / "in" / "Frost.vtt", vtt(SHORT))
+    for name, seconds in zip(names, (6, 2), strict=True):
+        write_recording(tmp_path / "in" / name, seconds)
+    add(archive, tmp_path / "in")
+    assert [Path(m.recording).name for m in archive.meetings()] == ["Frost.ogg"]
+
+
+def test_peoples_tracks_in_parts_follow_each_other(archive, tmp_path):
+    folder = write(tmp_path / "Frost" / "closed_caption.vtt", vtt(SHORT)).parent
+    (folder / "Audio Record").mkdir()
+    tones = {"Ines11": [300, 0], "Karl21": [0, 400], "Ines12": [0, 0, 700], "Karl22": [500, 600]}
+    for name, own in tones.items():
+        write_tones(folder / "Audio Record" / f"audio{name}111222333.flac", [list(enumerate(own))])
+    add(archive, folder)
+    assert pitches(Path(archive.meetings()[0].recording)) == [300, 400, 500, 600, 700]
+    assert {report.status for report in add(archive, folder)} == {"unchanged"}
 
 
 def test_parts_with_transcripts_of_their_own_stay_apart(archive, tmp_path):
@@ -97,6 +122,8 @@ def test_in_a_folder_only_what_looks_like_a_transcript_fails(archive, tmp_path):
         "Pump - Transcript.pdf": "failed",
         "Heaters transcript.txt": "failed",
         "Heaters.ttml": "failed",
+        "Frost transcript.json": "skipped",
+        "Pears transcript.json": "failed",
         "Transcription guidelines.pdf": "skipped",
         "Shopping.txt": "skipped",
     }

@@ -14,7 +14,7 @@ from benchmarks.speech_scoring import speaker_errors, word_errors
 from meetscope.assets import SAMPLE
 from meetscope.importing.discovery import Found
 from meetscope.importing.filing import file_transcription
-from meetscope.meeting.audio import sound_blocks
+from meetscope.meeting.audio import Track, sound_blocks
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.readers.words import Word
 from meetscope.meeting.record import Spans, Timing
@@ -23,7 +23,6 @@ from meetscope.speech import clustering, listening
 from meetscope.speech.chunks import packed
 from meetscope.speech.pipeline import Transcriber
 from meetscope.speech.recognition import Recogniser, without_loops, without_words
-from meetscope.speech.tracks import Track
 from meetscope.storage import voices
 from meetscope.storage.files import Version
 from tests.helpers import (

@@ -14,7 +14,7 @@ from meetscope.indexing import backlog
 from meetscope.results import ImportedFile, OnProgress, Rows, ignore
 
 if TYPE_CHECKING:
-    from meetscope.importing.importer import Options
+    from meetscope.importing.run import Options
 
 
 class Importing(TypedDict, total=False):
@@ -124,7 +124,7 @@ class Adding(Opened):
         return glossary.pairs
 
     def _options(self, how: Importing) -> "Options":
-        from meetscope.importing.importer import Options
+        from meetscope.importing.run import Options
         from meetscope.importing.transcribing import SpeechOptions
 
         if unknown := how.keys() - Importing.__annotations__.keys():

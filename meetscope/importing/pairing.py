@@ -5,7 +5,7 @@ can contradict it, and must bear it out where the name says little.
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import PurePath
@@ -79,6 +79,12 @@ def owner_of(store: Store, found: Found, clues: Clues, together: Collection[str]
 def has_own_transcript(store: Store, part: Found) -> bool:
     """As `Board part 2.mp4` has in `Board part 2.vtt`."""
     return bool(_with_the_stem(store.files.transcript_places(folder=part.folder), part))
+
+
+def takes_them_all(store: Store, entry: Entry, lengths: Sequence[float]) -> bool:
+    """Whether the talk outlasts these recordings less any one, and fits them in a row."""
+    talk = store.transcript(entry.number).duration
+    return sum(lengths) - min(lengths) < talk and _fits(sum(lengths), talk)
 
 
 def known_file(store: Store, found: Found, digest: str, owner: Entry | None) -> AnyFile | None:

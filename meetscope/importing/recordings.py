@@ -10,6 +10,7 @@ from meetscope.importing import filing, pairing, removed
 from meetscope.importing.discovery import Found, printable
 from meetscope.importing.reports import report
 from meetscope.importing.transcribing import Transcribing
+from meetscope.meeting.audio import Track
 from meetscope.meeting.playable import write_playable
 from meetscope.meeting.recording import Recording, probe
 from meetscope.results import ImportedFile
@@ -47,14 +48,11 @@ class RecordingImporter:
         return replace(report(found, "updated", "recording of", entry), warning=entry.overrun)
 
     def transcribe(
-        self, found: Found, tracks: Sequence[tuple[Path, str | None]], digest: str = ""
+        self, found: Found, tracks: Sequence[Track], digest: str = ""
     ) -> Iterator[ImportedFile]:
         """`found` stands for the whole meeting, which may be one file or a track for each person."""
-        paths = [path for path, _ in tracks]
-        digest, duration = (
-            digest or sound_digest(paths),
-            max(probe(path).duration for path in paths),
-        )
+        digest = digest or sound_digest([track.path for track in tracks])
+        duration = max(track.delay + probe(track.path).duration for track in tracks)
         if known := filing.already_filed(self._store, found, digest):
             filed = known[0]
         else:
@@ -65,10 +63,11 @@ class RecordingImporter:
             filed = replace(
                 filed, detail=f"{filed.detail}, transcribed. {heard.meeting.remark}".strip()
             )
-        self.attach_tracks(found, self._store.catalogue().find(filed.meeting or ""), paths)
+        self.attach_tracks(found, self._store.catalogue().find(filed.meeting or ""), tracks)
         yield filed
 
-    def attach_tracks(self, found: Found, entry: Entry, paths: Sequence[Path]) -> ImportedFile:
+    def attach_tracks(self, found: Found, entry: Entry, tracks: Sequence[Track]) -> ImportedFile:
+        paths = [track.path for track in tracks]
         if len(paths) == 1:
             found = replace(found, path=paths[0])
             known = self.known(found, sound_digest(paths), entry)
@@ -77,9 +76,9 @@ class RecordingImporter:
             self._store.files.note_place(None, replace(found, shown=path).place)
         if self._store.recordings.find(entry.recording) or self._has_mix(found, entry):
             return report(found, "unchanged", "separate tracks of", entry)
-        from meetscope.speech.tracks import Track, write_mix
+        from meetscope.speech.tracks import write_mix
 
-        write_mix([Track(path) for path in paths], mix := self._scratch / "mix.ogg")
+        write_mix(tracks, mix := self._scratch / "mix.ogg")
         attached = self.attach(replace(found, path=mix, is_temporary=True), entry, probe(mix))
         return replace(attached, detail=f"{len(paths)} tracks, mixed as the {attached.detail}")
 
@@ -105,7 +104,7 @@ class RecordingImporter:
             return
         removed.keep_out(self._store, whole, version_id(digest, 0))
         joined = self._joined(whole, parts)
-        yield from self.transcribe(joined, [(joined.path, None)], digest)
+        yield from self.transcribe(joined, [Track(joined.path)], digest)
 
     def improve(self, found: Found, number: int) -> Iterator[ImportedFile]:
         """Add a version with speakers or word times, if the transcript lacks them. Tried once."""

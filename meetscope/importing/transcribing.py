@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from meetscope.errors import BadFileError, UnknownLayoutError, how_to_install
+from meetscope.meeting.audio import Track
 from meetscope.meeting.record import Meeting
 from meetscope.results import OnProgress, Progress
 from meetscope.storage.glossary import glossary
@@ -35,18 +36,17 @@ class Transcribing:
     def __init__(self, store: Store, options: SpeechOptions, on_progress: OnProgress) -> None:
         self._store, self._options, self._on_progress = store, options, on_progress
 
-    def transcribe(self, files: Sequence[tuple[Path, str | None]], duration: float) -> "Heard":
-        """Each file comes with its speaker, if it is one person's track."""
+    def transcribe(self, files: Sequence[Track], duration: float) -> "Heard":
         if not can_transcribe():
             raise UnknownLayoutError(
                 f"a recording with no transcript. To make one, {how_to_install('speech')}"
             )
-        from meetscope.speech.tracks import Track, sides_of_a_call
+        from meetscope.speech.tracks import sides_of_a_call
 
-        tracks = (
-            [Track(*file) for file in files] if len(files) > 1 else sides_of_a_call(files[0][0])
-        )
-        with self._job([path for path, _ in files], "Transcribing", duration * len(tracks)) as job:
+        tracks = files if len(files) > 1 else sides_of_a_call(files[0].path)
+        with self._job(
+            [file.path for file in files], "Transcribing", duration * len(tracks)
+        ) as job:
             return self._transcriber.transcribe(tracks, *job)
 
     def improve(self, meeting: Meeting, recording: Path, duration: float) -> "Heard | None":

@@ -11,25 +11,18 @@ _DOCUMENTS = (".pdf", ".doc", ".rtf", ".odt", ".pages", ".xls", ".xlsx", ".ods",
 def is_in_another_format(found: Found) -> bool:
     """Whether it is a transcript by its name, in a format that has no reader."""
     suffix = found.path.suffix.lower()
-    return suffix in _SUBTITLES or (suffix in _DOCUMENTS and _is_called_a_transcript(found))
-
-
-def other_format(found: Found, *, has_meeting: bool) -> MeetscopeError:
-    cause = f"{found.path.suffix.lower()} files are not read"
-    if has_meeting:
-        return UnknownLayoutError(f"{cause}, but another file has this meeting")
-    return BadFileError(f"{cause}; save the transcript as VTT, SRT, text or .docx")
+    return suffix in _SUBTITLES or (suffix in _DOCUMENTS and is_called_a_transcript(found))
 
 
 def lone_prose(found: Found) -> MeetscopeError:
-    if _is_called_a_transcript(found):
+    if is_called_a_transcript(found):
         return BadFileError("it is called a transcript, but has no times or speakers to go by")
     return UnknownLayoutError(
         "text with no times or speakers, and no meeting of its name beside it"
     )
 
 
-def _is_called_a_transcript(found: Found) -> bool:
+def is_called_a_transcript(found: Found) -> bool:
     """`Budget - Transcript` is, and `Transcription guidelines` is not."""
     is_in_the_title = ABOUT_TRANSCRIBING.search(found.naming.key)
     return bool(ABOUT_TRANSCRIBING.search(found.shown.stem)) and not is_in_the_title

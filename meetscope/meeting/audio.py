@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,23 @@ from meetscope.meeting.recording import open_recording, sound_tracks
 Samples = NDArray[np.float32]
 _SHORTEST_GAP = 0.1
 """Seconds. Timestamps wander by less than this where no sound is missing."""
+
+
+@dataclass(frozen=True)
+class Track:
+    path: Path
+    speaker: str | None = None
+    channel: int | None = None
+    """Of a stereo file; None mixes it down."""
+    delay: float = 0.0
+    """Seconds of the meeting before it begins."""
+
+    def blocks(self, rate: int, seconds: int = 60) -> Iterator[Samples]:
+        layout = "mono" if self.channel is None else "stereo"
+        return (
+            block[self.channel or 0]
+            for block in sound_blocks(self.path, rate, -self.delay, layout=layout, block=seconds)
+        )
 
 
 def sound_blocks(

@@ -7,12 +7,12 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from meetscope.meeting.audio import Samples
+from meetscope.meeting.audio import Samples, Track
 from meetscope.meeting.readers.words import Word
 from meetscope.meeting.record import Flags
 from meetscope.speech.recognition import Recogniser
 from meetscope.speech.segmentation import FRAME_SECONDS, FRAMES, RATE, WINDOW, local_activity, runs
-from meetscope.speech.tracks import STEP, Track
+from meetscope.speech.tracks import STEP
 from meetscope.speech.voices import VoicePrinter
 
 PART_SECONDS = 240
@@ -122,7 +122,7 @@ class Listener:
 def _cut_at_pauses(track: Track) -> Iterator[tuple[float, Samples]]:
     """Each part's start and sound. A part ends at the quietest moment of its last ten seconds."""
     offset, held = 0, np.zeros(0, np.float32)
-    for block in track.blocks():
+    for block in track.blocks(RATE):
         held = np.concatenate([held, block])
         if len(held) > (PART_SECONDS + 10) * RATE:
             last = (

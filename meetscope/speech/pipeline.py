@@ -13,12 +13,13 @@ from meetscope.errors import BadFileError
 from meetscope.language.tokens import SENTENCE_ENDS
 from meetscope.meeting.activity import join
 from meetscope.meeting.assemble import assemble
+from meetscope.meeting.audio import Track
 from meetscope.meeting.readers.words import Word, utterances_of
 from meetscope.meeting.record import Meeting, Spans, Timing
 from meetscope.speech import alignment, clustering
 from meetscope.speech.listening import Listener, Voice
 from meetscope.speech.recognition import Recogniser
-from meetscope.speech.tracks import Track, levels, own_speech
+from meetscope.speech.tracks import levels, own_speech
 from meetscope.speech.voices import load_printer
 
 MODEL_VARIABLE, DEFAULT_MODEL = "MEETSCOPE_SPEECH_MODEL", "openai/whisper-small"

@@ -1,35 +1,19 @@
 """Recordings with a track for each person: who is really speaking on which, and a mix to play."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
-from meetscope.meeting.audio import Samples, sound_blocks
+from meetscope.meeting.audio import Track
 from meetscope.meeting.record import Flags, Floats
 from meetscope.speech.segmentation import RATE
 
 STEP = 0.05
 _CROSSTALK = 6.0
 """Decibels. A neighbour's voice reaches a microphone weaker than its wearer's by more than this."""
-
-
-@dataclass(frozen=True)
-class Track:
-    path: Path
-    speaker: str | None = None
-    channel: int | None = None
-    """Of a stereo file; None mixes it down."""
-
-    def blocks(self, rate: int = RATE, seconds: int = 60) -> Iterator[Samples]:
-        layout = "mono" if self.channel is None else "stereo"
-        return (
-            block[self.channel or 0]
-            for block in sound_blocks(self.path, rate, layout=layout, block=seconds)
-        )
 
 
 def levels(tracks: Sequence[Track]) -> Floats:
@@ -88,7 +72,7 @@ def write_mix(tracks: Sequence[Track], target: Path) -> None:
         stream = container.add_stream("libopus", rate=RATE, layout="mono")
         stream.cctx.bit_rate = 32_000
         for blocks in zip_longest(
-            *(track.blocks() for track in tracks), fillvalue=np.zeros(0, np.float32)
+            *(track.blocks(RATE) for track in tracks), fillvalue=np.zeros(0, np.float32)
         ):
             length = max(map(len, blocks))
             mix = np.tanh(
