@@ -8,10 +8,12 @@ import pytest
 
 from meetscope import Archive
 from meetscope.choices import Format
+from meetscope.hotspot.spots import HotSpots, Moment
+from meetscope.learning.sentences import Quote
 from meetscope.meeting.audio import sound_blocks
 from meetscope.meeting.record import Timing
 from meetscope.meeting.recording import probe
-from meetscope.sharing.clips import cut, padded
+from meetscope.sharing.clips import cut, padded, reel_spans
 from tests.helpers import (
     add,
     hot_spots_of,
@@ -88,3 +90,14 @@ def test_approximate_times_are_padded_within_the_meeting():
     spans = [(5, 20), (35, 50), (90, 95)]
     assert padded(spans, Timing.CUES, (0, 100)) == spans
     assert padded(spans, Timing.APPROXIMATE, (0, 100)) == [(0, 60), (80, 100)]
+
+
+@pytest.mark.parametrize(("timing", "count"), [(Timing.CUES, 4), (Timing.APPROXIMATE, 2)])
+def test_padding_counts_towards_a_reels_length(timing, count):
+    moments = [
+        Moment(t, t + 30, (t, t + 30), Quote(t, t + 5, 0, "Yes."), 0.9, 0, (0,), ())
+        for t in range(100, 700, 100)
+    ]
+    spans = reel_spans(HotSpots([], [], [], 0.25, moments), 2, timing, (0, 900))
+    assert len(spans) == count
+    assert sum(end - start for start, end in spans) <= 120

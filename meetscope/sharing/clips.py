@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from meetscope.hotspot.spots import HotSpots
 from meetscope.meeting.audio import sound_blocks
 from meetscope.meeting.playable import Sound, encoded_picture
 from meetscope.meeting.record import Timing
@@ -18,6 +19,16 @@ Span = tuple[float, float]
 _PADDING = {Timing.WORDS: 0.0, Timing.CUES: 0.0, Timing.STARTS: 3.0, Timing.APPROXIMATE: 10.0}
 _RATE = 24_000
 _TALLEST = 720
+
+
+def reel_spans(hot_spots: HotSpots, minutes: float, timing: Timing, bounds: Span) -> list[Span]:
+    """The highlights, with fewer of them where their padding would make the reel too long."""
+    unpadded = minutes
+    while True:
+        spans = padded(hot_spots.highlights(unpadded), timing, bounds)
+        if len(spans) < 2 or round(sum(end - start for start, end in spans)) <= round(60 * minutes):
+            return spans
+        unpadded *= 0.95
 
 
 def padded(spans: Sequence[Span], timing: Timing, bounds: Span) -> list[Span]:

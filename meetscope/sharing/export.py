@@ -11,7 +11,7 @@ from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.meeting.writers.captions import as_srt, as_vtt
 from meetscope.meeting.writers.rttm import as_rttm
 from meetscope.meeting.writers.spreadsheet import as_csv
-from meetscope.sharing.clips import Span, cut, padded
+from meetscope.sharing.clips import Span, cut, reel_spans
 from meetscope.sharing.notes import as_notes
 from meetscope.sharing.page import highlights_page, meeting_page
 from meetscope.sharing.record import meeting_record
@@ -76,9 +76,7 @@ def _clip(indexed: IndexedStore, entry: Entry, what: Export) -> bytes:
             f"and lie between {clock_text(whole[0])} and {clock_text(whole[1])}."
         )
     if what.highlights:
-        spans = padded(
-            indexed.analyses.hot_spots(entry).highlights(what.highlights), entry.timing, whole
-        )
+        spans = reel_spans(indexed.analyses.hot_spots(entry), what.highlights, entry.timing, whole)
     else:
         start, end = what.span or whole
         spans = [(max(start, whole[0]), min(end, whole[1]))]

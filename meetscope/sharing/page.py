@@ -17,7 +17,7 @@ from meetscope.meeting.assemble import assemble, cues_of
 from meetscope.meeting.cutting import cut_cues, moved
 from meetscope.meeting.record import UNKNOWN, Meeting
 from meetscope.sharing import View
-from meetscope.sharing.clips import Span, cut, padded
+from meetscope.sharing.clips import Span, cut, reel_spans
 from meetscope.sharing.view import facts, meeting_view, moment_view, talk_view
 from meetscope.storage.catalogue import Entry
 from meetscope.structure.phrase_table import PhraseTable
@@ -52,7 +52,7 @@ def meeting_page(indexed: IndexedStore, entry: Entry) -> str:
 def highlights_page(indexed: IndexedStore, entry: Entry, minutes: float) -> str:
     """Built from a meeting that consists of the highlights alone, so nothing else can leak."""
     meeting, hot_spots = indexed.meeting(entry), indexed.analyses.hot_spots(entry)
-    spans = padded(hot_spots.highlights(minutes), meeting.timing, (meeting.begin, entry.duration))
+    spans = reel_spans(hot_spots, minutes, meeting.timing, (meeting.begin, entry.duration))
     offsets = np.cumsum([0, *(end - start for start, end in spans)]).tolist()
     reel = _reel(meeting, spans, offsets)
     view: View = talk_view(reel, indexed.catalogue.colours(entry)) | {
