@@ -93,7 +93,7 @@ class Search:
 
     def is_absent(self, clause: Clause) -> bool:
         """Nobody says it, types it or is called it."""
-        if self._index.excerpt_count(clause) or clause.words[0] in self.rewriter.hearings.bearers:
+        if self._index.excerpt_count(clause) or clause.words[0] in self.rewriter.people.by_word:
             return False
         return not len(self._index.keys_typing(clause.forms, 1))
 

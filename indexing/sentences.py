@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from meetscope.indexing.concordance import OPENS_UTTERANCE, Concordance
-from meetscope.language.fillers import without_fillers
+from meetscope.language.fillers import punctuated, with_cuts, without_fillers
 from meetscope.language.tokens import SENTENCE_ENDS
 from meetscope.meeting.record import Ints
 
@@ -29,6 +29,11 @@ class Sentence:
     @cached_property
     def text(self) -> str:
         return " ".join(without_fillers(self.written.split()))
+
+    @cached_property
+    def quoted(self) -> str:
+        """Without its padding and false starts too."""
+        return punctuated(with_cuts(self.text))
 
 
 class Sentences:

@@ -32,6 +32,7 @@ def show_answer(archive: Archive, question: str, filters: SearchFilters) -> None
 def show_quotations(archive: Archive, answer: Answer, heading: str, *, is_numbered: bool) -> None:
     data = {
         "heading": heading,
+        "others": answer.question and "May also bear on it",
         "query": answer.question,
         "quotations": archive.views.quotations(answer),
         "isNumbered": is_numbered,

@@ -23,12 +23,18 @@ def show_mentions(mentions: Sequence[Mentions], searched: Sequence[MeetingInfo])
     first, last = _day(searched[0]), _day(searched[-1])
     if first < last:
         _chart(mentions, first, last)
-    said = [one.said for one in mentions if one.said]
-    misheard = [one.misheard for one in mentions if one.misheard]
-    lines = [f"Said {_times(said)}in {len(said)} of {_counted(len(searched), 'meeting')}."]
-    if misheard:
-        lines.append(f"Heard as something else {_times(misheard)}in {len(misheard)}.")
-    st.caption(" ".join(lines))
+    counts = {
+        "Said": [one.said for one in mentions if one.said],
+        "Heard as something else": [one.misheard for one in mentions if one.misheard],
+    }
+    among = _counted(len(searched), "meeting")
+    st.caption(
+        "  \n".join(
+            f"{how} {_counted(sum(own), 'time')}, in {len(own)} of {among}."
+            for how, own in counts.items()
+            if own
+        )
+    )
 
 
 def _chart(mentions: Sequence[Mentions], first: date, last: date) -> None:
@@ -59,7 +65,13 @@ def _chart(mentions: Sequence[Mentions], first: date, last: date) -> None:
         "height": 210,
         "barmode": "stack",
         "showlegend": misheard.total() > 0,
-        "legend": {"orientation": "h", "itemclick": False, "itemdoubleclick": False},
+        "legend": {
+            "orientation": "h",
+            "y": 1.02,
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
         "margin": {"l": 0, "r": 0, "t": 4, "b": 0},
         "xaxis": {"range": [first - margin, last + margin], "fixedrange": True, "nticks": 4},
         "yaxis": {
@@ -73,10 +85,6 @@ def _chart(mentions: Sequence[Mentions], first: date, last: date) -> None:
 
 def _day(one: Mentions | MeetingInfo) -> date:
     return local_time(one.date).date()
-
-
-def _times(counts: list[int]) -> str:
-    return f"{_counted(sum(counts), 'time')}, " if counts else ""
 
 
 def _counted(count: int, noun: str) -> str:

@@ -168,7 +168,10 @@ def test_a_name_typed_in_chat_is_found_as_it_was_heard(garbled):
     ]
     assert sorted(hit.heard_as for hit in hits) == 3 * ["corva"] + 3 * ["korva"]
     assert counts(garbled, "Quorva") == (0, 6)
-    assert sorted(labels(garbled, "Quorva")["“Quorva” is also heard as"]) == ["corva", "korva"]
+    assert sorted(labels(garbled, "Quorva")["No transcript has “Quorva”. It is heard as"]) == [
+        "corva",
+        "korva",
+    ]
     assert find(garbled, "Quorva")[0].kind == "chat"
 
 

@@ -13,7 +13,8 @@ export default function answer({ parentElement, data }) {
       h("span.muted", {}, dateOf(meeting)),
     ];
     const snippet = spoken(meeting, [[quotation.speaker, `“${quotation.text}”`]]);
-    return placeRow(meeting, quotation, { snippet, labels, query: data.query });
+    const divides = index === 1 && data.others;
+    return [divides && h("h3", {}, data.others), placeRow(meeting, quotation, { snippet, labels, query: data.query })];
   });
   mount(parentElement, h("section.answer", { "aria-label": data.heading }, h("h2", {}, data.heading), rows));
 }

@@ -28,9 +28,9 @@ def digest(search: Search, entry: Entry, start: float, end: float) -> Reply:
     weights = {t: np.log1p(n) * rarity.idf(t) for t, n in counts.items()}
 
     def run_from(first: int, stop: int) -> range:
-        last, words = first + 1, len(sentences[first].text.split())
+        last, words = first + 1, len(sentences[first].quoted.split())
         while last < stop and sentences[last].speaker == sentences[first].speaker:
-            if (words := words + len(sentences[last].text.split())) > _WORDS:
+            if (words := words + len(sentences[last].quoted.split())) > _WORDS:
                 break
             last += 1
         return range(first, last)

@@ -10,6 +10,7 @@ from meetscope.indexing.answers.wording import clauses_in, cues
 from meetscope.indexing.queries.query import Query
 from meetscope.indexing.search import Search
 from meetscope.indexing.sentences import Sentence
+from meetscope.language.fillers import CUT, punctuated, without_run_up
 from meetscope.language.tokens import content_terms
 from meetscope.meeting.record import Floats
 from meetscope.results import TextKind
@@ -35,13 +36,14 @@ class Quotation:
 
     @classmethod
     def of(cls, entry: Entry, run: Sequence[Sentence], most_words: int) -> "Quotation":
-        text = " ".join(sentence.text for sentence in run)
+        words = " ".join(sentence.quoted for sentence in run).split()
+        text = punctuated(without_run_up(words) or words)
         return cls(
             entry,
             start=run[0].start,
             end=run[-1].end,
             speaker=run[0].speaker,
-            text=shortened(text, most_words, is_whole=run[-1].is_whole),
+            text=shortened(text, most_words),
         )
 
 
@@ -96,7 +98,7 @@ def best_run(
 ) -> list[Sentence]:
     """One speaker's sentences in a row. `chances` are that a sentence's terms are the answer's."""
     sentences = around.sentences
-    words = [len(sentence.text.split()) for sentence in sentences]
+    words = [len(sentence.quoted.split()) for sentence in sentences]
     worth = chances * list(map(len, around.terms))
     gains = worth - _COST_OF_A_WORD * worth.sum() / max(sum(words), 1) * np.array(words)
     best, best_gain = range(0), -np.inf
@@ -117,8 +119,6 @@ def best_run(
     return [sentences[n] for n in best]
 
 
-def shortened(text: str, most_words: int, *, is_whole: bool = True) -> str:
+def shortened(text: str, most_words: int) -> str:
     words = text.split()
-    if is_whole and len(words) <= most_words:
-        return " ".join(words)
-    return " ".join(words[:most_words]).rstrip(",;:….") + "…"
+    return " ".join([*words[: most_words - 1], CUT] if len(words) > most_words else words)

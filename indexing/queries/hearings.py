@@ -14,13 +14,14 @@ from rapidfuzz.distance import OSA, JaroWinkler
 
 from meetscope.indexing.caches import Caches
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
+from meetscope.indexing.queries.people import People
 from meetscope.indexing.queries.query import StandIn, Words, forms_of
 from meetscope.indexing.queries.sounds import Lexicon, closeness, likeness, sound_of
 from meetscope.indexing.weights import shipped
+from meetscope.indexing.wordings import Totals
 from meetscope.language.frequency import commonness
-from meetscope.language.tokens import STOP_WORDS, search_words
+from meetscope.language.tokens import STOP_WORDS
 from meetscope.meeting.record import Floats, Ints
-from meetscope.storage.catalogue import Catalogue
 
 EVERYDAY = 0.7
 """Commonness. A word that is used five times in a million is known to any recogniser."""
@@ -50,8 +51,8 @@ class Cases:
 
 
 class Hearings:
-    def __init__(self, catalogue: Catalogue, caches: Caches, languages: Sequence[str]) -> None:
-        self._catalogue, self._caches, self._index = catalogue, caches, caches.index
+    def __init__(self, caches: Caches, people: People, languages: Sequence[str]) -> None:
+        self._caches, self._index, self._people = caches, caches.index, people
         self._languages, self._verdicts = languages, caches.verdicts()
         self.weights = shipped().hearings
         self._learnt = lru_cache(maxsize=1024)(self._learn)
@@ -61,7 +62,7 @@ class Hearings:
         verdicts = self._verdicts.get(typed, {})
         found = self._learnt(typed[0]) if effort >= Effort.LEARN else []
         may_guess = effort is Effort.GUESS
-        if may_guess and not found and not self._is_said(typed) and not self.is_everyday(typed):
+        if may_guess and not found and not self.is_said(typed) and not self.is_everyday(typed):
             found = [
                 StandIn(typed, heard, "sound")
                 for heard in self.sound_alikes(typed, _SURE)
@@ -75,7 +76,11 @@ class Hearings:
     def sound_alikes(self, typed: Words, least: float = _POSSIBLE) -> list[Words]:
         """What the archive really holds that could be these words, misheard. The closest first."""
         word, judged = "".join(typed), self._verdicts.get(typed, {})
-        close = [heard for heard in self._candidates(typed) if closeness(word, heard) >= least]
+        close = [
+            heard
+            for heard in self._candidates(typed)
+            if closeness(word, heard) >= least and STOP_WORDS.isdisjoint(heard)
+        ]
         by_form = {forms_of(heard, self._languages): heard for heard in reversed(close)}
         return [h for h in close if h in by_form.values() and h not in judged][:5]
 
@@ -105,8 +110,8 @@ class Hearings:
         def share(flags: np.typing.NDArray[np.bool_], usual: float) -> Floats:
             return np.asarray((np.bincount(which, flags, len(heard)) + 2 * usual) / (count + 2))
 
-        by_chance = min(len(np.unique(written // _NEAR)) * 2 * _NEAR / self._slots, 0.9)
-        in_meetings = len(meetings) / len(self._catalogue)
+        by_chance = min(len(np.unique(written // _NEAR)) * 2 * _NEAR / self._totals.slots, 0.9)
+        in_meetings = len(meetings) / self._totals.meetings
         of_pairs = self._of_spellings(name, heard) | {
             "times heard": np.log1p(count),
             "heard more than written": np.maximum(np.log((count + 1) / (len(written) + 1)), 0),
@@ -169,6 +174,7 @@ class Hearings:
                 "commonness": min(commonness(one, self._languages) for one in words),
                 "commonness of the name": commonness(name, self._languages),
                 "typed itself": np.sqrt(typed / (said + typed + 1)),
+                "is someone's name": word in self._people.by_word,
                 "times typed itself": np.log1p(typed),
                 "slips": OSA.distance(word, name),
                 "slips in sound": OSA.distance(sound, sound_of(name)),
@@ -185,35 +191,25 @@ class Hearings:
         return [
             heard
             for heard in self.lexicon.sound_alikes("".join(typed))
-            if all(map(own.isdisjoint, forms_of(heard, self._languages))) and self._is_said(heard)
+            if all(map(own.isdisjoint, forms_of(heard, self._languages))) and self.is_said(heard)
         ]
 
     def _written_keys(self, name: str) -> Ints:
         """Where it is typed, and where someone who is called that takes the floor."""
         typed = self._index.keys_typing(forms_of([name], self._languages), _MOST_KEYS)
-        speaking = self._index.keys_spoken_by(self.bearers.get(name, []), _MOST_KEYS)
+        speaking = self._index.keys_spoken_by(self._people.by_word.get(name, []), _MOST_KEYS)
         return np.union1d(typed, speaking[~np.isin(speaking - 1, speaking)])
 
-    def _is_said(self, words: Words) -> bool:
+    def is_said(self, words: Words) -> bool:
         return any(map(self._index.form_count, forms_of(words, self._languages)))
 
     def is_everyday(self, words: Words) -> bool:
-        """Two words in a row are no everyday thing, unless one is a function word."""
-        if len(words) > 1:
-            return not STOP_WORDS.isdisjoint(words)
-        return commonness(words[0], self._languages) >= EVERYDAY
+        """Two words in a row are no everyday thing."""
+        return len(words) == 1 and commonness(words[0], self._languages) >= EVERYDAY
 
     @cached_property
-    def bearers(self) -> dict[str, list[str]]:
-        bearers: dict[str, list[str]] = {}
-        for person in self._catalogue.people:
-            for word in search_words(person):
-                bearers.setdefault(word, []).append(person)
-        return bearers
-
-    @cached_property
-    def _slots(self) -> int:
-        return max(self._caches.wordings.totals().slots, 1)
+    def _totals(self) -> Totals:
+        return self._caches.wordings.totals()
 
 
 def _is_near(keys: Ints, others: Ints) -> np.typing.NDArray[np.bool_]:

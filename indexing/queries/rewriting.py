@@ -1,6 +1,5 @@
 """Fitting a query to what an archive holds: its people, its spellings, and what it misheard."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -9,20 +8,19 @@ from meetscope.choices import Mode
 from meetscope.indexing.caches import Caches
 from meetscope.indexing.queries.expansion import Glossary, Widening, expand, respacings, synonyms
 from meetscope.indexing.queries.hearings import Effort, Hearings
-from meetscope.indexing.queries.intent import ABOUT_A_PERSON
+from meetscope.indexing.queries.people import People
 from meetscope.indexing.queries.query import (
     Clause,
     Query,
     StandIn,
     Words,
     forms_of,
-    parse_query,
     with_alternatives_joined,
 )
 from meetscope.indexing.request import Request
 from meetscope.language import numbers
 from meetscope.language.detection import ENGLISH
-from meetscope.language.tokens import STOP_WORDS, is_unspaced, plain, search_words, tokens
+from meetscope.language.tokens import is_unspaced, plain
 from meetscope.storage.catalogue import Catalogue
 
 SHORT = 4
@@ -33,16 +31,18 @@ _TELLING_DIGITS = 3
 
 class QueryRewriter:
     def __init__(self, catalogue: Catalogue, caches: Caches, glossary: Glossary) -> None:
-        self._catalogue, self._caches, self._index = catalogue, caches, caches.index
+        self._caches, self._index = caches, caches.index
         spoken = Counter(entry.language for entry in catalogue)
         self._languages = [language for language, _ in spoken.most_common()] or [ENGLISH]
         self._synonyms = synonyms(glossary)
         self._spellings = lru_cache(maxsize=4096)(self._look_up_spellings)
-        self.hearings = Hearings(catalogue, caches, self._languages)
+        self.people = People(catalogue.people)
+        self.hearings = Hearings(caches, self.people, self._languages)
 
     def rewrite(self, request: Request, *, is_thorough: bool = False) -> Query:
         """Learning a name takes longer than a search, so a long query has it only if thorough."""
-        query = self._with_identifiers_whole(self._parsed(request))
+        query = self.people.parse(request.text, request.speaker, self._languages)
+        query = self._with_identifiers_whole(query)
         unknown = [clause for clause in query.content if not self._index.excerpt_count(clause)]
         # Pairs of characters that nobody says mostly straddle two words, and are no loss.
         if len(unknown) < len(query.content):
@@ -59,59 +59,24 @@ class QueryRewriter:
             effort = Effort.GUESS if is_short else Effort.LEARN if is_thorough else Effort.RECALL
             heard = {clause: self._with_stand_ins(clause, effort) for clause in query.content}
             query = replace(query, clauses=tuple(heard.get(c, c) for c in query.clauses))
-        query = replace(query, named=self._named_in(query.text))
         return with_alternatives_joined(self._with_identifiers_required(query))
 
+    def is_said(self, clause: Clause) -> bool:
+        """As it was typed, anywhere in the archive."""
+        return any(map(self._index.form_count, clause.forms))
+
     def unsaid(self, query: Query) -> list[Clause]:
-        """What nobody in the archive says, as it was typed."""
-        return [c for c in query.content if not any(map(self._index.form_count, c.forms))]
+        return [clause for clause in query.content if not self.is_said(clause)]
 
     def offers(self, clause: Clause) -> list[Words]:
         """What sounds like it, unless it is an everyday word that is said."""
-        is_said = any(map(self._index.form_count, clause.forms))
-        is_plain = is_said and self.hearings.is_everyday(clause.words)
+        is_plain = self.is_said(clause) and self.hearings.is_everyday(clause.words)
         return [] if is_plain else self.hearings.sound_alikes(clause.words)
 
     def spelling(self, query: Query) -> dict[str, str]:
         """A correction for each word that nobody says or types, where there is a near one."""
         words = [word for clause in self.unsaid(query) for word in clause.words][:10]
         return {w: near for w in words if (near := self.hearings.lexicon.correction(w))}
-
-    def _parsed(self, request: Request) -> Query:
-        """In `what did Ana say about`, Ana is a speaker if she can be, and else one of the words."""
-        whole = parse_query(request.text, self._languages)
-        chosen = (request.speaker,) if request.speaker else ()
-        if not (frame := ABOUT_A_PERSON.match(request.text[:10_000])):
-            return replace(whole, speakers=chosen)
-        who, subject = frame["who"].strip(), request.text[frame.end() :]
-        named = self._called(who, chosen or tuple(self._catalogue.people))
-        is_speaker = named or (chosen and who[0].isupper())
-        query = parse_query(subject if is_speaker else f"{who} {subject}", self._languages)
-        is_unknown = not named and not chosen and who[0].isupper() and who.lower() not in STOP_WORDS
-        unclear = who if len(named) > 1 or is_unknown else ""
-        return replace(query, speakers=chosen or named, intent=whole.intent, unclear_name=unclear)
-
-    def _called(self, who: str, people: tuple[str, ...]) -> tuple[str, ...]:
-        wanted = set(tokens(who))
-        if STOP_WORDS.issuperset(wanted) and not who.istitle():
-            return ()
-        # What follows a name in brackets or after a bar is a team.
-        own = {name: set(tokens(re.split(r"[(\[|]", name)[0] or name)) for name in people}
-        return tuple(name for name in people if wanted and wanted <= own[name])
-
-    def _named_in(self, text: str) -> tuple[str, ...]:
-        """Those whose name or team has a word that starts as a capitalised word of the text does."""
-        capitalised = (word for word in text.split()[:40] if word[:1].isupper())
-        words = [
-            w
-            for word in capitalised
-            for w in search_words(word)
-            if len(w) > 2 and w not in STOP_WORDS
-        ]
-        bearers = self.hearings.bearers.items()
-        return tuple(
-            {p: None for name, people in bearers if name.startswith(tuple(words)) for p in people}
-        )
 
     def _with_identifiers_whole(self, query: Query) -> Query:
         """`EIP 7904` is one term, if it is typed so or if the archive numbers such things."""
@@ -136,12 +101,9 @@ class QueryRewriter:
         """Nothing but an identifier is like it, so meaning cannot make up for one."""
         if query.intent.is_question or len(query.content) > SHORT:
             return query
-        is_alone = all(clause.is_identifier for clause in query.content)
 
         def is_required(clause: Clause) -> bool:
-            is_needed = (
-                len(query.content) == 1 if is_alone else not self._index.excerpt_count(clause)
-            )
+            is_needed = len(query.content) == 1 or not self._index.excerpt_count(clause)
             return clause.is_required or (clause.is_identifier and is_needed)
 
         clauses = (replace(clause, is_required=is_required(clause)) for clause in query.clauses)
@@ -152,13 +114,18 @@ class QueryRewriter:
         if not clause.is_identifier:
             found = self.hearings.stand_ins(words, effort) if len(words) == 1 else []
         elif words[-1].isdecimal() and len(words[-1]) >= _TELLING_DIGITS and words[-2].isalpha():
-            found = [StandIn(words, words[-1:], "number")]
+            is_known = self._index.excerpt_count(clause) or len(
+                self._index.keys_typing(clause.forms, 1)
+            )
+            found = [StandIn(words, words[-1:], "number")] if is_known else []
         else:
             found = [
                 replace(one, typed=words, heard=one.heard + words[1:], keys=None)
                 for one in self.hearings.stand_ins(words[:1], min(effort, Effort.LEARN))
             ]
-        return clause.or_heard_as(found, self._languages)
+        return clause.or_heard_as(
+            (one for one in found if self.hearings.is_said(one.heard)), self._languages
+        )
 
     def _from_the_glossary(self, words: Words) -> Widening | None:
         found = [StandIn(words, other, "glossary") for other in self._synonyms.get(words, ())]

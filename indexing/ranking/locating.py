@@ -1,87 +1,25 @@
 """Where exactly, within a stretch that has been ranked, the query is said and playing should start."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
-from meetscope.indexing.concordance import OPENS_UTTERANCE, SLOT_MS, Concordance
+from meetscope.indexing.concordance import SLOT_MS, Concordance
 from meetscope.indexing.hits import Hit
 from meetscope.indexing.mentions import EXCLUDING_MS, Mention
-from meetscope.indexing.queries.phrases import SAID, Matches, Phrases
+from meetscope.indexing.queries.phrases import SAID, Phrases
 from meetscope.indexing.queries.query import Clause, Query
 from meetscope.indexing.ranking import snippets
+from meetscope.indexing.ranking.extract import NEAR_MS, Extract, Match
 from meetscope.indexing.sentences import Sentences
-from meetscope.meeting.record import Timing
 from meetscope.results import Snippet
 from meetscope.storage.catalogue import Entry
 
-_NEAR_MS = 12_000
-_SNIPPET_BEFORE, _SNIPPET_AFTER = 10, 28
+_SNIPPET_AFTER = 28
+_AFTER_A_QUESTION = 50
+"""The answer mostly follows the question's words."""
 _CONTEXT_BEFORE, _CONTEXT_AFTER = 20, 40
 _LOOK_BACK = 40
 """Rows in which to find a place to start playing."""
-
-
-class Match(NamedTuple):
-    row: int
-    length: int
-    clause: int
-    stand_in: int
-
-
-@dataclass(slots=True)
-class _Passage:
-    """Some rows of a concordance. Rows count from its `first`."""
-
-    concordance: Concordance
-    first: int
-    starts: list[int]
-    opens: list[int]
-
-    @classmethod
-    def of(cls, concordance: Concordance, first: int, last: int) -> "_Passage":
-        rows = concordance.rows[max(first, 0) : last]
-        return cls(concordance, max(first, 0), rows["start"].tolist(), rows["opens"].tolist())
-
-    def matches(self, found: Matches) -> list[Match]:
-        """Those of the meeting's that lie here."""
-        low, high = found["row"].searchsorted([self.first, self.first + len(self.starts)])
-        return [
-            Match(row - self.first, length, clause, stand_in)
-            for _, row, length, _, clause, stand_in in found[low:high].tolist()
-        ]
-
-    def shown_around(self, anchor: int) -> range:
-        """From the start of its sentence, if that is near, and not past a long silence."""
-        earliest, latest = (
-            max(anchor - _SNIPPET_BEFORE, 0),
-            min(anchor + _SNIPPET_AFTER, len(self.starts)),
-        )
-        begin = next((row for row in range(anchor, earliest, -1) if self.opens[row]), earliest)
-        silences = (
-            row
-            for row in range(anchor + 1, latest)
-            if self.starts[row] - self.starts[row - 1] > _NEAR_MS
-        )
-        return range(begin, next(silences, latest))
-
-    def time_to_play(self, anchor: int, timing: Timing) -> float:
-        """Just before the words. Where their times are only estimates, at a time that is known."""
-        starts, opens, has_word_times = self.starts, self.opens, timing is Timing.WORDS
-        lead = 800 if has_word_times else 10_000
-        row = sentence = anchor
-        while (
-            row > 0 and opens[row] != OPENS_UTTERANCE and starts[anchor] - starts[row - 1] <= lead
-        ):
-            if has_word_times and opens[row]:
-                break
-            row -= 1
-            if opens[row] and not opens[sentence]:
-                sentence = row
-        if not has_word_times and opens[row] != OPENS_UTTERANCE:
-            row = sentence if opens[sentence] else (row + anchor) // 2
-        return starts[row] / 1000
 
 
 class Locator:
@@ -91,6 +29,7 @@ class Locator:
         """`verbatim` are the words, unstemmed, for which the hits were ranked first, if any were."""
         self.query, self._verbatim = query, verbatim
         self._weights = [weights.get(clause, 0.0) for clause in query.clauses]
+        self._after = _AFTER_A_QUESTION if query.intent.is_question else _SNIPPET_AFTER
         self._total = sum(weights.values()) or 1.0
         self._distinct = [query.clauses.index(clause) for clause in query.clauses]
         wanted, unwanted = Phrases(query.clauses, query.speakers), Phrases(query.excluded)
@@ -99,9 +38,7 @@ class Locator:
 
     def marks(self, concordance: Concordance) -> list[tuple[int, int]]:
         """Where the query's content words stand in the meeting's text."""
-        found = _Passage.of(concordance, 0, len(concordance.rows)).matches(
-            self._wanted(concordance)
-        )
+        found = Extract.of(concordance, 0, len(concordance.rows)).matches(self._wanted(concordance))
         rows = concordance.rows[sorted(self._marked_rows(found))]
         return [(at, at + size) for at, size in rows[["at", "size"]].tolist()]
 
@@ -111,7 +48,7 @@ class Locator:
         if not (heard := sentences.between(time - _CONTEXT_BEFORE, time + _CONTEXT_AFTER)):
             return []
         shown = range(sentences[heard[0]].rows.start, sentences[heard[-1]].rows.stop)
-        found = _Passage.of(concordance, shown.start, shown.stop).matches(self._wanted(concordance))
+        found = Extract.of(concordance, shown.start, shown.stop).matches(self._wanted(concordance))
         return snippets.of_talk(
             concordance, shown, [shown.start + n for n in self._marked_rows(found)]
         )
@@ -120,17 +57,17 @@ class Locator:
         """None if the words there are not the speaker's, or stand next to an excluded word."""
         low, high = concordance.span(slots.start, slots.stop - 1)
         # A margin lets a phrase or a snippet run over the edge.
-        passage = _Passage.of(concordance, low - _LOOK_BACK, high + _SNIPPET_AFTER)
-        found = passage.matches(self._wanted(concordance))
-        inside = [match for match in found if passage.starts[match.row] // SLOT_MS in slots]
+        extract = Extract.of(concordance, low - _LOOK_BACK, high + self._after)
+        found = extract.matches(self._wanted(concordance))
+        inside = [match for match in found if extract.starts[match.row] // SLOT_MS in slots]
         content = [match for match in inside if self._weights[match.clause]]
         if content:
-            anchor: int | None = self._anchor(passage, found, inside, self._coverage(content))
+            anchor: int | None = self._anchor(extract, found, inside, self._coverage(content))
         else:
-            anchor = self._weightiest_sentence(passage, range(low, high), slots)
-        if anchor is None or self._is_near_an_exclusion(passage, anchor):
+            anchor = self._weightiest_sentence(extract, range(low, high), slots)
+        if anchor is None or self._is_near_an_exclusion(extract, anchor):
             return None
-        return self._described(entry, passage, anchor, content, score)
+        return self._described(entry, extract, anchor, content, score)
 
     def hits_at(
         self, entry: Entry, concordance: Concordance, mentions: Sequence[Mention]
@@ -140,23 +77,29 @@ class Locator:
         for mention in mentions:
             if mention.row < shown_to:
                 continue
-            last = mention.last_row + _SNIPPET_AFTER
-            passage = _Passage.of(concordance, mention.row - _LOOK_BACK, last)
-            anchor = mention.row - passage.first
-            shown_to = max(passage.first + passage.shown_around(anchor).stop, mention.last_row + 1)
+            last = mention.last_row + self._after
+            extract = Extract.of(concordance, mention.row - _LOOK_BACK, last)
+            anchor = mention.row - extract.first
+            shown_to = max(
+                extract.first + extract.shown_around(anchor, self._after).stop, mention.last_row + 1
+            )
             content = [
                 match
-                for match in passage.matches(self._wanted(concordance))
-                if self._weights[match.clause] and anchor <= match.row < shown_to - passage.first
+                for match in extract.matches(self._wanted(concordance))
+                if self._weights[match.clause] and anchor <= match.row < shown_to - extract.first
             ]
-            yield self._described(entry, passage, anchor, content, score=1.0)
+            yield self._described(entry, extract, anchor, content, score=1.0)
 
     def _described(
-        self, entry: Entry, passage: _Passage, anchor: int, content: list[Match], score: float
+        self, entry: Entry, extract: Extract, anchor: int, content: list[Match], score: float
     ) -> Hit:
-        concordance, first, shown = passage.concordance, passage.first, passage.shown_around(anchor)
+        concordance, first, shown = (
+            extract.concordance,
+            extract.first,
+            extract.shown_around(anchor, self._after),
+        )
         last = max(shown[-1], content[-1].row if content else 0)
-        marked = self._marked_rows(passage.matches(self._wanted(concordance)))
+        marked = self._marked_rows(extract.matches(self._wanted(concordance)))
         said = {match.clause for match in content if match.stand_in == SAID}
         heard = (
             " ".join(self.query.clauses[match.clause].stand_ins[match.stand_in][1].heard)
@@ -165,8 +108,8 @@ class Locator:
         )
         return Hit(
             entry,
-            start=passage.time_to_play(anchor, entry.timing),
-            time=passage.starts[anchor] / 1000,
+            start=extract.time_to_play(anchor, entry.timing),
+            time=extract.starts[anchor] / 1000,
             end=int(concordance.rows["end"][first + anchor : first + last + 1].max()) / 1000,
             score=score,
             snippets=snippets.of_talk(
@@ -182,12 +125,12 @@ class Locator:
         return sum(self._weights[clause] for clause in {m.clause for m in content}) / self._total
 
     def _anchor(
-        self, passage: _Passage, found: list[Match], inside: list[Match], coverage: float
+        self, extract: Extract, found: list[Match], inside: list[Match], coverage: float
     ) -> int:
         """The row where the matching talk starts: the query as typed, or in order, or densest."""
         for match in inside if self._verbatim else ():
-            row = passage.first + match.row
-            if tuple(passage.concordance.words(row, row + len(self._verbatim))) == self._verbatim:
+            row = extract.first + match.row
+            if tuple(extract.concordance.words(row, row + len(self._verbatim))) == self._verbatim:
                 return match.row
         clauses = self._distinct
         for n, match in enumerate(found) if len(clauses) > 1 and coverage > 0.999 else ():
@@ -196,29 +139,29 @@ class Locator:
             if is_in_order and run[-1].row - match.row < sum(m.length for m in run):
                 return match.row
         content = [match for match in inside if self._weights[match.clause]]
-        densities = self._densities(content, [passage.starts[match.row] for match in content])
+        densities = self._densities(content, [extract.starts[match.row] for match in content])
         enough = 0.8 * max(densities)
         return next(
             m.row for m, density in zip(content, densities, strict=True) if density >= enough
         )
 
-    def _weightiest_sentence(self, passage: _Passage, within: range, slots: range) -> int | None:
+    def _weightiest_sentence(self, extract: Extract, within: range, slots: range) -> int | None:
         """For a match by meaning: the start of the sentence there with the most long words."""
-        rows = passage.concordance.rows[within.start : within.stop]
+        rows = extract.concordance.rows[within.start : within.stop]
         opens = [row for row, kind in enumerate(rows["opens"].tolist()) if kind or row == 0]
         candidates = [
             (int((rows["size"][row:after] > 4).sum()), -row)
             for row, after in zip(opens, [*opens[1:], len(rows)], strict=False)
             if rows["start"][row] // SLOT_MS in slots
-            and self._is_speaker(passage.concordance, within.start + row)
+            and self._is_speaker(extract.concordance, within.start + row)
         ]
-        return within.start - max(candidates)[1] - passage.first if candidates else None
+        return within.start - max(candidates)[1] - extract.first if candidates else None
 
-    def _is_near_an_exclusion(self, passage: _Passage, anchor: int) -> bool:
+    def _is_near_an_exclusion(self, extract: Extract, anchor: int) -> bool:
         if not self.query.excluded:
             return False
-        times = self._unwanted(passage.concordance)
-        return bool((abs(times - passage.starts[anchor]) < EXCLUDING_MS).any())
+        times = self._unwanted(extract.concordance)
+        return bool((abs(times - extract.starts[anchor]) < EXCLUDING_MS).any())
 
     def _marked_rows(self, matches: list[Match]) -> set[int]:
         content = (match for match in matches if self._weights[match.clause])
@@ -235,7 +178,7 @@ class Locator:
                 row, _, clause, _ = matches[other]
                 if row - opening >= _SNIPPET_AFTER:
                     break
-                if abs(starts[other] - starts[first]) < _NEAR_MS:
+                if abs(starts[other] - starts[first]) < NEAR_MS:
                     near[clause] = self._weights[clause]
             densities.append(sum(near.values()))
         return densities

@@ -19,7 +19,9 @@ def offers(search: Search, text: str, query: Query, address: Address) -> list[Vi
     if len(query.content) > SHORT:
         return found
     rewriter = search.rewriter
-    if unsaid := [as_typed(clause.words, text) for clause in rewriter.unsaid(query)]:
+    if unsaid := [
+        as_typed(clause.words, text) for clause in rewriter.unsaid(query) if not clause.stand_ins
+    ]:
         found.append(
             offer(f"Nobody says {' or '.join(f'“{one}”' for one in unsaid)}.", {}, address)
         )
@@ -68,7 +70,13 @@ def _hearings(
 
     typed = as_typed(clause.words, text)
     if taken := list(dict.fromkeys(one for _, one in clause.stand_ins)):
-        yield {"label": f"“{typed}” is also heard as", "links": list(map(chip, taken))}
+        is_said = search.rewriter.is_said(clause)
+        label = (
+            f"“{typed}” is also heard as"
+            if is_said
+            else f"No transcript has “{typed}”. It is heard as"
+        )
+        yield {"label": label, "links": list(map(chip, taken))}
     elif is_alone and not clause.is_required and (alikes := search.rewriter.offers(clause)):
         links = [chip(StandIn(clause.words, heard, "sound")) for heard in alikes]
         yield {"label": f"Not counted, but sounds like “{typed}”:", "links": links}

@@ -36,9 +36,7 @@ def test_counts_context_verdicts_and_prose(page, model_server, app, archive, tmp
     meeting_with(archive, tmp_path, *["The field is dry."] * 30, name="Field 2026-04-06")
     archive.edit("Supply", url="https://youtu.be/invented")
     page.goto(f"{app}/?q=Quorva")
-    expect(
-        page.get_by_text("Said 1 time, in 1 of 2 meetings. Heard as something else 5 times, in 1.")
-    ).to_be_visible()
+    expect(page.get_by_text("Heard as something else 5 times, in 1 of 2 meetings.")).to_be_visible()
     page.get_by_role("button", name="Show all").click()
     expect(page.get_by_text("Heard as “korva”")).to_have_count(5)
     row = page.locator(".hit-row").nth(1)
@@ -50,7 +48,7 @@ def test_counts_context_verdicts_and_prose(page, model_server, app, archive, tmp
     page.get_by_role("button", name="No, “korva” is never").click()
     expect(page.get_by_text("Said 1 time, in 1 of 2 meetings.", exact=True)).to_be_visible()
     page.get_by_role("button", name="Undo").click()
-    expect(page.get_by_text("Heard as something else 5 times, in 1.")).to_be_visible()
+    expect(page.get_by_text("Heard as something else 5 times, in 1 of 2 meetings.")).to_be_visible()
 
     model_server.pieces = ["Quorva is late because of the strike ", "<img src=x> **strike** [1]"]
     search(page, "Why is Quorva late?")
