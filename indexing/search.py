@@ -73,8 +73,7 @@ class Search:
         return self.locator(query).marks(concordance) if concordance else []
 
     def context(self, entry: Entry, query: Query, time: float) -> list[Snippet]:
-        concordance = self.caches.wordings.concordance(entry)
-        return self.locator(query).context(concordance, time) if concordance else []
+        return self.locator(query).context(self.sentences(entry.number), time)
 
     def like_moment(self, entry: Entry, time: float, request: Request) -> list[Hit]:
         """Other moments that are about the same thing."""
@@ -103,7 +102,7 @@ class Search:
     def _sentences(self, number: int) -> Sentences:
         if not (candidate := self.ranker.candidate(number)):
             raise MeetscopeError("That meeting is still being indexed.")
-        return Sentences(candidate.concordance)
+        return Sentences(candidate.concordance, self.catalogue.by_number[number].language)
 
     def _best(self, request: Request, query: Query) -> list[Hit]:
         if request.mode is Mode.KEYWORD:

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from meetscope.indexing.concordance import OPENS_UTTERANCE, Concordance
+from meetscope.language.detection import ENGLISH
 from meetscope.language.fillers import punctuated, with_cuts, without_fillers
 from meetscope.language.tokens import SENTENCE_ENDS
 from meetscope.meeting.record import Ints
@@ -24,6 +25,7 @@ class Sentence:
     end: float
     speaker: str | None
     written: str
+    language: str
     is_whole: bool
 
     @cached_property
@@ -33,11 +35,12 @@ class Sentence:
     @cached_property
     def quoted(self) -> str:
         """Without its padding and false starts too."""
-        return punctuated(with_cuts(self.text))
+        return punctuated(with_cuts(self.text)) if self.language == ENGLISH else self.text
 
 
 class Sentences:
-    def __init__(self, concordance: Concordance) -> None:
+    def __init__(self, concordance: Concordance, language: str) -> None:
+        self._language = language
         self.concordance, self._rows = concordance, concordance.rows
         self._edges = np.array([*self._firsts(), len(self._rows)])
         self._starts = np.maximum.accumulate(self._rows["start"][self._edges[:-1]]) / 1000
@@ -75,6 +78,7 @@ class Sentences:
             end=int(rows["end"].max()) / 1000,
             speaker=self.concordance.speakers[speaker] if speaker >= 0 else None,
             written=written,
+            language=self._language,
             is_whole=_is_ended(written),
         )
 

@@ -55,15 +55,8 @@ def gather(
     if not (found := [*talk, *_of_asides(search, request, query)]):
         return None
     idf = np.array(list(map(search.ranker.idf, query.content))) / search.ranker.highest_idf
-    is_in, is_around = (
-        np.vstack(
-            [
-                clauses_in(query, [text], one.entry.language)
-                for one, text in zip(found, texts, strict=True)
-            ]
-        )
-        for texts in ([one.text for one in found], [one.around for one in found])
-    )
+    is_in = np.vstack([clauses_in(query, [one.text], one.entry.language) for one in found])
+    is_around = np.vstack([clauses_in(query, [one.around], one.entry.language) for one in found])
     coverage, is_aside = is_in @ idf / idf.sum(), np.arange(len(found)) >= len(talk)
     intent, said = query.intent, cues([one.text for one in found])
     days = np.array([one.entry.day.toordinal() for one in found])
@@ -82,7 +75,7 @@ def gather(
         "gives the decision": said["decides"] * intent.wants_decision,
         "superseded": (days[:, None] < days).mean(axis=1) * intent.wants_latest,
     }
-    is_english = is_latin(query.text) and all(one.entry.language == ENGLISH for one in found[:1])
+    is_english = is_latin(query.text) and found[0].entry.language == ENGLISH
     if reranker and is_english:
         features |= _read_closely(found, reranker.scores(query.text, [one.text for one in found]))
     return Passages(query, found, features, idf, is_around, "answers it" in features)

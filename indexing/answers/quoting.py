@@ -10,6 +10,7 @@ from meetscope.indexing.answers.wording import clauses_in, cues
 from meetscope.indexing.queries.query import Query
 from meetscope.indexing.search import Search
 from meetscope.indexing.sentences import Sentence
+from meetscope.language.detection import ENGLISH
 from meetscope.language.fillers import CUT, punctuated, without_run_up
 from meetscope.language.tokens import content_terms
 from meetscope.meeting.record import Floats
@@ -37,13 +38,14 @@ class Quotation:
     @classmethod
     def of(cls, entry: Entry, run: Sequence[Sentence], most_words: int) -> "Quotation":
         words = " ".join(sentence.quoted for sentence in run).split()
-        text = punctuated(without_run_up(words) or words)
+        if entry.language == ENGLISH:
+            words = punctuated(without_run_up(words) or words).split()
         return cls(
             entry,
             start=run[0].start,
             end=run[-1].end,
             speaker=run[0].speaker,
-            text=shortened(text, most_words),
+            text=shortened(" ".join(words), most_words),
         )
 
 

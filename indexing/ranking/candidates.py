@@ -42,9 +42,10 @@ class Candidate:
     ) -> Self:
         """`place` runs from 0 for the archive's oldest meeting to 1 for its newest."""
         size = concordance.slot_count + GAP
-        slots, speaker = np.arange(size), concordance.rows["speaker"] + 1
-        voices = np.zeros((speaker.max(initial=0) + 1, size))
-        np.add.at(voices, (speaker, concordance.slot), 1)
+        slots, speaker = np.arange(size), concordance.rows["speaker"].astype(np.int64) + 1
+        cells = (len(concordance.speakers) + 1) * size
+        counts = np.bincount(size * speaker + concordance.slot, minlength=cells)
+        voices = counts.reshape(-1, size).astype(np.float32)
         terms = voices.sum(axis=0)
 
         def slots_of(times: list[float]) -> Floats:
@@ -70,7 +71,7 @@ class Candidate:
             "place in the archive": np.full(size, place),
             "long words": window(long_words, 1, 3) / (window(terms, 1, 3) + 1),
         }
-        by_name = dict(zip(concordance.speakers, voices[1:], strict=False))
+        by_name = dict(zip(concordance.speakers, voices[1:], strict=True))
         return cls(
             concordance, vectors, by_name, np.array([shape[name] for name in SHAPE], np.float32)
         )

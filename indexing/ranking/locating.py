@@ -42,9 +42,9 @@ class Locator:
         rows = concordance.rows[sorted(self._marked_rows(found))]
         return [(at, at + size) for at, size in rows[["at", "size"]].tolist()]
 
-    def context(self, concordance: Concordance, time: float) -> list[Snippet]:
+    def context(self, sentences: Sentences, time: float) -> list[Snippet]:
         """About a minute of talk, from a little before this time, in whole sentences."""
-        sentences = Sentences(concordance)
+        concordance = sentences.concordance
         if not (heard := sentences.between(time - _CONTEXT_BEFORE, time + _CONTEXT_AFTER)):
             return []
         shown = range(sentences[heard[0]].rows.start, sentences[heard[-1]].rows.stop)
