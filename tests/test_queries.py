@@ -190,6 +190,12 @@ def test_an_everyday_word_stands_for_a_name_only_in_its_company(archive, tmp_pat
     assert {one.title for one in archive.mentions("Spyral")} == {f"Ops {n}" for n in range(4)}
 
 
+def test_a_word_that_the_recogniser_knows_has_no_stand_ins(archive, tmp_path):
+    chat = [(2, "Karl", "is it encrypted?"), (62, "Noor", "all encrypted")]
+    meeting_with(archive, tmp_path, "It is encrypted.", "Then it is decrypted.", chat=chat)
+    assert counts(archive, "encrypted") == (1, 0)
+
+
 def test_a_verdict_on_a_pair_is_an_edit(garbled):
     edit = garbled.judge_hearing("Quorva", "Corva", is_so=False)
     assert (edit.description, counts(garbled, "Quorva")) == ("Rejected “corva” as “quorva”", (0, 3))

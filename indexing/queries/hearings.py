@@ -88,10 +88,14 @@ class Hearings:
         """None unless it is an unusual word that someone types or is called."""
         if not sound_of(name) or len(name) < 3 or self.is_everyday((name,)):
             return None
+        said = self._index.keys_saying((name,), self._languages, _MOST_KEYS)
+        # The recogniser knows a listed word that it writes in lower case, such as `encrypted`.
+        is_lower_case = 2 * len(self._index.keys_capitalising(name, _MOST_KEYS)) < len(said)
+        if is_lower_case and commonness(name, self._languages):
+            return None
         written = self._written_keys(name)
         if not len(written) or not (heard := self._candidates((name,))):
             return None
-        said = self._index.keys_saying((name,), self._languages, _MOST_KEYS)
         places = [self._index.keys_saying(words, self._languages, _MOST_KEYS) for words in heard]
         which, keys = np.repeat(range(len(heard)), list(map(len, places))), np.concatenate(places)
         is_capital = np.concatenate(
