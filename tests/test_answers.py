@@ -4,6 +4,7 @@ import pytest
 
 from meetscope import Archive, MeetscopeError
 from meetscope.indexing.answers import answering
+from meetscope.language.tokens import tokens
 from tests.helpers import add, meeting_with, run, run_json, vtt, write
 
 FILLER = [
@@ -124,8 +125,8 @@ def test_an_answer_is_short_and_only_what_was_said(sample, reranker, question):
     assert len(answer.answer.split()) < 100
     for one in (citation for citation in answer.citations if citation.kind == "talk"):
         lines = sample.read(one.meeting, one.start, one.end)
-        words = iter(" ".join(x.text for x in lines if x.speaker == one.speaker).split())
-        assert all(word in words for word in one.text.split()[:-1])
+        words = iter(tokens(" ".join(x.text for x in lines if x.speaker == one.speaker)))
+        assert all(word in words for word in tokens(one.text))
 
 
 def test_no_model_is_used_unless_one_is_named(farm, model_server, monkeypatch):
