@@ -13,7 +13,6 @@ from meetscope.indexing.keyword_index import KeywordIndex
 from meetscope.indexing.queries.query import Words, forms_of
 from meetscope.indexing.signs import SignIndex
 from meetscope.indexing.wordings import Wordings
-from meetscope.language.tokens import search_words
 from meetscope.storage import verdicts
 from meetscope.storage.analyses import Analyses
 from meetscope.storage.asides import asides_of
@@ -74,19 +73,10 @@ class Caches:
         """Leave no trace of removed meetings. Update first."""
         self._results.keep_only(self._store.catalogue().by_number)
         self.wordings.rewrite_vocabulary()
-        catalogue = self._store.catalogue()
-        named = {(word,) for person in catalogue.people for word in search_words(person)}
+        verdicts.erase_unheard(self._store, self.is_said)
 
-        def is_said(words: Words) -> bool:
-            return any(map(self.index.form_count, forms_of(words, catalogue.languages)))
-
-        def is_typed(words: Words) -> bool:
-            return (
-                words in named
-                or len(self.index.keys_typing(forms_of(words, catalogue.languages), 1)) > 0
-            )
-
-        verdicts.erase_unheard(self._store, is_said, is_typed)
+    def is_said(self, words: Words) -> bool:
+        return any(map(self.index.form_count, forms_of(words, self._store.catalogue().languages)))
 
     def verdicts(self) -> Verdicts:
         return verdicts.verdicts(self._store)

@@ -40,12 +40,13 @@ def show_quotations(archive: Archive, answer: Answer, heading: str, *, is_number
     component("answer", "lists")(data=data, key="answer")
 
 
-def show_prose(archive: Archive, source: object, drafts: Iterator[str]) -> None:
+def show_prose(archive: Archive, source: Answer, drafts: Iterator[str]) -> None:
     """`source` is what it is written from: a page that is drawn again does not ask again."""
-    written: dict[object, str] = st.session_state.setdefault("prose", {})
+    written: dict[Answer, str] = st.session_state.setdefault("prose", {})
     slot, model = st.empty(), archive.language_model
     assert model
-    label = f"Written by {model.name}, which may be wrong. The quotations below were sent to {model.host}."
+    sent = "Your question and the quotations" if source.question else "The quotations"
+    label = f"Written by {model.name}, which may be wrong. {sent} below were sent to {model.host}."
 
     def show(text: str) -> None:
         slot.html(

@@ -154,9 +154,9 @@ def _show_counts(archive: Archive, text: str, filters: SearchFilters) -> None:
 
 
 def _offer_to_undo(archive: Archive) -> None:
-    """The verdict on a pair that was just given for this query."""
+    """The verdict on a pair that was just given for this query, while it stands."""
     text, edit = st.session_state.get("judged", ("", None))
-    if not edit or text != st.query_params.get("q", "").strip():
+    if not edit or text != st.query_params.get("q", "").strip() or edit not in archive.history():
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         notice(f"{edit.description}.")

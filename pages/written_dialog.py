@@ -41,20 +41,19 @@ def _show_titles(meeting: MeetingInfo) -> None:
     notice(f"Written by {model.name}. Passages of each chapter are sent to {model.host}.")
     written = st.session_state.setdefault("written titles", {})
     for chapter in archive.chapters(meeting):
+        # By its words, so that a title does not outlive a trim or a correction.
+        said = tuple(line.text for line in archive.read(meeting, chapter.start, chapter.end))
         try:
-            if chapter.id not in written:
-                written[chapter.id] = archive.write_title(meeting, chapter)
+            title = written[said] = written.get(said) or archive.write_title(meeting, chapter)
         except MeetscopeError as error:
             return notice(str(error))
         with st.container(horizontal=True, vertical_alignment="center"):
             now = html.escape(f"{clock_text(chapter.start)} · now “{chapter.title}”")
-            st.html(
-                f'<p class="row"><bdi>{html.escape(written[chapter.id])}</bdi><small>{now}</small></p>'
-            )
+            st.html(f'<p class="row"><bdi>{html.escape(title)}</bdi><small>{now}</small></p>')
             is_used = can_edit() and st.button(
-                "Use", key=f"use {chapter.id}", disabled=chapter.title == written[chapter.id]
+                "Use", key=f"use {chapter.id}", disabled=chapter.title == title
             )
         if is_used:
             with making_a_change():
-                archive.rename_chapter(meeting, chapter.id, written[chapter.id])
+                archive.rename_chapter(meeting, chapter.id, title)
     return None

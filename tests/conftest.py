@@ -93,6 +93,7 @@ def model_server(monkeypatch):
             own.requests.append(
                 (self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
             )
+            own.headers = self.headers
             self.send_response(own.status)
             self.send_header("Content-Type", "text/event-stream")
             self.end_headers()

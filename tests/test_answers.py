@@ -1,5 +1,7 @@
 """Answers by quotation, and prose from a connected model, which here is a server of the test's own."""
 
+from dataclasses import replace
+
 import pytest
 
 from meetscope import Archive, MeetscopeError
@@ -161,6 +163,34 @@ def test_prose_streams_and_cites_only_what_was_sent(farm, model_server):
 
 
 @pytest.mark.parametrize(
+    ("reply", "kept"),
+    [
+        ("Sand wore the seal [1-3].", "Sand wore the seal [1] [2] [3]."),
+        ("Sand wore the seal [Passage 2, passage 7].", "Sand wore the seal [2]."),
+        ("Sand (12) wore the seal (passages 3 and 7).", "Sand (12) wore the seal [3]."),
+        ("Sand wore the seal (passage 7).", "Sand wore the seal."),
+        ("The user asks about a pump.</think>Sand wore the seal.", "Sand wore the seal."),
+    ],
+)
+def test_citations_and_thinking_are_read_however_they_are_put(farm, model_server, reply, kept):
+    model_server.pieces, answer = [reply], farm.ask(QUESTION)
+    assert list(farm.write_answer(replace(answer, citations=3 * answer.citations[:1]))) == [kept]
+
+
+def test_an_openai_account_is_not_told_to_another_server(farm, model_server, monkeypatch):
+    for name in ("API_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "invented-secret")
+    model_server.pieces = ["Sand wore the seal."]
+    list(farm.write_answer(farm.ask(QUESTION)))
+    assert "invented-secret" not in str(model_server.headers)
+
+
+@pytest.mark.parametrize("question", ["Why?", "What is it?", "Why did it?"])
+def test_a_question_about_nothing_has_no_answer(farm, question):
+    assert farm.ask(question).citations == ()
+
+
+@pytest.mark.parametrize(
     ("status", "pieces", "message"),
     [
         (500, [], "refused, with status 500"),
@@ -169,14 +199,14 @@ def test_prose_streams_and_cites_only_what_was_sent(farm, model_server):
         (200, [], "does not follow"),
         (200, ["Lorem ipsum dolor sit amet."], "does not follow"),
         (200, ["pump "] * 5000, "does not follow"),
-        (200, ["Sand", *[b": ping\n", 0.1] * 40], "took over 1 seconds"),
+        (200, ["Sand", *[b": ping\n", 0.1] * 40], "took over 0.5 seconds"),
     ],
 )
 def test_a_bad_server_is_an_error_that_names_the_cause(
     farm, model_server, monkeypatch, status, pieces, message
 ):
     model_server.status, model_server.pieces = status, pieces
-    monkeypatch.setenv("MEETSCOPE_LLM_SECONDS", "1" if "took" in message else "60")
+    monkeypatch.setenv("MEETSCOPE_LLM_SECONDS", "0.5" if "took" in message else "60")
     with pytest.raises(MeetscopeError, match=message):
         list(farm.write_answer(farm.ask(QUESTION)))
 

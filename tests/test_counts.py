@@ -11,7 +11,7 @@ from nltk.stem import PorterStemmer
 
 from meetscope import Archive
 from meetscope.results import SearchFilters
-from tests.helpers import add, find, hot_spots_of, record_of, vtt, write
+from tests.helpers import add, find, hot_spots_of, meeting_with, record_of, vtt, write
 
 PEOPLE = ("Ines Moreau", "Karl Brandt", "Noor Haddad")
 SAID = "pump pumps pumping water past part wedding we'd frost the of heater heaters pear".split()
@@ -113,6 +113,13 @@ def test_several_words_count_once_where_all_are_said_together(archive, tmp_path)
     assert [one.said for one in archive.mentions("water pump")] == [2]
     assert [one.said for one in archive.mentions("water OR pump")] == [7]
     assert [one.said for one in archive.mentions("pump -water")] == [2]
+
+
+@pytest.mark.parametrize(("query", "said"), [("phase two", 2), ("two crates", 1), ("shed two", 0)])
+def test_a_number_in_words_is_not_dropped(archive, tmp_path, query, said):
+    texts = "Phase two.", "Phase 2.", "The next phase.", "A shed.", "Some crates.", "Two crates."
+    meeting_with(archive, tmp_path, *texts)
+    assert sum(one.said for one in archive.mentions(query)) == said
 
 
 def test_hits_can_be_ordered_by_date(talk):

@@ -12,7 +12,9 @@ from meetscope.indexing.queries.query import Query
 from meetscope.indexing.request import Request
 from meetscope.indexing.search import Search
 from meetscope.indexing.weights import AnswerWeights, shipped
+from meetscope.language.detection import ENGLISH
 from meetscope.language.reranker import installed_reranker
+from meetscope.language.tokens import search_stop_words
 from meetscope.meeting.record import Floats
 
 MOST_WORDS, _MOST_QUOTATIONS = 99, 3
@@ -33,7 +35,7 @@ class Reply:
 
 def answer(search: Search, request: Request) -> Reply:
     query = search.rewriter.rewrite(request, is_thorough=True)
-    is_empty = not query.content or (request.meetings is not None and not request.meetings)
+    is_empty = not _has_a_subject(query) or (request.meetings is not None and not request.meetings)
     found = None if is_empty else gathering.gather(search, request, query, installed_reranker())
     if not found:
         return Reply(request.text, query, [])
@@ -57,6 +59,12 @@ def quote(search: Search, passages: Passages, weights: AnswerWeights) -> list[Qu
             quotations.append(replace(one, is_earlier=is_earlier))
             left -= len(one.text.split()) + len((one.speaker or "").split()) + is_earlier
     return quotations
+
+
+def _has_a_subject(query: Query) -> bool:
+    """`What is it?` is said everywhere, and answered nowhere."""
+    function_words = search_stop_words(ENGLISH)
+    return any(c.is_required or not function_words.issuperset(c.words) for c in query.content)
 
 
 def _leading(passages: Passages, chances: Floats) -> list[Passage]:

@@ -8,10 +8,18 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 from meetscope.indexing.queries.intent import Intent, intent_of
-from meetscope.language.tokens import is_unspaced, plain, search_stop_words, search_words, term_of
+from meetscope.language.tokens import (
+    NUMBER_WORDS,
+    is_unspaced,
+    plain,
+    search_stop_words,
+    search_words,
+    term_of,
+)
 from meetscope.meeting.assemble import tidy
 
 MAX_CLAUSES = 200
+_MOST_KEYWORDS = 4
 _LONGEST_QUERY_WITH_OPERATORS = 25
 """Anything longer is pasted prose, and its quotation marks demand nothing."""
 _PIECE = re.compile(
@@ -133,7 +141,7 @@ def parse_query(text: str, languages: Sequence[str]) -> Query:
             )
     text = " ".join(kept)
     intent = intent_of(text)
-    clauses = _with_content_marked(clauses[:MAX_CLAUSES], languages, intent.framing)
+    clauses = _with_content_marked(clauses[:MAX_CLAUSES], languages, intent)
     if len(clauses) > _LONGEST_QUERY_WITH_OPERATORS:
         clauses = [replace(clause, is_required=False) for clause in clauses]
     return Query(text, tuple(clauses), excluded=tuple(excluded[:MAX_CLAUSES]), intent=intent)
@@ -166,7 +174,7 @@ def _units(words: Words) -> Iterator[Words]:
 
 
 def _with_content_marked(
-    clauses: list[Clause], languages: Sequence[str], framing: frozenset[str]
+    clauses: list[Clause], languages: Sequence[str], intent: Intent
 ) -> list[Clause]:
     def evidence_for(language: str) -> int:
         count = sum(search_stop_words(language).issuperset(clause.words) for clause in clauses)
@@ -174,7 +182,9 @@ def _with_content_marked(
         return count + (language == languages[0])
 
     stop_words = search_stop_words(max(languages, key=evidence_for))
-    for ignored in (stop_words | framing, stop_words):
+    if len(clauses) <= _MOST_KEYWORDS and not intent.is_question:
+        stop_words -= NUMBER_WORDS  # `phase two` is not any phase
+    for ignored in (stop_words | intent.framing, stop_words):
         marked = [
             replace(c, is_content=c.is_required or not ignored.issuperset(c.words)) for c in clauses
         ]

@@ -141,7 +141,10 @@ class Editing(Opened):
 
     def judge_hearing(self, name: str, heard: str, *, is_so: bool) -> Edit | None:
         """Settle that these words in a transcript always stand for the name, or never do."""
-        return self._saved(lambda: verdicts.judge(self._store, name, heard, is_so=is_so))
+        is_said = self._indexed.search.caches.is_said
+        return self._saved(
+            lambda: verdicts.judge(self._store, name, heard, is_so=is_so, is_said=is_said)
+        )
 
     def forget_voice(self, name: str) -> None:
         """Erase a person's voice prints. That is no edit, and cannot be undone."""

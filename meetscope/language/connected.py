@@ -1,6 +1,7 @@
 """A language model on any OpenAI-compatible server, if the owner has named one. None is looked for."""
 
 import os
+import re
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -32,8 +33,8 @@ class ConnectedModel:
         url, name = (os.environ.get(one, "").strip() for one in (URL_VARIABLE, NAME_VARIABLE))
         if not url or not name:
             return None
-        seconds = os.environ.get(SECONDS_VARIABLE, "")
-        patience = float(seconds) if seconds.isdecimal() else cls.seconds
+        seconds = os.environ.get(SECONDS_VARIABLE, "").strip()
+        patience = float(seconds) if re.fullmatch(r"\d{1,6}(\.\d+)?", seconds) else cls.seconds
         return cls(
             url if "://" in url else f"http://{url}",
             name,
@@ -86,6 +87,8 @@ class ConnectedModel:
         # The text goes to this address alone: by no proxy, and after no redirect.
         transport = openai.DefaultHttpxClient(trust_env=False, follow_redirects=False)
         base = self.url if urlsplit(self.url).path.strip("/") else f"{self.url.rstrip('/')}/v1"
+        # The client would add these from the environment, where they are meant for OpenAI.
+        unsent = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
         with openai.OpenAI(
             base_url=base,
             api_key=self.key or "none",
@@ -102,6 +105,7 @@ class ConnectedModel:
                 max_tokens=most_tokens,
                 temperature=0,
                 stream=True,
+                extra_headers=unsent,
             ):
                 yield "".join(choice.delta.content or "" for choice in chunk.choices)
 

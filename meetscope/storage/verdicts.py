@@ -21,10 +21,14 @@ def verdicts(store: Store) -> Verdicts:
     return found
 
 
-def judge(store: Store, name: str, heard: str, *, is_so: bool) -> int | None:
+def judge(
+    store: Store, name: str, heard: str, *, is_so: bool, is_said: Callable[[Words], bool]
+) -> int | None:
     typed, said = search_words(name), search_words(heard)
-    if len(typed) != 1 or not said:
-        raise MeetscopeError("Give a name of one word, and the words that it was heard as.")
+    if len(typed) != 1 or said in ((), typed):
+        raise MeetscopeError("Give a name of one word, and the other words that it was heard as.")
+    if not is_said(said):
+        raise MeetscopeError(f"Nobody says “{heard}”. The glossary takes pairs for later meetings.")
     if verdicts(store).get(typed, {}).get(said) == is_so:
         return None
     name, heard = " ".join(typed), " ".join(said)
@@ -32,18 +36,13 @@ def judge(store: Store, name: str, heard: str, *, is_so: bool) -> int | None:
     return store.edit(description, [Change(EVERYWHERE, _FIELD, f"{name}\t{heard}", is_so)])
 
 
-def erase_unheard(
-    store: Store, is_said: Callable[[Words], bool], is_typed: Callable[[Words], bool]
-) -> None:
-    """A verdict keeps words from meetings, so it goes when either side of it has."""
-    pairs = {
-        change.target: _pair(change.target) for change in store.log.ever_made(EVERYWHERE, _FIELD)
-    }
-    gone = [
-        (_FIELD, target)
-        for target, (name, heard) in pairs.items()
-        if not is_said(heard) or not (is_said(name) or is_typed(name))
-    ]
+def erase_unheard(store: Store, is_said: Callable[[Words], bool]) -> None:
+    """What was heard is a meeting's words, and goes with the last that has them.
+
+    The name is the owner's own, as a glossary's is: it need not be in any meeting.
+    """
+    targets = {change.target for change in store.log.ever_made(EVERYWHERE, _FIELD)}
+    gone = [(_FIELD, target) for target in targets if not is_said(_pair(target)[1])]
     with store.transaction():
         store.log.erase([], gone)
 

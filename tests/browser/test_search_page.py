@@ -50,6 +50,12 @@ def test_counts_context_verdicts_and_prose(page, model_server, app, archive, tmp
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("Heard as something else 5 times, in 1 of 2 meetings.")).to_be_visible()
 
+    page.get_by_role("button", name="Yes, “korva” is always").click()
+    expect(page.get_by_text("Confirmed “korva”")).to_be_visible()
+    archive.undo()  # as another tab would
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("Confirmed “korva”")).to_have_count(0)
+
     model_server.pieces = ["Quorva is late because of the strike ", "<img src=x> **strike** [1]"]
     search(page, "Why is Quorva late?")
     expect(page.locator(".prose")).to_contain_text("<img src=x> **strike** [1]")
@@ -58,3 +64,19 @@ def test_counts_context_verdicts_and_prose(page, model_server, app, archive, tmp
     search(page, "Why is Quorva so late?")
     expect(page.get_by_text("refused, with status 500")).to_be_visible()
     expect(page.get_by_role("region", name="Answer")).to_contain_text("because of the strike")
+
+
+def test_a_written_title_does_not_outlive_its_words(page, model_server, app, archive, tmp_path):
+    meeting_with(archive, tmp_path, "The secret merger is near.", name="Board")
+    page.goto(f"{app}/meeting?id={archive.meeting('Board').id}")
+    page.get_by_role("button", name="Summarise").click()
+    model_server.pieces = ["Secret merger"]
+    page.get_by_role("radio", name="Chapter titles").click()
+    expect(page.locator("p.row")).to_contain_text("Secret merger")
+
+    archive.correct("Board", archive.read("Board")[0].id, text="The harvest is near.")
+    model_server.pieces = ["Harvest is near"]
+    page.get_by_role("dialog").get_by_role("radio", name="Summary").click()
+    expect(page.locator(".prose")).to_contain_text("Harvest is near")
+    page.get_by_role("radio", name="Chapter titles").click()
+    expect(page.locator("p.row")).to_contain_text("Harvest is near")
