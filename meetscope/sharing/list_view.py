@@ -12,7 +12,8 @@ from meetscope.times import date_text
 
 _MOST_SUBJECTS = 4
 _STRIP_CELLS = 40
-_MOST_WORTH_WAITING_FOR = 6
+_TALK_WORTH_WAITING_FOR = 3600
+"""Seconds, in all. Analysing that much takes about one."""
 
 
 def listed(indexed: IndexedStore, entry: Entry) -> View:
@@ -46,9 +47,12 @@ def about_the_recording(indexed: IndexedStore, entry: Entry) -> list[str]:
 def table(indexed: IndexedStore, entries: list[Entry]) -> list[View]:
     analyses = indexed.analyses
     hot_spots = analyses.known_hot_spots([entry.number for entry in entries])
-    for entry in [e for e in entries if e.number not in hot_spots][:_MOST_WORTH_WAITING_FOR]:
-        hot_spots[entry.number] = analyses.hot_spots(entry)
-        analyses.recap(entry)
+    left: float = _TALK_WORTH_WAITING_FOR
+    for entry in entries:
+        if entry.number not in hot_spots and entry.duration <= left:
+            hot_spots[entry.number] = analyses.hot_spots(entry)
+            analyses.recap(entry)
+            left -= entry.duration
     rows = []
     for order, entry in enumerate(entries):
         heat: View = {"strip": [], "heat": 0}
