@@ -64,7 +64,7 @@ def _hearings(
 ) -> Iterator[View]:
     def chip(one: StandIn) -> View:
         heard, name = " ".join(one.heard), " ".join(one.typed)
-        is_open = one.reason in ("learnt", "sound") and len(one.typed) == 1
+        is_open = one.reason in ("learnt", "sound", "confirmed") and len(one.typed) == 1
         query = _swapped(text, as_typed(one.typed, text), f'"{heard}"')
         return _link(heard, address, q=query) | {"pair": is_open and [name, heard]}
 
