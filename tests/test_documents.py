@@ -28,6 +28,8 @@ CLOCKS = {
 }  # fmt: skip
 WALL_CLOCKS = {
     "afternoon": lambda t: f"{3 + t // 3600}:{t // 60 % 60:02}:{t % 60:02} PM",
+    "chinese": lambda t: f"下午{3 + t // 3600}:{t // 60 % 60:02}:{t % 60:02}",
+    "german": lambda t: f"{15 + t // 3600}:{t // 60 % 60:02}:{t % 60:02} Uhr",
     "over noon": lambda t: f"{(11 + t // 3600) % 12 + 1:02}:{t // 60 % 60:02}:{t % 60:02}",
     "dated": lambda t: f"2026-03-04 {15 + t // 3600}:{t // 60 % 60:02}:{t % 60:02}",
     "iso": lambda t: f"2026-03-04T{15 + t // 3600}:{t // 60 % 60:02}:{t % 60:02}.000Z",
@@ -49,6 +51,8 @@ LAYOUTS = [
     "{n}: {x} [{t}]", "{n}: {x} ({t})", "{n}: {x} {t}", "{n}\n{x} [{t}]", "{n}: {x}\n{t}", "{n}\n{x}\n{t}",
     "[{t}] {x} ({n})", "{x} — {n}, {t}", "{t}\t{x}\t{n}", "{x}\n— {n}, {t}", "__{n}__ {t}\n{x}",
     "Speaker: {n}\nTime: {t}\nText: {x}", "Sprecher: {n}\nZeit: {t}\nWortlaut: {x}",
+    "🗣️ **{n}** ⏱️ {t}\n{x}", "[{t}] {n} said: {x}", "_{n}_: [{t}] {x}", "### [[{n}]] ({t})\n{x}",
+    "{n} <a@example.org> {t}\n{x}",
 ]  # fmt: skip
 RANGES = [
     "[{t} - {e}] {n}: {x}", "{t}-{e} {n}\n{x}", "{n} ({t} – {e})\n{x}", "{t} - {e}\n{n}\n{x}",
@@ -223,8 +227,21 @@ def test_a_name_may_hold_the_bar_that_sets_it_off():
     assert said(document("{t} | {n} | {x}", CLOCKS["short"], talk)) == talk
 
 
-def test_a_name_above_each_cue_with_no_gap_between_cues():
-    assert said(document("{n}\n{t} --> {e}\n{x}", CLOCKS["milliseconds"], between="\n")) == TALK
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{n}\n{t} --> {e}\n{x}", "{n}\n\n{t} --> {e}\n\n{x}\n", "{i}\n{n}\n{t} --> {e}\n{x}\n",
+        "{n}-{i}\n{t} --> {e}\n{x}\n", '{i} "{n}"\n{t} --> {e}\n{x}\n', "[{n}]\n{t} --> {e}\n{x}\n",
+        "{n}:\n{t} --> {e}\n{x}\n", "{t} --> {e}\n{n} | {x}\n", "Cue-{i}\n{t} --> {e}\n{n}: {x}\n",
+    ],
+)  # fmt: skip
+def test_a_cues_name_wherever_it_stands(layout):
+    assert said(document(layout, CLOCKS["milliseconds"], between="\n")) == TALK
+
+
+def test_cues_of_one_word_are_not_names():
+    talk = [(n, None, word) for n, word in enumerate(["Yes", "No"] * 4)]
+    assert said(document("{t} --> {e}\n{x}", CLOCKS["milliseconds"], talk)) == talk
 
 
 HIGHLIGHTS = [(430 * n, TALK[n % 2][1], f"Row {n} of the apricots was lost.") for n in range(6)]

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from meetscope.errors import UnknownLayoutError
-from meetscope.meeting.readers import read_meeting
+from meetscope.errors import BadFileError, UnknownLayoutError
+from meetscope.meeting.readers import read_file, read_meeting
 from tests.helpers import lines_of, read_text, write
 
 TALK = [
@@ -62,6 +62,8 @@ SHAPES = {
     "numbered columns": {key: {row: line[n] for row, line in enumerate(TALK)} for n, key in enumerate(["start", "end", "speaker", "text"])},
     "talk in pieces": {"events": each(lambda a, b, n, x: {"tStartMs": a * 1000, "dDurationMs": (b - a) * 1000, "speaker": n, "segs": [{"utf8": x.split()[0]}, *({"utf8": f" {w}", "tOffsetMs": 80} for w in x.split()[1:])]})},
     "turns with a topic": {"transcript": each(lambda a, b, n, x: {"speaker": n, "topic": "Frost", "sentences": [{"start": a * 1000, "end": b * 1000, "text": x}]})},
+    "the meeting's title in each": each(lambda a, b, n, x: {"meeting_title": "Frost", "start": a, "end": b, "speaker": n, "text": x}),
+    "in chapters": {"parts": [{"title": x, "segments": [{"start": a, "end": b, "speaker": n, "text": x}]} for a, b, n, x in TALK]},
     "beside a summary": {"highlights": [{"start": 9, "end": 99, "text": "The frost was discussed at length. " * 9}], "transcript": each(lambda a, b, n, x: {"start": a, "end": b, "speaker": n, "text": x})},
 }  # fmt: skip
 
@@ -114,6 +116,19 @@ def test_a_transcript_as_a_string_for_each_line():
     assert lines_of(read_text(text, "a.json")) == TALK
 
 
+def test_a_list_of_calls_is_a_meeting_for_each(tmp_path):
+    said = each(lambda a, b, n, x: {"start": a, "end": b, "speaker": n, "text": x})
+    calls = [{"title": "Frost", "sentences": said[:3]}, {"title": "Pump", "sentences": said[1:]}]
+    meetings = read_file(write(tmp_path / "a.json", json.dumps({"data": {"transcripts": calls}})))
+    assert [(m.title, lines_of(m)) for m in meetings] == [("Frost", TALK[:3]), ("Pump", TALK[1:])]
+
+
+def test_times_in_no_known_unit_are_a_failure():
+    said = each(lambda a, b, n, x: {"start": a * 10**5, "end": b * 10**5, "text": x})
+    with pytest.raises(BadFileError, match="limit is 24 hours"):
+        read_text(json.dumps({"segments": said + [s | {"start": s["start"] + 10**8, "end": s["end"] + 10**8} for s in said]}))  # fmt: skip
+
+
 def test_macwhispers_zip(tmp_path):
     package = io.BytesIO()
     with zipfile.ZipFile(package, "w") as members:
@@ -132,7 +147,7 @@ OTHER = {
     "moments": {"moments": [{"start": n * 400, "end": n * 400 + 20, "speaker": PEOPLE[n % 2], "text": f"Row {n} of the apricots was lost."} for n in range(6)]},
     "points with names": [{"timestamp": clock(n * 400), "speaker": PEOPLE[n % 2], "text": f"Row {n} of the apricots was lost."} for n in range(6)],
     "sections": [{"start": n * 180, "end": (n + 1) * 180, "text": f"Row {n} of the apricots was lost."} for n in range(6)],
-    "titled sections": [{"start": n * 60_000, "end": (n + 1) * 60_000, "title": "Frost", "text": f"Row {n} of the apricots was lost."} for n in range(6)],
+    "titled sections": [{"start": n * 60_000, "end": (n + 1) * 60_000, "title": f"Row {n}", "text": f"Row {n} of the apricots was lost."} for n in range(6)],
     "sections called segments": {"segments": [{"start": clock(n * 400), "end": clock(n * 400 + 400), "text": f"Row {n} of the apricots was lost."} for n in range(6)]},
     "bookings": [{"room": room, "seats": 4 + n * n, "floor": 1} for n, room in enumerate(["Amber", "Birch", "Cedar", "Delta"])],
     "calendar": [{"start": f"2026-03-04T{9 + 2 * n:02}:00:00Z", "end": f"2026-03-04T{10 + 2 * n}:00:00Z", "body": "We prune the apricots together."} for n in range(4)],

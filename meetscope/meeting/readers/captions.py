@@ -22,7 +22,7 @@ _SBV = re.compile(r"(\d+:\d+:\d+\.\d+),(\d+:\d+:\d+\.\d+)()")
 _BROKEN_TIMING = re.compile(r"(?=\S*\d:)[^\s>]++(?:(?<=--)|\s++--)>.*")
 _COMMENT = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _UNPADDED = re.compile(r":\d(?!\d)")
-_DATA = re.compile(r"\S+\.(?:jpe?g|png|webp)(?:[#?]\S*)?|\{\s*\".*\}")
+_DATA = re.compile(r"\S{1,500}\.(?:jpe?g|png|webp)(?:[#?]\S*)?|\{\s*\".*\}")
 _TEAMS = re.compile(r"([0-9a-f-]{36}/\d+)-\d+")
 
 
@@ -58,13 +58,16 @@ def _blocks(lines: list[str]) -> list[Block]:
     # Old Teams files pad nothing: `0:0:10.20` is 10 s and 20 ms.
     unpadded = any(_UNPADDED.search(f"{match[1]} {match[2]}") for match in timings.values())
     identifiers = _identifiers(lines, timings)
+    headings = set(identifiers.values())
+    # A cue's number may stand above its name.
+    headings |= {n - 1 for n in headings if n > 1 and lines[n - 1].isdecimal() and not lines[n - 2]}
     blocks: list[Block] = []
     in_comment = False
     for number, line in enumerate(lines):
         after_blank = number == 0 or not lines[number - 1]
         if match := timings.get(number):
             start, end = (_seconds(stamp, unpadded) for stamp in match.group(1, 2))
-            identifier = lines[number - 1] if number - 1 in identifiers else ""
+            identifier = lines[identifiers[number]] if number in identifiers else ""
             blocks.append(
                 Block(start, end, identifier, [] if _SETTINGS.fullmatch(match[3]) else [match[3]])
             )
@@ -75,20 +78,26 @@ def _blocks(lines: list[str]) -> list[Block]:
             in_comment = False
         elif in_comment or (after_blank and _COMMENT.match(line)):
             in_comment = True
-        elif blocks and number not in identifiers:
+        elif blocks and number not in headings:
             blocks[-1].lines.append(line)
     return blocks
 
 
-def _identifiers(lines: list[str], timings: Collection[int]) -> set[int]:
-    """The lines above time ranges that belong to those, and not to the last cue's text."""
-    above = [n - 1 for n in timings if n and n - 1 not in timings]
-    known = {n for n in above if _names_cue(lines, n)}
-    # Names that head their cues may follow the last cue's talk without a gap.
-    others = {n for n in above if lines[n] and n not in known and n - 1 not in timings}
-    names = names_among([lines[n] for n in known | others] if others else [])
+def _identifiers(lines: list[str], timings: Collection[int]) -> dict[int, int]:
+    """For each time range, the line above it that is its own, and not the last cue's text."""
+    known = {n: n - 1 for n in timings if n and n - 1 not in timings and _names_cue(lines, n - 1)}
+    # Names that head their cues may follow the last cue's talk at once, or stand a line apart.
+    above = {n: n - 1 if lines[n - 1] else n - 2 for n in timings if n and n not in known}
+    others = {n: line for n, line in above.items() if _follows_talk(lines, line, timings)}
+    names = names_among([lines[line] for line in (known | others).values()] if others else [])
     are_headed = names.total() > 0.8 * len(timings) and len(names) < names.total()
     return known | others if are_headed else known
+
+
+def _follows_talk(lines: list[str], number: int, timings: Collection[int]) -> bool:
+    """Or opens the file: it is not all that the last cue says."""
+    previous = number - 1 if number > 0 and lines[number - 1] else number - 2
+    return number >= 0 and number not in timings and previous not in timings
 
 
 def _names_cue(lines: list[str], number: int) -> bool:

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from meetscope.meeting.readers.labels import (
     ALONE,
+    BAR,
     BRACKETS,
     COLON,
     DASH,
@@ -86,7 +87,11 @@ def _identifiers_as_names(blocks: Sequence[Block]) -> list[str | None] | None:
     if any(WEBEX.fullmatch(block.identifier) for block in blocks):
         return [match[1] if (match := WEBEX.fullmatch(b.identifier)) else None for b in blocks]
     # `3 - Ana Ruiz` has a number to keep it unique, as identifiers are meant to be.
-    labels = [re.sub(r"^\d+(?:\W+|$)", "", block.identifier) for block in blocks]
+    labels = [bare(re.sub(r"^\d+(?:[-.:_) ]+|$)", "", block.identifier)) for block in blocks]
+    # So has `Ana Ruiz-3`, unlike `Cue-3`, or a `Speaker-3` who comes back.
+    stems = [re.sub(r"(?<=[^\W\d])(?:-| #)\d+$", "", label) for label in labels]
+    if 1 < len(set(stems)) < len(set(labels)) == len(labels) and not any(map(str.islower, stems)):
+        labels = stems
     names = names_among(labels)
     named = names.total()
     are_people = named > len(names) or all(" " in name and name.istitle() for name in names)
@@ -108,6 +113,7 @@ def _labels(blocks: Sequence[Block]) -> Labels:
             (BRACKETS, openings),
             (ALONE, headings),
             (DASH, openings),
+            (BAR, openings),
         )
     )
 

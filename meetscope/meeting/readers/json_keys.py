@@ -16,7 +16,8 @@ LENGTHS = "duration dur length d".split()
 SPEAKERS = "speaker spk participant talker who person user username author voice".split()
 SPEAKERS_IF_THEY_VARY = "name channel source role".split()
 NEVER_SPEAKERS = "type kind language lang sentiment emotion status level topic category".split()
-NOT_OF_TALK = "level severity logger title headline gist summary".split()
+LEVELS = "level severity logger".split()
+TITLES = "title headline gist summary".split()
 _FILLERS = frozenset(
     """
     in of ms msec millis milliseconds millisecond sec secs s seconds ticks time timestamp timecode

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -26,6 +27,7 @@ _IS_A_TRANSCRIPT = re.compile("transcript|utterances", re.IGNORECASE)
 _ABOUT_TALK = re.compile(
     r"summar|highlight|chapter|topic|action|decision|agenda|note|task|keyword|entit|comment|chat"
 )
+_TITLES = ("title", "meetingtitle")
 _EPOCH = 1e9
 """Seconds since 1970 have been more than this since 2001."""
 
@@ -63,12 +65,29 @@ def read(source: Source) -> list[Meeting] | None:
             sessions = defaultdict(list)
             for segment in document:
                 sessions[str(segment["session_id"])].append(segment)
-            return named_if_several({name: _meeting(own) for name, own in sessions.items()})
+            return named_if_several(
+                {name: _meeting(*tables_in(own)) for name, own in sessions.items()}
+            )
         case {"segments": [], "text": ""}:
             raise BadFileError("it holds no speech")
         case {"transcript": text} if meetings := _as_a_document(text, source):
             return meetings
-    return [_meeting(document)]
+    root, lists = tables_in(document)
+    return _several(root) or [_meeting(root, lists)]
+
+
+def _several(root: Record) -> list[Meeting]:
+    """A list of calls, each with a title or an id and with times from its own start."""
+    for records in root.lists.values():
+        meetings = []
+        for record in records:
+            if record.lists and (name := _detail(record.fields, *_TITLES, "callid", "meetingid")):
+                with suppress(UnknownLayoutError):
+                    meetings.append(replace(_meeting(*tables_in(record.written)), title=name))
+        # A call's chapters have titles too, but follow each other.
+        if any(b.utterances.start[0] < a.utterances.start[-1] for a, b in pairwise(meetings)):
+            return meetings
+    return []
 
 
 def _as_a_document(text: Any, source: Source) -> list[Meeting] | None:
@@ -79,8 +98,7 @@ def _as_a_document(text: Any, source: Source) -> list[Meeting] | None:
     return documents.read(Source(source.path, "\n".join(lines).encode()))
 
 
-def _meeting(document: Any) -> Meeting:
-    root, lists = tables_in(document)
+def _meeting(root: Record, lists: Mapping[Path, list[Record]]) -> Meeting:
     tables = Tables(root, lists)
     readings = list(_readings(tables))
     if not readings:
@@ -96,9 +114,10 @@ def _meeting(document: Any) -> Meeting:
     whole = [reading for reading, size in zip(readings, sizes, strict=True) if size >= enough]
     best = max(whole, key=lambda reading: reading.merit)
     meeting = sense.meeting_of(best.cues, best.timing, is_time_of_day=best.is_time_of_day)
-    details = {} if isinstance(document, dict) and document.get("date_is_guess") else root.fields
+    is_a_guess = isinstance(root.written, dict) and root.written.get("date_is_guess")
+    details = {} if is_a_guess else root.fields
     date = find_date(_detail(details, "date", "meetingdate", "starttime", "startedat"))[0]
-    title = _detail(root.fields, "title", "meetingtitle")
+    title = _detail(root.fields, *_TITLES)
     return replace(meeting, title=title, date=date or best.date)
 
 

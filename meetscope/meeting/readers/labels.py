@@ -1,7 +1,7 @@
 """Telling `Ana Ruiz: hello` from `Short version: no`, however a file sets its names off."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +14,9 @@ COLON = re.compile(rf"(?P<label>.{{1,120}}?)(?::(?=[\s{TIME}]|$)|：)(?P<talk>.*
 ALONE = re.compile(r"(?!\d+$)(?P<label>(?:(?!: \w).){1,120})(?P<talk>)")
 BRACKETS = re.compile(rf"[\[(<【](?P<label>{_NESTED}?)[\])>】]:?(?P<talk>.*)")
 DASH = re.compile(r"(?P<label>.{1,120}?) [-–—>»]{1,2} (?P<talk>.+)")
+BAR = re.compile(
+    rf"(?P<label>.{{1,120}}?(?: \| [^|.?!{TIME}]{{1,30}}(?= \| [^\W\d]))?) ?\|(?P<talk>.+)"
+)
 STYLES = (
     COLON,  # Ana: hello
     ALONE,
@@ -21,16 +24,15 @@ STYLES = (
     re.compile(rf"(?P<label>[^{TIME}]{{1,120}})(?P<talk>{TIME}\W*+.+)"),  # Ana 0:04 hello
     re.compile(r"(?P<label>.{1,120}?)(?:\t|  )(?P<talk>.+)"),
     DASH,  # Ana - hello
-    re.compile(  # Ana | hello, and Ana | Depot | hello
-        rf"(?P<label>.{{1,120}}?(?: \| [^|.?!{TIME}]{{1,30}}(?= \| [^\W\d]))?) ?\|(?P<talk>.+)"
-    ),
+    BAR,  # Ana | hello, and Ana | Depot | hello
     re.compile(r"(?P<label>[^:]{1,60}):(?![/\\]|(?<=\d:)\d)(?P<talk>.+)"),  # Ana:hello
     re.compile(rf"(?P<talk>.+) [(\[](?P<label>{_NESTED})[)\]] ?{TIME}?"),  # hello (Ana)
     re.compile(r"(?P<talk>.+)(?: [-–—] |\t)(?P<label>[^\t]{1,80})"),  # hello - Ana
 )
 
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]|\|.*| - .*")
-_ENCLOSED = re.compile(r"\[(.*)\]|\(([^()]*(?:\([^()]*\))?)\)|<(.*)>|【(.*)】|\"(.*)\"")
+_ENCLOSED = re.compile(r"\[(.*)\]|\(([^()]*(?:\([^()]*\))?)\)|<(.*)>|【(.*)】|\"(.*)\"|_(.+)_")
+_ADDRESS = re.compile(r"(?<=\w) <[^\s<>@]{1,64}@[^\s<>@]{1,100}>")
 _NEVER_IN_A_NAME = re.compile(
     r"[!?…。，、？！={};$—]|^\W*$|^#|^v?[\d.]*\.\d+$"  # a clause, code or a version
     r"|\b(?!Prof|Mrs|Dra|Sra|Ing|Rev)\w{3,}\. |\w\w(?<![JS]r)\.$"  # the end of a sentence
@@ -77,10 +79,31 @@ def split_label(line: str, style: re.Pattern[str] = COLON) -> tuple[str | None, 
 
 def bare(label: str) -> str:
     """Without the marks and brackets around it."""
-    label = label.strip(DECORATION)
-    if label[:1] in '[(<【"' and (match := _ENCLOSED.fullmatch(label)):
-        return match[match.lastindex or 0].strip(DECORATION)
+    label = (_ADDRESS.sub("", label) if "@" in label else label).strip(DECORATION)
+    if label[:1] in '[(<【"_' and len(label) < 200 and (match := _ENCLOSED.fullmatch(label)):
+        return bare(match[match.lastindex or 0])
     return label
+
+
+def without_shared_words(turns: Counter[str]) -> dict[str, str]:
+    """What stands by nearly every name, as in "🗣 Ana said", is the layout's and not the name's."""
+    words = {label: label.split() for label in turns}
+    for edge in (0, -1, -1):
+        sharing = defaultdict(list)
+        for label, own in words.items():
+            if len(own) > 1 and _may_be_the_layouts(own, edge):
+                sharing[own[edge]].append(label)
+        for labels in sharing.values():
+            if len(labels) > 1 and sum(turns[label] for label in labels) > 0.7 * turns.total():
+                for label in labels:
+                    del words[label][edge]
+    return {label: " ".join(own) for label, own in words.items()}
+
+
+def _may_be_the_layouts(words: Sequence[str], edge: int) -> bool:
+    """A symbol, or a small word after capitals; never the "Speaker" of "Speaker 1"."""
+    is_small = words[edge][0].islower() and words[0][0].isupper()
+    return is_small or not any(map(str.isalnum, words[edge]))
 
 
 def looks_like_a_name(label: str) -> bool:

@@ -12,12 +12,13 @@ from meetscope.language.tokens import is_unspaced
 from meetscope.meeting.readers.json_keys import (
     ENDS,
     LENGTHS,
+    LEVELS,
     NEVER_SPEAKERS,
-    NOT_OF_TALK,
     SPEAKERS,
     SPEAKERS_IF_THEY_VARY,
     STARTS,
     TALK,
+    TITLES,
     Path,
     going_by,
     has_key,
@@ -37,6 +38,8 @@ class Record:
     fields: dict[Path, Value]
     """Its own values, however deeply they lie in objects, by their keys."""
     parent: "Record | None"
+    written: Any
+    """As the document has it."""
     channel: int | None = None
     """Its place in a list of several channels."""
     lists: dict[Path, list["Record"]] = field(default_factory=dict)
@@ -84,7 +87,7 @@ def tables_in(document: Any) -> tuple[Record, dict[Path, list[Record]]]:
                 visit(value[0], record, table, keys)
                 return
             for place, item in enumerate(value):
-                child = Record({}, record, place if are_channels else None)
+                child = Record({}, record, item, place if are_channels else None)
                 tables[path].append(child)
                 record.lists.setdefault(path, []).append(child)
                 visit(item, child, path, ())
@@ -96,7 +99,7 @@ def tables_in(document: Any) -> tuple[Record, dict[Path, list[Record]]]:
             for name, item in zip(names, value, strict=False):
                 visit(item, record, table, (*keys, name))
 
-    root = Record({}, None)
+    root = Record({}, None, document)
     visit(document, root, (), ())
     return root, tables
 
@@ -127,7 +130,8 @@ def columns_of(records: Sequence[Record]) -> Columns:
         end=_first(ends),
         length=_first(lengths),
         speakers=_speakers(values),
-        is_of_other_things=bool(going_by(texts, NOT_OF_TALK)),
+        is_of_other_things=bool(going_by(texts, LEVELS))
+        or any(len(set(values.get(path, ()))) > 1 for path in going_by(texts, TITLES)),
         is_guess=is_guess,
     )
 
@@ -168,12 +172,13 @@ def _rows_of_columns(table: dict[str, Any]) -> list[dict[str, Any]] | None:
 
 def _with_talk_joined(record: dict[str, Any]) -> dict[str, Any]:
     """A timed record may hold its talk only in pieces, the first of which starts with it."""
+    if has_key(record, TALK) or not has_key(record, STARTS):
+        return record
     for key, pieces in record.items():
         if not (isinstance(pieces, list) and pieces and all(isinstance(p, dict) for p in pieces)):
             continue
         talk = _first(going_by([(k,) for k, v in pieces[0].items() if isinstance(v, str)], TALK))
-        is_untimed = talk and _is_a_detail(pieces[0]) and not has_key(pieces[0], SPEAKERS)
-        if talk and is_untimed and has_key(record, STARTS) and not has_key(record, TALK):
+        if talk and _is_a_detail(pieces[0]) and not has_key(pieces[0], SPEAKERS):
             texts = [str(piece.get(talk[0], "")) for piece in pieces]
             is_spaced = any(text != text.strip() or is_unspaced(text) for text in texts)
             space = "" if is_spaced else " "

@@ -1,11 +1,18 @@
 """A document's lines as speaker, times and talk, less those that only the service wrote."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from meetscope.meeting.readers.labels import ALONE, DECORATION, TIME, looks_like_a_name
+from meetscope.meeting.readers.labels import (
+    ALONE,
+    DECORATION,
+    TIME,
+    looks_like_a_name,
+    without_shared_words,
+)
 from meetscope.meeting.readers.layout import Line, labels_of
 from meetscope.meeting.readers.markup import SetOff
 from meetscope.meeting.readers.sense import is_a_sentence
@@ -40,9 +47,11 @@ class Row:
 
 def rows_of(lines: Sequence[Line]) -> list[Row]:
     labels = labels_of(lines)
+    split = [labels.split(line.text) for line in lines]
+    names = without_shared_words(Counter(label for label, _ in split if label))
     rows: list[Row] = []
-    for line in lines:
-        speaker, talk = labels.split(line.text)
+    for line, (label, rest) in zip(lines, split, strict=True):
+        speaker, talk = label and names[label], rest
         if speaker and labels.style is ALONE and line.text.startswith(TIME):
             # `0:04 - Ana Ruiz (Depot)`: services that put the time first add the company.
             speaker = re.sub(r" \([^()]*\)$", "", speaker)

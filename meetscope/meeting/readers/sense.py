@@ -13,6 +13,7 @@ from meetscope.meeting.names import one_spelling_each
 from meetscope.meeting.readers.clocks import from_zero, slowness
 from meetscope.meeting.readers.labels import may_be_a_name
 from meetscope.meeting.record import Meeting, Timing
+from meetscope.times import DAY
 
 CRAMMED = "The transcript's times leave no room for its words, so they are estimated."
 _LOG_LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL)\b")
@@ -67,7 +68,7 @@ def is_talk(cues: Sequence[Cue], *, is_time_of_day: bool = False) -> bool:
 
 def is_an_outline(cues: Sequence[Cue]) -> bool:
     """Chapters or highlights in a transcript's own layout: a few words stand for minutes."""
-    if len(cues) < 3 or follows_closely(cues) or slowness(cues) < 10:
+    if len(cues) < 3 or follows_closely(cues) or slowness(cues) < 10 or cues[-1].start > DAY:
         return False
     are_titles = not any(cue.speaker or is_a_sentence(cue.text) for cue in cues)
     return are_titles or _lie_apart(cues)

@@ -22,24 +22,27 @@ _CLOCK = (
     r"(?:[.,]\d{1,9}(?!:?\d)|-\d(?![\d:.]))?"
 )
 _HALF_DAY = r"[ \u202f]?[ap]\.? ?m\b\.?"
-_ZONE = r"Z\b| (?-i:UTC|GMT|[ECMP][SD]?T|CES?T)\b"
+_ZONE = r"Z\b| (?-i:Uhr|UTC|GMT|[ECMP][SD]?T|CES?T)\b"
+_MORNING, _AFTERNOON = "上午|午前|오전", "下午|午後|오후"
+"""These stand in front of the clock."""
 _OFFSET = r"[+-]\d\d:?\d\d(?!:?\d)"
 _THEN = r"(?:,?[ \t]{1,4}(?:at |- )?|T)"
 _TIME = (
     rf"(?:{_DATE}){_THEN}{_CLOCK}(?:{_HALF_DAY})?(?:{_ZONE}|{_OFFSET})?"
-    rf"|{_CLOCK}(?:{_HALF_DAY})?(?:{_ZONE})?|{_SPELLED}"
+    rf"|(?:(?:{_MORNING}|{_AFTERNOON}) ?)?{_CLOCK}(?:{_HALF_DAY})?(?:{_ZONE})?|{_SPELLED}"
 )
 _NUMBER = r"\d{1,5}\.\d{1,6}"
 _DASH = r" {0,2}(?:--?>|=>|[-–—~→,/\t]|to|bis|à) {0,2}"
 _UNTIL = rf"(?:{_DASH}|[\])](?:{_DASH}| ?)[\[(]| {{1,4}}(?=\d+[:.]\d)|(?<=[^\W\d]))"
 _STAMP = re.compile(
-    r"(?=[\d(\[<{#（【]|\b\w{3,10}[.,]? (?:\w{3,10} )?\d)(?P<open>[(\[<{#（【] ?)?(?<![\d:./])"
+    r"(?=[\d(\[<{#（【上下午오]|\b\w{3,10}[.,]? (?:\w{3,10} )?\d)(?P<open>[(\[<{#（【] ?)?(?<![\d:./])"
     rf"(?P<start>{_TIME}|{_NUMBER}(?={_UNTIL}{_NUMBER})|(?<=\[)(?:{_NUMBER}(?=\])|\d{{1,5}}(?= - \d)))"
     rf"(?:{_UNTIL}(?P<end>{_TIME}|{_NUMBER}|\d{{1,5}}(?=\])))?(?!\d)(?(open)(?: ?[)\]>}}#）】]))",
     re.IGNORECASE,
 )
 _MOMENT = re.compile(
-    rf"(?:(?P<date>{_DATE}){_THEN})?(?P<clock>{_CLOCK})(?P<half>{_HALF_DAY})?"
+    rf"(?:(?P<date>{_DATE}){_THEN})?(?:(?:(?P<am>{_MORNING})|(?P<pm>{_AFTERNOON})) ?)?"
+    rf"(?P<clock>{_CLOCK})(?P<half>{_HALF_DAY})?"
     rf"(?:{_ZONE}|{_OFFSET})?",
     re.IGNORECASE,
 )
@@ -127,8 +130,9 @@ def _on_the_clock(match: re.Match[str]) -> Moment:
     clock = re.sub(r"[;：]|\.(?=\d\d\.)|(?<=^\d\d\.\d\d)\.", ":", match["clock"]).replace("-", ".")
     parts = clock.split(":")
     frames = seconds(parts.pop()) / _FRAMES_PER_SECOND if len(parts) == 4 else 0.0
-    is_time_of_day = bool(match["date"] or match["half"])
+    half = "am" if match["am"] else "pm" if match["pm"] else match["half"]
+    is_time_of_day = bool(match["date"] or half or match[0].endswith("Uhr"))
     if is_time_of_day and len(parts) == 2:
         parts.append("0")
-    parts[0] = str(hour_of_day(parts[0], match["half"]))
+    parts[0] = str(hour_of_day(parts[0], half))
     return Moment(seconds(":".join(parts)) + frames, is_time_of_day)
