@@ -245,3 +245,8 @@ def test_any_talk_gets_chapters_that_tile_it_and_quotations_from_within_it(said)
     quotes = [*found.summary, *(quote for one in found.outcomes for quote in one.quotes)]
     assert all(quote.text for quote in quotes)
     assert all(0 <= one.start <= one.end <= meeting.duration for one in (*quotes, *spots.moments))
+
+
+def test_a_quotation_keeps_units_and_initials_that_are_spelt_like_pauses():
+    said = "The ER needs, er, a 5 mm needle, mm, today."
+    assert " ".join(without_fillers(said.split())) == "The ER needs, a 5 mm needle, today."

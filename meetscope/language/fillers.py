@@ -35,14 +35,15 @@ _LONGEST_FALSE_START = 6
 
 def is_disfluent(word: str) -> bool:
     is_pause = FILLED_PAUSES.issuperset(tokens(word)) and _SPOKEN_SIGNS.isdisjoint(word)
-    return word.endswith("-") or is_pause
+    return word.endswith("-") or (is_pause and not word.isupper())
 
 
 def without_fillers(words: Iterable[str]) -> list[str]:
     """`So, um, I - I th- think` → `So, I think`. Nothing is added or reordered."""
     kept: list[str] = []
     for word in words:
-        if is_disfluent(word):
+        is_a_unit = word.startswith("mm") and bool(kept) and kept[-1][-1].isdigit()
+        if is_disfluent(word) and not is_a_unit:
             continue
         kept.append(word)
         for length in (1, 2, 3):
