@@ -80,3 +80,14 @@ def test_a_written_title_does_not_outlive_its_words(page, model_server, app, arc
     expect(page.locator(".prose")).to_contain_text("Harvest is near")
     page.get_by_role("radio", name="Chapter titles").click()
     expect(page.locator("p.row")).to_contain_text("Harvest is near")
+
+
+def test_a_summary_and_a_title_are_written_on_request(page, model_server, app, archive, orchard):
+    page.goto(f"{app}/meeting?id={orchard.id}")
+    model_server.pieces = ["Frost and heaters"]
+    page.get_by_role("button", name="Summarise").click()
+    expect(page.locator(".prose")).to_contain_text("Frost and heaters")
+    expect(page.get_by_role("region", name="Written from")).to_contain_text("apricots")
+    page.get_by_text("Chapter titles").click()
+    page.get_by_role("button", name="Use").first.click()
+    wait_until(lambda: archive.chapters(orchard)[0].title == "Frost and heaters")
