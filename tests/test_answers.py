@@ -180,9 +180,14 @@ def test_citations_and_thinking_are_read_however_they_are_put(farm, model_server
 def test_an_openai_account_is_not_told_to_another_server(farm, model_server, monkeypatch):
     for name in ("API_KEY", "ORG_ID", "PROJECT_ID"):
         monkeypatch.setenv(f"OPENAI_{name}", "invented-secret")
+    monkeypatch.setenv(
+        "OPENAI_CUSTOM_HEADERS", "X-Key: invented-secret\nauthorization: invented-secret"
+    )
+    monkeypatch.setenv("MEETSCOPE_LLM_KEY", "own")
     model_server.pieces = ["Sand wore the seal."]
     list(farm.write_answer(farm.ask(QUESTION)))
     assert "invented-secret" not in str(model_server.headers)
+    assert model_server.headers["Authorization"] == "Bearer own"
 
 
 @pytest.mark.parametrize("question", ["Why?", "What is it?", "Why did it?"])

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from time import monotonic
-from typing import Self
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 from meetscope.errors import MeetscopeError
 
 URL_VARIABLE, NAME_VARIABLE = "MEETSCOPE_LLM_URL", "MEETSCOPE_LLM_MODEL"
 KEY_VARIABLE, SECONDS_VARIABLE = "MEETSCOPE_LLM_KEY", "MEETSCOPE_LLM_SECONDS"
+_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent", "authorization"}
 
 
 class NotWrittenError(MeetscopeError):
@@ -85,13 +86,14 @@ class ConnectedModel:
         import openai
 
         # The text goes to this address alone: by no proxy, and after no redirect.
-        transport = openai.DefaultHttpxClient(trust_env=False, follow_redirects=False)
+        transport = openai.DefaultHttpxClient(
+            trust_env=False, follow_redirects=False, event_hooks={"request": [_drop_other_headers]}
+        )
         base = self.url if urlsplit(self.url).path.strip("/") else f"{self.url.rstrip('/')}/v1"
-        # The client would add these from the environment, where they are meant for OpenAI.
-        unsent = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
+        key = self.key or "none"
         with openai.OpenAI(
             base_url=base,
-            api_key=self.key or "none",
+            api_key=key,
             timeout=self.seconds,
             max_retries=0,
             http_client=transport,
@@ -105,9 +107,15 @@ class ConnectedModel:
                 max_tokens=most_tokens,
                 temperature=0,
                 stream=True,
-                extra_headers=unsent,
+                extra_headers={"Authorization": f"Bearer {key}"},
             ):
                 yield "".join(choice.delta.content or "" for choice in chunk.choices)
+
+
+def _drop_other_headers(request: Any) -> None:
+    """The client adds some from the environment, where they are meant for an OpenAI account."""
+    for name in set(request.headers) - _HEADERS:
+        del request.headers[name]
 
 
 def _failure(error: Exception) -> str:
