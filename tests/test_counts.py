@@ -122,6 +122,12 @@ def test_a_number_in_words_is_not_dropped(archive, tmp_path, query, said):
     assert sum(one.said for one in archive.mentions(query)) == said
 
 
+def test_a_numbered_thing_is_one_term_with_its_number_in_words(archive, tmp_path):
+    meeting_with(archive, tmp_path, "Shed 2.", "Shed two.", "Shed 3 has two doors.", "Shed 4.")
+    for query in ("shed two", "shed 2"):
+        assert [one.said for one in archive.mentions(query)] == [2]
+
+
 def test_hits_can_be_ordered_by_date(talk):
     for order, wanted in (("newest", [4, 3]), ("oldest", [1, 2])):
         hits = find(talk, "frost", "hybrid", by="meeting", limit=2, order=order)

@@ -20,7 +20,7 @@ from meetscope.indexing.queries.query import (
 from meetscope.indexing.request import Request
 from meetscope.language import numbers
 from meetscope.language.detection import ENGLISH
-from meetscope.language.tokens import is_unspaced, plain
+from meetscope.language.tokens import NUMBER_WORDS, is_unspaced, plain
 from meetscope.storage.catalogue import Catalogue
 
 SHORT = 4
@@ -82,20 +82,23 @@ class QueryRewriter:
         """`EIP 7904` is one term, if it is typed so or if the archive numbers such things."""
         clauses: list[Clause] = []
         for clause in query.clauses:
-            if clauses and self._is_numbered(clauses[-1], clause, query.text):
+            if clauses and self._is_numbered(clauses[-1], clause, query):
                 words = clauses[-1].words + clause.words
                 forms = forms_of(words, self._languages)
                 clause = replace(clauses.pop(), words=words, forms=forms, is_content=True)
             clauses.append(clause)
         return replace(query, clauses=tuple(clauses))
 
-    def _is_numbered(self, prefix: Clause, number: Clause, text: str) -> bool:
+    def _is_numbered(self, prefix: Clause, number: Clause, query: Query) -> bool:
         [word, *more] = prefix.words
-        if more or not word.isalpha() or not number.words[0].isdecimal() or not prefix.is_content:
+        # In a sentence, a number in words mostly counts what follows it.
+        is_spelt = number.words[0] in NUMBER_WORDS and len(query.clauses) <= SHORT
+        is_a_number = number.words[0].isdecimal() or is_spelt
+        if more or not word.isalpha() or not is_a_number or not prefix.is_content:
             return False
         if prefix.is_required or number.is_required or number.follows_or:
             return False
-        return word.upper() in text.split() or self._caches.wordings.is_mostly_numbered(word)
+        return word.upper() in query.text.split() or self._caches.wordings.is_mostly_numbered(word)
 
     def _with_identifiers_required(self, query: Query) -> Query:
         """Nothing but an identifier is like it, so meaning cannot make up for one."""
