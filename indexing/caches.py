@@ -22,7 +22,7 @@ from meetscope.storage.store import Store
 from meetscope.storage.vectors import ExcerptVectors
 from meetscope.storage.verdicts import Verdicts
 
-LAYOUT = 3
+LAYOUT = 4
 """Raise this when tokens, the index or the caches change. All is then made afresh."""
 log = logging.getLogger(__name__)
 

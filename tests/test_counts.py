@@ -128,6 +128,14 @@ def test_a_numbered_thing_is_one_term_with_its_number_in_words(archive, tmp_path
         assert [one.said for one in archive.mentions(query)] == [2]
 
 
+@pytest.mark.parametrize("word", ["AI", "AA", "ID", "UI", "1", "one", "news"])
+def test_function_words_are_not_counted_as_another_word(archive, tmp_path, word):
+    plain_talk = "As far as I know it is on, as a, a new start, and I'd say for us I agree."
+    meeting_with(archive, tmp_path, plain_talk, f"Then {word} came up.")
+    assert [one.said for one in archive.mentions(word)] == [1]
+    assert [hit.start > 30 for hit in archive.search(word) if not hit.by_meaning] == [True]
+
+
 def test_hits_can_be_ordered_by_date(talk):
     for order, wanted in (("newest", [4, 3]), ("oldest", [1, 2])):
         hits = find(talk, "frost", "hybrid", by="meeting", limit=2, order=order)

@@ -9,6 +9,8 @@ from meetscope.language.tokens import STOP_WORDS, search_words
 Glossary = Sequence[tuple[str, str]]
 """Pairs of a term and another way in which it is said, spelled or misheard."""
 Widening = Callable[[Clause], Clause]
+_LETTERS_IN_PLAIN_TALK = frozenset("aidmu")
+"""They stand alone in `a`, `I'd`, `I'm` and the stem of `us`, where they spell nothing."""
 
 
 def expand(query: Query, widening_for: Callable[[Words], Widening | None]) -> Query:
@@ -42,7 +44,7 @@ def respacings(words: Words) -> Iterator[Words]:
             for cut in range(3, len(word) - 2)
             if not STOP_WORDS.intersection((word[:cut], word[cut:]))
         )
-        if 2 <= len(word) <= 5:
+        if 2 <= len(word) <= 5 and not _LETTERS_IN_PLAIN_TALK.issuperset(word):
             yield tuple(word)
 
 

@@ -57,6 +57,10 @@ NUMBER_WORDS = frozenset(
     "zero one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty "
     "sixty seventy eighty ninety hundred thousand".split()
 )
+_MISTAKEN_STEMS = {
+    "as": "as", "is": "is", "one": "one", "ones": "one", "news": "news", "his": "his",
+}  # fmt: skip
+"""Porter's algorithm would make these into other everyday words: a, I, on, new, hi."""
 
 
 @lru_cache(maxsize=2**17)
@@ -94,7 +98,9 @@ def stem(token: str, language: str = ENGLISH) -> str:
 @lru_cache(maxsize=2**17)
 def term_of(word: str, language: str = ENGLISH) -> str:
     """What a search word is indexed as. Stemmers need the accents, all but the English one."""
-    return stem(plain(word)) if language == ENGLISH else plain(stem(word, language))
+    if language != ENGLISH:
+        return plain(stem(word, language))
+    return _MISTAKEN_STEMS.get(word) or stem(plain(word))
 
 
 def terms_of(texts: Iterable[str], language: str = ENGLISH) -> list[str]:
