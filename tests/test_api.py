@@ -22,6 +22,12 @@ def test_importing_the_package_loads_no_library():
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"meetscope"}
 
 
+def test_help_loads_no_archive():
+    script = "import sys, meetscope.commands.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "meetscope.api"} & set(loaded)
+
+
 def test_results_are_frozen_and_their_fields_are_the_jsons(archive, orchard):
     archive.edit(orchard, title="Frost")
     for command, results in {

@@ -108,7 +108,7 @@ def heard(
 
 
 def _among(
-    opened: meetscope.Archive, meeting: str, *, series: str, since: str, until: str
+    opened: "meetscope.Archive", meeting: str, *, series: str, since: str, until: str
 ) -> list[MeetingInfo] | None:
     if not (meeting or series or since or until):
         return None
@@ -117,7 +117,7 @@ def _among(
     return [one for one in passing if only in (None, one.id)]
 
 
-def _written(opened: meetscope.Archive, drafts: Iterator[str]) -> str | None:
+def _written(opened: "meetscope.Archive", drafts: Iterator[str]) -> str | None:
     if model := opened.language_model:
         tell(f"Sending the quotations to {model.name} at {model.host}.")
     try:
