@@ -15,7 +15,7 @@ check: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# After upgrading what .ci/run installed. A build's local tag, as in +cpu, is left off.
+# After upgrading every extra in .venv. A build's local tag, as in +cpu, is left off.
 constraints:
 	{ echo '# The versions that CI and make install. Written by `make constraints`.'; \
 	  $(BIN)/python -m pip list --format freeze --exclude meetscope --exclude pip | sed 's/+.*//'; } > constraints.txt
