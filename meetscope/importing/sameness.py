@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from meetscope.meeting.comparison import compare
+from meetscope.meeting.comparison import compare, compare_shorter
 from meetscope.meeting.record import Meeting
 from meetscope.times import local_time
 
@@ -59,7 +59,7 @@ def same_talk(one: Meeting, other: Meeting, *, named_alike: bool, began_together
 
 def shares_talk(one: Meeting, other: Meeting) -> bool:
     """Enough to offer to join them."""
-    found = compare(*sorted((one, other), key=lambda meeting: len(meeting.words)))
+    found = compare_shorter(one, other)
     return found.shared_runs >= max(0.3 * found.runs, 10)
 
 

@@ -52,6 +52,11 @@ def samples_of(meeting: Meeting) -> list[int]:
     return sorted({*np.unique(hashes)[:32].tolist(), *np.unique(hashes[:100])[:16].tolist()})
 
 
+def compare_shorter(one: Meeting, other: Meeting) -> Comparison:
+    """Whichever has fewer words, against the other."""
+    return compare(*sorted((one, other), key=lambda meeting: len(meeting.words)))
+
+
 def compare(one: Meeting, other: Meeting) -> Comparison:
     ours, theirs = _wording(one), _wording(other)
     tolerance = 15 if one.timing.has_ends and other.timing.has_ends else 300

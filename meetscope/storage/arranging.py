@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from meetscope.errors import BadFileError, MeetscopeError
-from meetscope.meeting.comparison import compare
+from meetscope.meeting.comparison import compare_shorter
 from meetscope.meeting.record import Meeting
 from meetscope.meeting.recording import probe
 from meetscope.storage import recordings
@@ -111,10 +111,10 @@ def recording_at(store: Store, entry: Entry, path: Path) -> RecordingFile:
 
 def _share_talk(one: Meeting, other: Meeting) -> bool:
     """A transcript without words contradicts none."""
-    found = compare(*sorted((one, other), key=lambda meeting: len(meeting.words)))
-    return (
-        not (one.has_words and other.has_words) or found.shared_runs >= _LEAST_SHARED * found.runs
-    )
+    if not (one.has_words and other.has_words):
+        return True
+    found = compare_shorter(one, other)
+    return found.shared_runs >= _LEAST_SHARED * found.runs
 
 
 def _carried_over(store: Store, source: int, target: int, later: float) -> Iterator[Change]:
