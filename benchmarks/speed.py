@@ -160,7 +160,7 @@ def searching(hours: int) -> None:
                 method,
                 f"{np.mean(t):.1f}",
                 f"{np.percentile(t, 95):.1f}",
-                f"{np.mean(t) / ours:.0f}×" * ("Meet" not in method),
+                "" if method.startswith("Meetscope") else f"{np.mean(t) / ours:.0f}×",
             ]
             for method, t in times.items()
         ]
