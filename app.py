@@ -5,9 +5,10 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.routing import Route
 
 from meetscope.pages import state
-from meetscope.pages.access import Guard
+from meetscope.pages.access import Guard, in_app
 from meetscope.pages.frame import show_app
 from meetscope.pages.routes import ROUTES
 
@@ -23,4 +24,5 @@ def main() -> None:
     show_app()
 
 
-app = st.App(main, routes=ROUTES, middleware=[Middleware(Guard)], lifespan=lifespan)
+routes = [Route(in_app(route.path), route.endpoint, methods=route.methods) for route in ROUTES]
+app = st.App(main, routes=routes, middleware=[Middleware(Guard)], lifespan=lifespan)

@@ -8,6 +8,7 @@ from http import HTTPStatus
 from ipaddress import ip_address
 from urllib.parse import parse_qs, urlsplit
 
+import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
@@ -34,6 +35,12 @@ input, button {{ font: inherit; padding: 8px }}
 form {{ display: grid; gap: 10px; width: 260px; margin: 22vh auto }}</style>
 <form method="post"><h1>Meetscope</h1><label for="password">{prompt}</label>
 <input id="password" name="password" type="password" autofocus required><button>Sign in</button></form>"""
+
+
+def in_app(address: str) -> str:
+    """Addresses are written from the app's root, which behind a proxy has a path of its own."""
+    root = st.get_option("server.baseUrlPath").strip("/")
+    return f"/{root}{address}" if root else address
 
 
 def is_shared() -> bool:

@@ -1,6 +1,7 @@
 """Pieces that several pages use. Streamlit reads labels as Markdown, so people's text goes through here."""
 
 import html
+import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -11,15 +12,16 @@ import streamlit as st
 from meetscope import MeetscopeError
 from meetscope.assets import bundle
 from meetscope.pages import state
-from meetscope.pages.access import can_edit, require_editing
+from meetscope.pages.access import can_edit, in_app, require_editing
 from meetscope.results import MeetingInfo
 from meetscope.times import date_text
 
 
 @cache
 def component(name: str, styles: str) -> Callable[..., Any]:
+    script = f"globalThis.meetscopeRoot = {json.dumps(in_app(''))};\n{bundle.script(name)}"
     return st.components.v2.component(
-        f"meetscope_{name}", js=bundle.script(name), css=bundle.styles("base", styles)
+        f"meetscope_{name}", js=script, css=bundle.styles("base", styles)
     )
 
 

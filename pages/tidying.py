@@ -6,7 +6,7 @@ from pathlib import PurePath
 import streamlit as st
 
 from meetscope.pages import state
-from meetscope.pages.access import can_edit
+from meetscope.pages.access import can_edit, in_app
 from meetscope.pages.parts import making_a_change
 from meetscope.results import Phantom
 
@@ -67,7 +67,8 @@ def offer_to_remove_phantoms() -> None:
 
 def _row(phantom: Phantom) -> str:
     file = html.escape("/".join(PurePath(phantom.file).parts[-3:]))
+    href = in_app(f"/meeting?id={phantom.meeting}")
     return (
-        f'<p class="row"><a href="/meeting?id={phantom.meeting}"><bdi>{html.escape(phantom.title)}</bdi></a>'
+        f'<p class="row"><a href="{href}"><bdi>{html.escape(phantom.title)}</bdi></a>'
         f"<small><bdi>{file}</bdi>: {html.escape(phantom.reason)}</small></p>"
     )

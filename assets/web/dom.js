@@ -107,8 +107,12 @@ export function lastAtOrBefore(values, value) {
   return low - 1;
 }
 
+// Addresses are written from the app's root, as "/meeting?id=…". Behind a proxy that root has a path of its own.
+export const inApp = (address) => (address.startsWith("/") ? (globalThis.meetscopeRoot ?? "") + address : address);
+
 // A link within the app. Streamlit follows the browser's history, so the page is not reloaded.
-export function link(selector, href, children, beforeLeaving) {
+export function link(selector, address, children, beforeLeaving) {
+  const href = inApp(address);
   const onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
@@ -141,7 +145,7 @@ export function tabbed(tabs, view) {
 
 // Fails with the server's own words.
 export async function post(address, body) {
-  const response = await fetch(address, { method: "POST", body: JSON.stringify(body) }).catch(() => null);
+  const response = await fetch(inApp(address), { method: "POST", body: JSON.stringify(body) }).catch(() => null);
   if (response?.ok) return response;
   if (response?.status === 401) throw new Error("You have been signed out. Sign in again in another tab, and then try again here.");
   throw new Error(response ? await response.text() : "Meetscope cannot be reached. Is it still running?");

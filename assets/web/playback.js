@@ -1,9 +1,9 @@
 // The position in a meeting: the recording's if there is one, else a silent clock for reading along.
-import { h } from "./dom.js";
+import { h, inApp } from "./dom.js";
 
 // A click on a search hit starts the sound at once. The meeting's page then takes the element over.
 export function startAhead(source, time) {
-  const media = h("video", { src: source, playsinline: true });
+  const media = h("video", { src: inApp(source), playsinline: true });
   media.currentTime = time;
   media.addEventListener("seeked", () => media.play().catch(() => {}), { once: true });
   if (!time) media.play().catch(() => {});
@@ -15,7 +15,7 @@ export function startAhead(source, time) {
 function takeOver(source) {
   const ahead = globalThis.meetscopeAhead;
   globalThis.meetscopeAhead = null;
-  if (ahead?.getAttribute("src") === source) return ahead;
+  if (ahead?.getAttribute("src") === inApp(source)) return ahead;
   ahead?.pause();
   return null;
 }
@@ -34,7 +34,7 @@ export class Playback extends EventTarget {
     this.source = source;
     this.duration = duration;
     const running = source && takeOver(source);
-    this.media = running || (source && h("video", { src: source, preload: "metadata", playsinline: true }));
+    this.media = running || (source && h("video", { src: inApp(source), preload: "metadata", playsinline: true }));
     if (this.media) {
       for (const name of ["play", "pause", "ended"]) this.media.addEventListener(name, () => this.#changed());
       // Animation frames stop in a hidden tab, and highlights must still move on.

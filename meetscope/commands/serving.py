@@ -32,8 +32,14 @@ def serve(
     read_only: Annotated[
         bool, typer.Option("--read-only", help="Hide editing and import.")
     ] = False,
+    base_path: Annotated[
+        str, typer.Option(help="The path at which a proxy shows it, such as /meetings.")
+    ] = "",
 ) -> None:
     """Open your archive in the browser."""
+    if base_path:
+        # Streamlit reads its settings as it is imported, and the routes need this one.
+        os.environ["STREAMLIT_SERVER_BASE_URL_PATH"] = base_path
     from meetscope.pages.access import PASSWORD_VARIABLE, READ_ONLY_VARIABLE, SHORTEST_PASSWORD
 
     options: dict[str, object] = {"server.address": host} | ({"server.port": port} if port else {})
