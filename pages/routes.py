@@ -29,7 +29,7 @@ def _recording(id_: str, *_: object) -> Response:
     return PlainTextResponse("No such recording.", HTTPStatus.NOT_FOUND)
 
 
-def _download(id_: str, form: dict[str, Any], request: Request) -> Response:
+def _download(id_: str, form: dict[str, Any], _: Request) -> Response:
     """The form is sent as it stands at the click, so that the file is always what was on screen."""
     meeting, minutes = state.archive().meeting(id_), form.get("highlights")
     start, end = (parse_time(form[name]) if name in form else None for name in ("start", "end"))
@@ -40,7 +40,6 @@ def _download(id_: str, form: dict[str, Any], request: Request) -> Response:
         end=end,
         highlights=float(minutes) if minutes else None,
         bookmarks="bookmarks" in form,
-        app_address=request.headers.get("origin") or str(request.base_url).rstrip("/"),
     )
     title = re.sub(r"[^\w -]+", "", meeting.title).strip()[:80] or "meeting"
     part = " highlights" if minutes else " clip" if "start" in form else ""

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from meetscope import Archive
+from meetscope import Archive, MeetscopeError
 from meetscope.choices import Format
 from meetscope.hotspot.spots import HotSpots, Moment
 from meetscope.learning.sentences import Quote
@@ -101,3 +101,51 @@ def test_padding_counts_towards_a_reels_length(timing, count):
     spans = reel_spans(HotSpots([], [], [], 0.25, moments), 2, timing, (0, 900))
     assert len(spans) == count
     assert sum(end - start for start, end in spans) <= 120
+
+
+@pytest.mark.parametrize("format_", ["json", "vtt", "srt", "csv", "md", "html"])
+def test_a_stretch_holds_nothing_from_outside(sample, format_):
+    lines = sample.read("Launch planning")
+    start, end = lines[60].start, lines[110].end
+    exported = sample.export("Launch planning", format_, start=start, end=end).decode("utf-8-sig")
+    if format_ == "html":
+        exported = re.search(r'type="application/json">(.*)</script>', exported)[1]
+
+    def words(lines):
+        return set(re.findall("[a-z]{6,}", " ".join(line.text for line in lines).lower()))
+
+    inside = words(line for line in lines if line.end > start and line.start < end)
+    own = sample.export("Rider privacy", format_).decode().lower()
+    outside = {word for word in words(lines) - inside if word not in own}
+    found = set(re.findall("[a-z]{6,}", exported.lower()))
+    assert len(outside) > 100
+    assert not found & outside - {"launch", "planning"}
+    assert found & inside if format_ == "md" else found >= words(lines[60:110])
+
+
+def test_a_stretch_keeps_its_times_and_speakers(archive, orchard):
+    record = json.loads(archive.export(orchard, start=100))
+    assert record["utterances"] == [vars(line) for line in archive.read(orchard, 100)]
+    assert (record["stretch"], record["speakers"]) == ([100, 145], ["Karl Brandt"])
+    assert [(one["owner"], one["speaker"]) for one in record["outcomes"]] == [("Karl Brandt",) * 2]
+    assert archive.export(orchard, "rttm", start=60, end=100).split()[3:5] == [b"70.000", b"5.000"]
+    for start, end, problem in ((20, 60, "Nothing is said"), (50, 40, "end after it starts")):
+        with pytest.raises(MeetscopeError, match=problem):
+            archive.export(orchard, "vtt", start=start, end=end)
+
+
+@pytest.mark.parametrize("format_", ["md", "html"])
+@pytest.mark.parametrize(
+    ("url", "hosts"),
+    [
+        ("", set()),
+        ("http://localhost:9000/call.mp4", set()),
+        ("http://127.0.0.2/call.mp4", set()),
+        ("http://[::1]/call.mp4", set()),
+        ("https://example.org/call.mp4", {"example.org"}),
+    ],
+)
+def test_exports_link_only_where_others_can_follow(archive, orchard, format_, url, hosts):
+    archive.edit(orchard, url=url)
+    exported = archive.export(orchard, format_).decode()
+    assert set(re.findall(r"https?://([^/\s]+)/", exported)) - {"www.w3.org"} == hosts

@@ -27,7 +27,7 @@ export default function share({ parentElement, data }) {
       ? panel(lengths("A stretch", showStretch), stretch, h(".row", {}, button("Download audio", "m4a", true), data.hasVideo && button("Download video", "mp4")))
       : [h("p", {}, "This meeting has no recording here to cut from.")]],
     ["Notes and transcript", panel(
-      h(".row", {}, button("Notes with time links", "md", true), data.formats.map((format) => button(format.toUpperCase(), format))),
+      h(".row", {}, button("Notes", "md", true), data.formats.map((format) => button(format.toUpperCase(), format))),
       data.hasBookmarks && h("label", {}, h("input", { type: "checkbox", name: "bookmarks" }), "Include the bookmarks and their notes, in notes and JSON"),
       data.hasAsides && h("p.muted", {}, "JSON also holds the meeting's chat and imported notes."),
     )],

@@ -59,7 +59,7 @@ class Reading(Opened):
         """The lines that are heard between two times, whole."""
         edited = self._store.edited(self._entry(meeting).number)
         last = math.inf if end is None else end
-        lines = describing.lines(edited)
+        lines = describing.lines(edited.meeting, edited.line_ids)
         return Rows(
             Line, (x for x in lines if x.start < last and (x.end > start or x.start >= start))
         )
@@ -104,7 +104,6 @@ class Reading(Opened):
         end: float | None = None,
         highlights: float | None = None,
         bookmarks: bool = False,
-        app_address: str = "http://localhost:8501",
     ) -> bytes:
         """The format is else that of `output`'s ending, else JSON. `highlights` is in minutes.
 
@@ -119,9 +118,7 @@ class Reading(Opened):
             outputs.refuse_to_overwrite(self._store, target)
         is_stretch = start is not None or end is not None
         span = (start or 0, entry.duration if end is None else end) if is_stretch else None
-        what = Export(
-            chosen, highlights=highlights, span=span, bookmarks=bookmarks, app_address=app_address
-        )
+        what = Export(chosen, highlights=highlights, span=span, bookmarks=bookmarks)
         data = export(self._indexed, entry, what)
         outputs.note_export(self._store, entry.number, data)
         if target:

@@ -12,6 +12,7 @@ from meetscope.sharing import View, list_view
 from meetscope.sharing.attendance import Attendance
 from meetscope.sharing.match_view import match_view
 from meetscope.sharing.people_view import talkativity_view
+from meetscope.sharing.portion import Portion
 from meetscope.sharing.view import HIGHLIGHT_MINUTES, meeting_view
 from meetscope.storage import suggestions, voices
 from meetscope.storage.catalogue import is_anonymous
@@ -104,4 +105,5 @@ class Views(SearchViews):
     def _draw_meeting(self, id_: str, penalty: float | None, _state: int) -> View:
         entry = self._entry(id_)
         related = list(map(list_view.linked, self._indexed.analyses.related(entry)))
-        return meeting_view(self._indexed, entry, penalty) | {"related": related}
+        portion = Portion.of(self._indexed, entry)
+        return meeting_view(self._indexed, portion, penalty) | {"related": related}

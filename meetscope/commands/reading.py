@@ -47,7 +47,7 @@ def export(
     highlights: Annotated[
         float | None, typer.Option(min=0.1, metavar="MINUTES", help="For html, m4a and mp4.")
     ] = None,
-    start: Annotated[str, typer.Option(metavar="TIME", help="Of a clip, as 12:30.")] = "",
+    start: Annotated[str, typer.Option(metavar="TIME", help="Of a stretch, as 12:30.")] = "",
     end: Annotated[str, typer.Option(metavar="TIME")] = "",
     bookmarks: Annotated[
         bool,

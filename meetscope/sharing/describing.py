@@ -1,9 +1,9 @@
 """From the archive's own records to the results that programs are given."""
 
+from meetscope.meeting.record import Meeting
 from meetscope.results import FileInfo, FileState, Line, MeetingInfo
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.files import File, RecordingFile, Version
-from meetscope.storage.overlay import EditedMeeting
 from meetscope.storage.store import Store
 
 
@@ -30,9 +30,8 @@ def meeting(store: Store, entry: Entry) -> MeetingInfo:
     )
 
 
-def lines(edited: EditedMeeting) -> list[Line]:
-    said = edited.meeting
-    rows = zip(edited.line_ids, said.utterances.rows(), said.texts, strict=True)
+def lines(said: Meeting, ids: list[str]) -> list[Line]:
+    rows = zip(ids, said.utterances.rows(), said.texts, strict=True)
     return [Line(id_, said.name(who), start, end, text) for id_, (start, end, who), text in rows]
 
 

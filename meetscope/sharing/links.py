@@ -1,5 +1,6 @@
 """Addresses: of a moment in the app, and of the same moment in a recording that lives elsewhere."""
 
+import ipaddress
 import re
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -39,3 +40,17 @@ def timed_link(entry: Entry) -> TimedLink | None:
     return TimedLink(
         f"{parts.geturl()}#t=", "s" if host.endswith("vimeo.com") else "", entry.url_offset
     )
+
+
+def public_link(entry: Entry) -> TimedLink | None:
+    """For a file that others get, on whose machines a loopback address leads somewhere else."""
+    link = timed_link(entry)
+    return None if link and _is_loopback(urlsplit(entry.url).hostname or "") else link
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return f".{host.rstrip('.')}".endswith(".localhost")
+    return address.is_loopback or address.is_unspecified

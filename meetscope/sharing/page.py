@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+from dataclasses import asdict
 from itertools import pairwise
 
 import numpy as np
@@ -11,18 +12,15 @@ from msgspec.structs import replace
 from meetscope.assets import bundle
 from meetscope.hotspot.spots import Moment
 from meetscope.indexing.indexed_store import IndexedStore
-from meetscope.language.tokens import content_terms, terms_of
-from meetscope.learning.reading import Reading
 from meetscope.meeting.assemble import assemble, cues_of
 from meetscope.meeting.cutting import cut_cues, moved
 from meetscope.meeting.record import UNKNOWN, Meeting
 from meetscope.sharing import View
 from meetscope.sharing.clips import Span, cut, reel_spans
+from meetscope.sharing.links import public_link
+from meetscope.sharing.portion import Portion, titles_within
 from meetscope.sharing.view import facts, meeting_view, moment_view, talk_view
 from meetscope.storage.catalogue import Entry
-from meetscope.structure.phrase_table import PhraseTable
-from meetscope.structure.recap import recap_model
-from meetscope.structure.titles import chapter_titles
 from meetscope.times import clock_text
 
 _TEMPLATE = """<!doctype html>
@@ -33,20 +31,21 @@ _TEMPLATE = """<!doctype html>
 <style>{styles}</style></head>
 <body><main><div id="heading"></div><div id="player"></div></main>
 <script id="meeting" type="application/json">{data}</script>
-<script id="sound" type="text/plain">{sound}</script>
+<script id="sound" type="text/plain">{sounds}</script>
 <script type="module">{script}</script></body></html>
 """
 
 
-def meeting_page(indexed: IndexedStore, entry: Entry) -> str:
+def meeting_page(indexed: IndexedStore, portion: Portion) -> str:
     """Bookmarks, chat and notes are the user's own, and stay behind."""
-    view: View = meeting_view(indexed, entry) | {"bookmarks": [], "chat": [], "notes": []}
-    meeting = indexed.meeting(entry)
-    # A trimmed meeting's sound starts later than its clock does.
-    view["soundStart"] = meeting.begin
-    return _page(
-        facts(indexed, entry), view, _sound(indexed, entry, [(meeting.begin, entry.duration)])
-    )
+    entry, (start, end), link = portion.entry, portion.bounds, public_link(portion.entry)
+    view: View = meeting_view(indexed, portion) | {"bookmarks": [], "chat": [], "notes": []}
+    # The sound of a stretch, or of a trimmed meeting, starts later than its clock does.
+    view |= {"soundStart": start, "link": link and asdict(link)}
+    heading = facts(indexed, entry) | {"title": portion.title}
+    if portion.span:
+        heading |= {"duration": end - start, "speakers": view["speakers"]}
+    return _player_page(heading, view, sound_of(indexed, entry, [(start, end)]))
 
 
 def highlights_page(indexed: IndexedStore, entry: Entry, minutes: float) -> str:
@@ -60,28 +59,22 @@ def highlights_page(indexed: IndexedStore, entry: Entry, minutes: float) -> str:
         "firstTime": 0,
     }
     recap = indexed.analyses.recap(entry)
-    heard = set(terms_of(reel.word_texts, reel.language))
-    for (start, end), offset, own in zip(spans, offsets, _titles(reel, offsets), strict=False):
-        moment = max(hot_spots.moments, key=lambda m: min(m.end, end) - max(m.start, start))
-        subject = recap.subject_at(moment.key_line.start)
-        # A chapter's title may name what was said outside the reel.
-        if not heard.issuperset(content_terms(subject, reel.language)):
-            subject = own
+    moments = [
+        max(hot_spots.moments, key=lambda m: min(m.end, end) - max(m.start, start))
+        for start, end in spans
+    ]
+    subjects = [recap.subject_at(moment.key_line.start) for moment in moments]
+    subjects = titles_within(reel, list(pairwise(offsets)), subjects)
+    for (start, end), offset, moment, subject in zip(
+        spans, offsets, moments, subjects, strict=False
+    ):
         shown = _in_reel(moment, meeting, reel, (start, end), offset)
         view["moments"].append(moment_view(shown, subject))
         title = " · ".join(filter(None, [subject, f"from {clock_text(start)}"]))
         view["chapters"].append({"start": offset, "end": shown.end, "title": title})
     heading = facts(indexed, entry) | {"duration": reel.duration, "speakers": view["speakers"]}
     heading["title"] = f"Highlights of {entry.title}"
-    return _page(heading, view | {"isReel": True}, _sound(indexed, entry, spans))
-
-
-def _titles(reel: Meeting, offsets: list[float]) -> list[str]:
-    """For each cut, from the reel's own words."""
-    reading = Reading.of(reel)
-    firsts = np.searchsorted(reading.sentences.spans.start, offsets).tolist()
-    cuts = [range(first, last) for first, last in pairwise(firsts)]
-    return chapter_titles(PhraseTable.of(reading, cuts), recap_model().titles)
+    return _player_page(heading, view | {"isReel": True}, sound_of(indexed, entry, spans))
 
 
 def _in_reel(moment: Moment, meeting: Meeting, reel: Meeting, span: Span, offset: float) -> Moment:
@@ -113,7 +106,7 @@ def _reel(meeting: Meeting, spans: list[Span], offsets: list[float]) -> Meeting:
     return assemble(cues, meeting.timing, duration=offsets[-1], language=meeting.language)
 
 
-def _sound(indexed: IndexedStore, entry: Entry, spans: list[Span]) -> bytes:
+def sound_of(indexed: IndexedStore, entry: Entry, spans: list[Span]) -> bytes:
     if not (playable := indexed.playback.of(entry)):
         return b""
     with indexed.folder.scratch_anywhere() as folder:
@@ -121,14 +114,18 @@ def _sound(indexed: IndexedStore, entry: Entry, spans: list[Span]) -> bytes:
         return target.read_bytes()
 
 
-def _page(heading: View, view: View, sound: bytes) -> str:
+def offline_page(title: str, script: str, styles: str, data: View, sounds: list[bytes]) -> str:
+    """`script` and `styles` name files of assets/web. The script reads the rest by offline.js."""
     return _TEMPLATE.format(
-        title=html.escape(heading["title"]),
-        styles=bundle.styles("base", "player", "standalone"),
+        title=html.escape(title),
+        styles=bundle.styles("base", styles, "standalone"),
         # With no `<`, nothing that was said can close the script element.
-        data=json.dumps({"heading": heading, "player": view}, separators=(",", ":")).replace(
-            "<", "\\u003c"
-        ),
-        sound=base64.b64encode(sound).decode(),
-        script=bundle.script("standalone").replace("export default ", ""),
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        sounds=" ".join(base64.b64encode(sound).decode() for sound in sounds),
+        script=bundle.script(script).replace("export default ", ""),
     )
+
+
+def _player_page(heading: View, view: View, sound: bytes) -> str:
+    data = {"heading": heading, "player": view}
+    return offline_page(heading["title"], "standalone", "player", data, [sound])

@@ -3,31 +3,33 @@
 from typing import Any
 
 from meetscope.hotspot.windows import LENGTH
-from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.meeting.assemble import cues_of, laughs_of
 from meetscope.meeting.record import Timing
 from meetscope.sharing import describing, recap_results
-from meetscope.storage.catalogue import Entry
+from meetscope.sharing.portion import Portion
+from meetscope.storage.store import Store
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
 from meetscope.structure.turns import transitions
 
 
-def meeting_record(indexed: IndexedStore, entry: Entry, *, with_bookmarks: bool) -> dict[str, Any]:
-    edited = indexed.store.edited(entry.number)
-    meeting, hot_spots = edited.meeting, indexed.analyses.hot_spots(entry)
-    recap, facts = (
-        indexed.analyses.recap(entry),
-        dict(vars(describing.meeting(indexed.store, entry))),
-    )
+def meeting_record(store: Store, portion: Portion, *, with_bookmarks: bool) -> dict[str, Any]:
+    entry, meeting = portion.entry, portion.meeting
+    recap, hot_spots = portion.recap, portion.hot_spots
+    facts = dict(vars(describing.meeting(store, entry)))
     del facts["recording"]
+    for names in ("speakers", "rooms", "bots"):
+        facts[names] = [name for name in facts[names] if name in meeting.speakers]
     outcomes = recap_results.outcomes(entry, meeting, recap)
     has_word_times = meeting.timing is Timing.WORDS
     asides = {"chat", "notes", "bookmark"} if with_bookmarks else {"chat", "notes"}
     return facts | {
+        "stretch": portion.span,
         "knows_overlap": meeting.knows_overlap,
         "utterances": [
             vars(line) | ({"word_times": cue.word_times} if has_word_times else {})
-            for line, cue in zip(describing.lines(edited), cues_of(meeting), strict=True)
+            for line, cue in zip(
+                describing.lines(meeting, portion.line_ids), cues_of(meeting), strict=True
+            )
         ],
         "laughs": laughs_of(meeting) if meeting.knows_laughter else None,
         "turn_boundaries": turn_boundaries(transitions(meeting), default_penalty(meeting)),
@@ -63,7 +65,7 @@ def meeting_record(indexed: IndexedStore, entry: Entry, *, with_bookmarks: bool)
         },
         "asides": [
             {"kind": a.kind, "time": a.time, "author": a.author, "text": a.text}
-            for a in indexed.asides(entry, meeting)
+            for a in portion.asides
             if a.kind in asides
         ],
     }

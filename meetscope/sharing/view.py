@@ -15,6 +15,7 @@ from meetscope.meeting.record import Meeting, Timing
 from meetscope.sharing import View, recap_results
 from meetscope.sharing.links import timed_link
 from meetscope.sharing.matrix_view import topic_view, turn_view
+from meetscope.sharing.portion import Portion
 from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Entry
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
@@ -47,21 +48,20 @@ def facts(indexed: IndexedStore, entry: Entry) -> View:
     }
 
 
-def meeting_view(indexed: IndexedStore, entry: Entry, penalty: float | None = None) -> View:
-    edited = indexed.store.edited(entry.number)
-    meeting, minutes = edited.meeting, terms_by_minute(edited.meeting)
+def meeting_view(indexed: IndexedStore, portion: Portion, penalty: float | None = None) -> View:
+    entry, meeting, recap = portion.entry, portion.meeting, portion.recap
+    minutes = terms_by_minute(meeting)
     rarity = indexed.search.caches.wordings.rarity(set().union(*minutes))
     turns, link = transitions(meeting), timed_link(entry)
-    recap = indexed.analyses.recap(entry)
     return (
         talk_view(meeting, indexed.catalogue.colours(entry))
-        | _hot_spot_view(meeting, indexed.analyses.hot_spots(entry), recap)
+        | _hot_spot_view(meeting, portion.hot_spots, recap)
         | _recap_view(entry, meeting, recap)
-        | _aside_view(indexed.asides(entry, meeting))
+        | _aside_view(portion.asides)
         | {
             "id": entry.id,
-            "lineIds": edited.line_ids,
-            "duration": entry.duration,
+            "lineIds": portion.line_ids,
+            "duration": portion.bounds[1],
             "link": link and asdict(link),
             "topics": topic_view(meeting, term_weights(minutes, rarity)),
             "turns": turn_view(meeting, turns),

@@ -12,9 +12,10 @@ from meetscope.storage.recordings import sound_digest
 from meetscope.storage.store import Store
 
 _NOTES = re.compile(
-    rb"# [^\n]*\s+\d+ \w+ \d{4} \xc2\xb7 \d+:\d\d.*?\[[\d:]+\]\(<https?://", re.DOTALL
+    rb"# [^\n]*\s+\d+ \w+ \d{4} \xc2\xb7 \d+:\d\d.*?- (?:`[\d:]+`|\[[\d:]+\]\(<https?://)",
+    re.DOTALL,
 )
-"""A title; the date and the length; and a time that is a link."""
+"""A title; the date and the length; and an item that starts with a time."""
 
 
 def note_export(store: Store, number: int, data: bytes) -> None:
