@@ -141,7 +141,7 @@ def test_a_stretch_keeps_its_times_and_speakers(archive, orchard):
         ("", set()),
         ("http://localhost:9000/call.mp4", set()),
         ("http://127.0.0.2/call.mp4", set()),
-        ("http://[::1]/call.mp4", set()),
+        ("http://0.0.0.0/call.mp4", set()),
         ("https://example.org/call.mp4", {"example.org"}),
     ],
 )
