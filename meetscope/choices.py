@@ -32,6 +32,19 @@ class Order(_Choice):
     OLDEST = "oldest"
 
 
+class Kind(_Choice):
+    DECISION = "decision"
+    ACTION = "action"
+
+
+class State(_Choice):
+    """An action is open until it is ticked off. A decision is always `decided`."""
+
+    OPEN = "open"
+    DONE = "done"
+    DECIDED = "decided"
+
+
 class Format(_Choice):
     JSON = "json"
     VTT = "vtt"

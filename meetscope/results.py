@@ -193,14 +193,19 @@ class Point:
 class Outcome:
     id: str
     meeting: str
+    title: str
+    date: str
     kind: str
     """`decision` or `action`."""
+    state: str
+    """An action is `open` or `done`, and a decision `decided`."""
     start: float
     end: float
     speaker: str | None
     """Of the first quotation."""
     subject: str
     quotes: tuple[Quotation, ...]
+    """None for one that someone has added, which stands at the meeting's end."""
     text: str
     """The subject and the quotations, to be read alone; or else what someone reworded them to."""
     owner: str | None
@@ -208,6 +213,20 @@ class Outcome:
     """In the words that were used, such as `by Friday`."""
     is_sure: bool
     is_reworded: bool
+
+
+@dataclass(frozen=True)
+class Agenda:
+    """Where a series stands before its next meeting."""
+
+    series: str
+    last: MeetingInfo
+    decided: tuple[Outcome, ...]
+    """In the last meeting."""
+    done: tuple[Outcome, ...]
+    """The last meeting's actions that have been ticked off."""
+    open: tuple[Outcome, ...]
+    """From any of its meetings, the latest first."""
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from platformdirs import user_cache_path
 
 from meetscope.api.adding import Adding
 from meetscope.api.opened import AnyPath, MeetingName, default_folder, repairing
-from meetscope.api.reading import Reading
 from meetscope.api.recap_editing import RecapEditing
+from meetscope.api.register import Register
 from meetscope.api.searching import Searching
 from meetscope.api.writing import Writing
 from meetscope.assets import SAMPLE
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from meetscope.api.views import Views
 
 
-class Archive(Adding, Reading, Searching, Writing, RecapEditing):
+class Archive(Adding, Register, Searching, Writing, RecapEditing):
     """A folder of meetings, which any number of threads and processes may use at once.
 
     >>> with Archive("my archive") as archive:

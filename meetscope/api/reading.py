@@ -13,7 +13,6 @@ from meetscope.results import (
     FileInfo,
     Line,
     MeetingInfo,
-    Outcome,
     Point,
     Rows,
 )
@@ -76,13 +75,6 @@ class Reading(Opened):
         recap = self._indexed.analyses.recap(entry)
         return Rows(Point, recap_results.summary(self._indexed.meeting(entry), recap))
 
-    def outcomes(
-        self, among: Iterable[MeetingName] | MeetingName | None = None, *, possible: bool = False
-    ) -> Rows[Outcome]:
-        """The sure decisions and actions; with `possible`, the less sure ones too."""
-        found = (one for entry in self._entries(among) for one in self._outcomes(entry.id))
-        return Rows(Outcome, (one for one in found if possible or one.is_sure))
-
     def bookmarks(self, meeting: MeetingName) -> Rows[Bookmark]:
         entry = self._entry(meeting)
         asides = self._indexed.asides(entry, self._indexed.meeting(entry))
@@ -124,12 +116,6 @@ class Reading(Opened):
         if target:
             target.write_bytes(data)
         return data
-
-    @repairing
-    def _outcomes(self, meeting: str) -> list[Outcome]:
-        entry = self._entry(meeting)
-        recap = self._indexed.analyses.recap(entry)
-        return recap_results.outcomes(entry, self._indexed.meeting(entry), recap)
 
 
 def _day(day: Day | None) -> datetime.date | None:

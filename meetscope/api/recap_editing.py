@@ -1,5 +1,6 @@
 """The verbs that change a recap. What they set outlasts a new analysis."""
 
+from functools import cache
 from typing import TypedDict, Unpack, cast
 
 from meetscope.api.editing import Editing, changed_since
@@ -19,6 +20,8 @@ class OutcomeDetails(TypedDict, total=False):
     text: str
     owner: str
     due: str
+    state: str
+    """Of an action: `open` or `done`."""
 
 
 class RecapEditing(Editing):
@@ -34,6 +37,19 @@ class RecapEditing(Editing):
         id_ = line if isinstance(line, str) else line.id
         return self._saved(lambda: minutes.mark(self._store, self._entry(meeting), id_, kind))
 
+    def add_outcome(
+        self,
+        meeting: MeetingName,
+        text: str,
+        *,
+        kind: str = "action",
+        owner: str = "",
+        due: str = "",
+    ) -> Edit | None:
+        """One in your own words, which no line of the meeting need hold."""
+        details = minutes.Details(kind, text, owner, due)
+        return self._saved(lambda: minutes.add(self._store, self._entry(meeting), details))
+
     def edit_outcome(
         self, meeting: MeetingName, outcome: str | Outcome, **details: Unpack[OutcomeDetails]
     ) -> Edit | None:
@@ -45,9 +61,19 @@ class RecapEditing(Editing):
         given = cast("dict[str, str]", details)
         if isinstance(outcome, Outcome):
             wording = outcome.text if outcome.is_reworded else None
-            seen = minutes.Details(outcome.kind, wording, outcome.owner, outcome.due)
+            seen = minutes.Details(outcome.kind, wording, outcome.owner, outcome.due, outcome.state)
             given = changed_since(seen, minutes.details_of(found), given)
         return self._saved(lambda: minutes.change(self._store, entry, found, given))
+
+    def tick_off(self, *actions: str | Outcome) -> Edit | None:
+        """Mark actions of any meetings as done, in one edit."""
+        ids = dict.fromkeys(one if isinstance(one, str) else one.id for one in actions)
+        recap_of = cache(lambda meeting: self._recap(self._entry(meeting)))
+        found = []
+        for id_ in ids:
+            entry = self._entry(id_.partition("-")[0])
+            found.append((entry, recap_results.outcome_named(entry, recap_of(entry.id), id_)))
+        return self._saved(lambda: minutes.tick_off(self._store, found))
 
     def dismiss_outcome(self, meeting: MeetingName, outcome: str | Outcome) -> Edit | None:
         entry, found = self._outcome(meeting, outcome)
@@ -60,8 +86,5 @@ class RecapEditing(Editing):
     def _outcome(
         self, meeting: MeetingName, outcome: str | Outcome
     ) -> tuple[Entry, outcomes.Outcome]:
-        entry = self._entry(meeting)
-        time = recap_results.outcome_time(
-            entry, outcome if isinstance(outcome, str) else outcome.id
-        )
-        return entry, minutes.outcome_at(self._recap(entry).outcomes, time)
+        entry, id_ = self._entry(meeting), outcome if isinstance(outcome, str) else outcome.id
+        return entry, recap_results.outcome_named(entry, self._recap(entry), id_)

@@ -11,7 +11,16 @@ from typing import Annotated
 import typer
 
 from meetscope import MeetscopeError
-from meetscope.commands import arranging, changing, importing, reading, searching, serving, training
+from meetscope.commands import (
+    arranging,
+    changing,
+    importing,
+    outcomes,
+    reading,
+    searching,
+    serving,
+    training,
+)
 from meetscope.commands.common import tell
 
 log = logging.getLogger("meetscope")
@@ -57,6 +66,11 @@ for command in (
     searching.ask,
     searching.summarise,
     reading.export,
+    outcomes.outcomes,
+    outcomes.prepare,
+    outcomes.done,
+    outcomes.add_outcome,
+    outcomes.edit_outcome,
     changing.edit,
     changing.rename,
     changing.glossary,
@@ -72,7 +86,7 @@ for command in (
     changing.backup,
     training.train,
 ):
-    cli.command(command.__name__.rstrip("_"))(_logged(command))
+    cli.command(command.__name__.rstrip("_").replace("_", "-"))(_logged(command))
 # A query may start with an exclusion, which looks like an option.
 cli.command(context_settings={"ignore_unknown_options": True})(_logged(searching.search))
 

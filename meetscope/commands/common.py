@@ -21,6 +21,8 @@ ArchiveOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 SeriesOption = Annotated[str, typer.Option(help="Only this series.")]
+DateOption = Annotated[str, typer.Option(metavar="DATE")]
+MeetingOption = Annotated[str, typer.Option(metavar="ID", help="Only this meeting.")]
 MeetingArgument = Annotated[str, typer.Argument(metavar="ID", help="A meeting's id, or its title.")]
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -49,6 +51,14 @@ def print_json(value: object) -> None:
     text = _CONTROLS.sub(lambda c: f"\\u{ord(c[0]):04x}", msgspec.json.encode(value).decode())
     sys.stdout.buffer.write(f"{text}\n".encode())
     sys.stdout.buffer.flush()
+
+
+def print_bytes(data: bytes) -> None:
+    """As they are into a file or a pipe, and harmless on a terminal."""
+    if sys.stdout.isatty():
+        say(data.decode("utf-8-sig").replace("\r\n", "\n").rstrip())
+    else:
+        sys.stdout.buffer.write(data)
 
 
 @contextmanager

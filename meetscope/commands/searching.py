@@ -12,8 +12,10 @@ from meetscope import MeetscopeError
 from meetscope.choices import Grouping, Mode, Order
 from meetscope.commands.common import (
     ArchiveOption,
+    DateOption,
     JsonOption,
     MeetingArgument,
+    MeetingOption,
     SeriesOption,
     harmless,
     print_json,
@@ -24,9 +26,7 @@ from meetscope.commands.common import (
 from meetscope.results import Answer, Citation, MeetingInfo, SearchHit, SearchHits, UnclearName
 from meetscope.times import clock_text, local_time
 
-DateOption = Annotated[str, typer.Option(metavar="DATE")]
 SpeakerOption = Annotated[str, typer.Option(help="Only what this person said or typed.")]
-MeetingOption = Annotated[str, typer.Option(metavar="ID", help="Only this meeting.")]
 
 
 def search(

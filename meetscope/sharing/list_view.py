@@ -61,7 +61,8 @@ def table(indexed: IndexedStore, entries: list[Entry]) -> list[View]:
             edges = np.linspace(0, len(probabilities), _STRIP_CELLS, endpoint=False).astype(int)
             strip = np.maximum.reduceat(100 * probabilities, np.unique(edges))
             heat = {"strip": strip.astype(int).tolist(), "heat": probabilities.mean()}
-        covered = _subjects(analyses.known_chapters(entry))
+        recap = analyses.known_recap(entry)
+        covered = _subjects(recap.chapters) if recap else []
         rows.append(listed(indexed, entry) | {"order": order, "covered": covered} | heat)
     return rows
 

@@ -3,7 +3,9 @@
 from meetscope.errors import MeetscopeError
 from meetscope.meeting.record import Meeting
 from meetscope.results import Chapter, Outcome, Point, Quotation
+from meetscope.storage import minutes
 from meetscope.storage.catalogue import Entry
+from meetscope.structure import outcomes as found
 from meetscope.structure.recap import Recap
 
 
@@ -37,40 +39,43 @@ def summary(said: Meeting, recap: Recap) -> list[Point]:
 
 def outcomes(entry: Entry, said: Meeting, recap: Recap) -> list[Outcome]:
     """The sure ones and the possible ones, in the order in which they came."""
-    results = []
-    for outcome in recap.outcomes:
-        quotes = tuple(
-            Quotation(q.start, q.end, said.name(q.speaker), q.text) for q in outcome.quotes
-        )
-        first, subject = quotes[0], recap.subject_at(outcome.time)
-        replies = (_under(quote.speaker, f"“{quote.text}”") for quote in quotes[1:])
-        results.append(
-            Outcome(
-                id=f"{entry.id}-{round(1000 * (outcome.time - entry.offset))}",
-                meeting=entry.id,
-                kind=outcome.kind.value,
-                start=first.start,
-                end=quotes[-1].end,
-                speaker=first.speaker,
-                subject=subject,
-                quotes=quotes,
-                text=outcome.wording or " ".join([_under(subject, f"“{first.text}”"), *replies]),
-                owner=outcome.owner,
-                due=outcome.due,
-                is_sure=outcome.is_sure,
-                is_reworded=outcome.wording is not None,
-            )
-        )
-    return results
+    return [_outcome(entry, said, recap, outcome) for outcome in recap.outcomes]
+
+
+def _outcome(entry: Entry, said: Meeting, recap: Recap, outcome: found.Outcome) -> Outcome:
+    quotes = tuple(Quotation(q.start, q.end, said.name(q.speaker), q.text) for q in outcome.quotes)
+    subject = recap.subject_at(outcome.time) if quotes else ""
+    headings = (quote.speaker if n else subject for n, quote in enumerate(quotes))
+    quoted = " ".join(map(_under, headings, (f"“{quote.text}”" for quote in quotes)))
+    return Outcome(
+        id=f"{entry.id}-{outcome.added_as or round(1000 * (outcome.time - entry.offset))}",
+        meeting=entry.id,
+        title=entry.title,
+        date=entry.date,
+        kind=outcome.kind.value,
+        state=outcome.state.value,
+        start=quotes[0].start if quotes else outcome.time,
+        end=quotes[-1].end if quotes else outcome.time,
+        speaker=quotes[0].speaker if quotes else None,
+        subject=subject,
+        quotes=quotes,
+        text=outcome.wording or quoted,
+        owner=outcome.owner,
+        due=outcome.due,
+        is_sure=outcome.is_sure,
+        is_reworded=outcome.wording is not None,
+    )
 
 
 def chapter_second(entry: Entry, id_: str) -> int:
     return _number_in(entry, id_, "chapter")
 
 
-def outcome_time(entry: Entry, id_: str) -> float:
-    """As it is shown."""
-    return _number_in(entry, id_, "decision or action") / 1000 + entry.offset
+def outcome_named(entry: Entry, recap: Recap, id_: str) -> found.Outcome:
+    if (own := id_.partition("-")[2]).startswith(minutes.ADDED):
+        return minutes.outcome_added_as(recap.outcomes, own)
+    time = _number_in(entry, id_, "decision or action") / 1000 + entry.offset
+    return minutes.outcome_at(recap.outcomes, time)
 
 
 def _number_in(entry: Entry, id_: str, noun: str) -> int:

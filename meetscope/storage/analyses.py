@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 import msgspec
@@ -18,22 +18,12 @@ from meetscope.storage.asides import asides_of
 from meetscope.storage.cache import Cache
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.headings import with_titles
-from meetscope.storage.minutes import with_edits
+from meetscope.storage.outcome_overlay import with_edits
 from meetscope.storage.store import Store
 from meetscope.storage.vectors import ExcerptVectors
-from meetscope.structure.recap import Chapter, Recap, recap, recap_stamp
+from meetscope.structure.recap import Recap, recap, recap_stamp
 
 T = TypeVar("T")
-
-
-class _Chapters(msgspec.Struct):
-    """As much of a recap as lists need to decode."""
-
-    chapters: list[Chapter]
-
-
-def _chapters_in(data: bytes) -> list[Chapter]:
-    return msgspec.msgpack.decode(data, type=_Chapters).chapters
 
 
 class Analyses:
@@ -75,25 +65,14 @@ class Analyses:
 
     def recap(self, entry: Entry) -> Recap:
         """With people's edits."""
-        found, edits = (
-            self._analysis(entry, "recap", Recap, recap),
-            self._store.log.own(entry.number),
-        )
-        meeting = cache(partial(self._store.meeting, entry.number))
-        return Recap(
-            with_titles(found.chapters, edits.chapter_titles, entry.offset),
-            found.summary,
-            with_edits(found.outcomes, edits.outcomes.values(), entry, meeting),
-        )
+        return self._edited(entry, self._analysis(entry, "recap", Recap, recap))
 
-    def known_chapters(self, entry: Entry) -> list[Chapter]:
-        """None unless they were found in the talk as it now is: a list does not wait for them."""
+    def known_recap(self, entry: Entry) -> Recap | None:
+        """None unless it was found in the talk as it now is: a list does not wait for one."""
         stamp = self._cache.stamp(entry.number, "recap") or ""
-        data = stamp.startswith(f"{entry.talk_revision} ") and self._cache.result(
-            entry.number, "recap"
-        )
-        titles = self._store.log.own(entry.number).chapter_titles
-        return with_titles(_chapters_in(data), titles, entry.offset) if data else []
+        is_current = stamp.startswith(f"{entry.talk_revision} ")
+        found = self.last_recap(entry) if is_current else None
+        return found and self._edited(entry, found)
 
     def last_recap(self, entry: Entry) -> Recap | None:
         """As last found, if ever: a search does not wait for an analysis."""
@@ -112,6 +91,14 @@ class Analyses:
         cosines = table @ table[numbers.index(entry.number)]
         closest = [numbers[n] for n in np.argsort(-cosines)[: count + 1] if cosines[n] > 0]
         return [entries[number] for number in closest if number != entry.number][:count]
+
+    def _edited(self, entry: Entry, found: Recap) -> Recap:
+        edits = self._store.log.own(entry.number)
+        return Recap(
+            with_titles(found.chapters, edits.chapter_titles, entry.offset),
+            found.summary,
+            with_edits(found.outcomes, edits.outcomes.values(), self._store, entry),
+        )
 
     def _analysis(
         self, entry: Entry, name: str, kind: type[T], make: Callable[[Reading, Vectors | None], T]

@@ -12,12 +12,12 @@ from meetscope.meeting.recording import probe
 from meetscope.storage import recordings
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.files import File, Place, Placement, RecordingFile, Version
-from meetscope.storage.log import EVERYWHERE, Change
+from meetscope.storage.log import EVERYWHERE, OF_THE_RECAP, Change
 from meetscope.storage.store import Store
 from meetscope.storage.versions import lag_between
 
 _LEAST_SHARED = 0.2
-_OF_THE_TALK = ("trim", "corrections", "names", "roles")
+_OF_THE_TALK = ("trim", "corrections", "names", "roles", *OF_THE_RECAP)
 
 
 def move(store: Store, file: File, entry: Entry) -> int | None:

@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 import msgspec
@@ -27,6 +27,19 @@ _ANONYMOUS = re.compile(
 def is_anonymous(label: str) -> bool:
     """`Speaker 1` in one meeting need not be `Speaker 1` in the next."""
     return _ANONYMOUS.fullmatch(label) is not None
+
+
+def one_called(name: str, everyone: Collection[str]) -> str | None:
+    """By their name in any letter case, or by a part of it that only they have."""
+    if name in everyone:
+        return name
+    parts = set(tokens(name))
+    found = [one for one in everyone if one.casefold() == name.casefold()]
+    found = found or [one for one in everyone if parts and parts <= set(tokens(one))]
+    if len(found) > 1:
+        choice = " or ".join(sorted(found)[:5])
+        raise MeetscopeError(f"No single speaker is called {name!r}. It could be {choice}.")
+    return next(iter(found), None)
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -125,18 +138,9 @@ class Catalogue:
         return titled[0]
 
     def find_speaker(self, name: str) -> str:
-        """A speaker by their name in any letter case, or by a part of it that only they have."""
-        everyone = {speaker for entry in self for speaker in entry.talk}
-        if name in everyone:
-            return name
-        found = [speaker for speaker in everyone if speaker.casefold() == name.casefold()]
-        found = found or [
-            speaker for speaker in everyone if set(tokens(name)) <= set(tokens(speaker))
-        ]
-        if len(found) != 1:
-            choice = f" It could be {' or '.join(sorted(found)[:5])}." if found else ""
-            raise MeetscopeError(f"No single speaker is called {name!r}.{choice}")
-        return found[0]
+        if not (found := one_called(name, {speaker for entry in self for speaker in entry.talk})):
+            raise MeetscopeError(f"No single speaker is called {name!r}.")
+        return found
 
     def neighbours(self, entry: Entry) -> tuple[Entry | None, Entry | None]:
         """The previous and the next meeting of its series."""

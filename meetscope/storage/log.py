@@ -14,6 +14,8 @@ EVERYWHERE = 0
 """The meeting of a change to the whole archive."""
 PLACING = ("homes", "attached")
 """The archive's fields that say, by a file's id, which meeting has it and whether it counts."""
+OF_THE_RECAP = ("outcomes", "chapter_titles")
+"""The fields that lie over an analysis, and change nothing that the catalogue or the index has."""
 Role = Literal["person", "room", "bot"]
 
 
@@ -60,6 +62,9 @@ class OutcomeEdit(msgspec.Struct, frozen=True, omit_defaults=True):
     text: str | None = None
     owner: str | None = None
     due: str | None = None
+    is_done: bool | None = None
+    added_as: str | None = None
+    """Names one that was typed in, and has no times. The edit without `found` adds it."""
 
 
 class Edits(msgspec.Struct, frozen=True):

@@ -18,7 +18,7 @@ from meetscope.storage.catalogue import Catalogue, Entry
 from meetscope.storage.database import as_json
 from meetscope.storage.files import ChatFile, Files, NotesFile, RecordingFile, Version, new_id
 from meetscope.storage.folder import ArchiveFolder
-from meetscope.storage.log import EVERYWHERE, PLACING, Change, Edits, Log
+from meetscope.storage.log import EVERYWHERE, OF_THE_RECAP, PLACING, Change, Edits, Log
 from meetscope.storage.overlay import EditedMeeting, lay_over
 from meetscope.storage.recordings import Recordings
 from meetscope.storage.schema import open_database
@@ -232,6 +232,8 @@ class Store:
             placement = self.log.placement(self.files.get(id_))
             self.files.place(id_, placement)
             meetings = meetings | {placement.meeting}
+        if all(change.field in OF_THE_RECAP for change in changes):
+            return
         for number in meetings:
             self.summarise(number)
 

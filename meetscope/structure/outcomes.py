@@ -1,10 +1,9 @@
 """Decisions and actions: where they are settled, and the words that make each clear."""
 
-from enum import StrEnum
-
 import msgspec
 import numpy as np
 
+from meetscope.choices import Kind, State
 from meetscope.learning.linear import Linear
 from meetscope.learning.sentences import Quote
 from meetscope.meeting.record import Flags, Spans
@@ -18,11 +17,6 @@ _APART = 45.0
 """Seconds within which two sentences are taken to settle the same thing."""
 
 
-class Kind(StrEnum):
-    DECISION = "decision"
-    ACTION = "action"
-
-
 class Outcome(msgspec.Struct, frozen=True):
     kind: Kind
     time: float
@@ -33,6 +27,15 @@ class Outcome(msgspec.Struct, frozen=True):
     due: str | None = None
     wording: str | None = None
     """What someone has written in place of the quotations."""
+    is_done: bool = False
+    added_as: str | None = None
+    """The id of one that someone typed in. It has no quotations."""
+
+    @property
+    def state(self) -> State:
+        if self.kind is Kind.DECISION:
+            return State.DECIDED
+        return State.DONE if self.is_done else State.OPEN
 
 
 class OutcomeModel(msgspec.Struct, frozen=True):
