@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 # Each limit is well above real use, such as a 12-hour meeting of 300 people.
 MAX_HOURS = 24
@@ -16,6 +17,11 @@ READ_ONLY = "the archive can be read here, but not written"
 
 class MeetscopeError(Exception):
     """Something the user can put right. The message says what, and needs no traceback."""
+
+
+class NoArchiveError(MeetscopeError):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(f"There is no archive in {folder}. `meetscope import FOLDER` makes one.")
 
 
 class ConflictError(MeetscopeError):

@@ -172,3 +172,10 @@ def test_fetch_resumes_and_imports(tmp_path, mirror, corpus, name):
         "no meeting called"
         in run("fetch", corpus, "nope", archive=archive, env=env, check=False).stderr
     )
+
+
+def test_only_a_command_that_adds_makes_an_archive(tmp_path):
+    typo = run("list", "--archive", tmp_path / "Typo", archive=tmp_path / "unused", check=False)
+    assert (typo.returncode, "There is no archive in" in typo.stderr) == (1, True)
+    assert run_json("outcomes", "--json", archive=tmp_path / "still to be filled") == []
+    assert list(tmp_path.iterdir()) == []

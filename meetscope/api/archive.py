@@ -13,10 +13,12 @@ from meetscope.api.register import Register
 from meetscope.api.searching import Searching
 from meetscope.api.writing import Writing
 from meetscope.assets import SAMPLE
+from meetscope.errors import NoArchiveError
 from meetscope.indexing.backup import back_up
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.results import Phantom, Rows
 from meetscope.storage import removal, suggestions
+from meetscope.storage.folder import is_unused
 
 if TYPE_CHECKING:
     from meetscope.api.views import Views
@@ -30,9 +32,12 @@ class Archive(Adding, Register, Searching, Writing, RecapEditing):
     ...     hits = archive.search("when does the pilot start?")
     """
 
-    def __init__(self, folder: AnyPath | None = None) -> None:
+    def __init__(self, folder: AnyPath | None = None, *, create: bool = True) -> None:
         """The folder is else `MEETSCOPE_ARCHIVE`, else your data folder. A new one must be empty."""
-        super().__init__(IndexedStore(default_folder() if folder is None else Path(folder)))
+        path = default_folder() if folder is None else Path(folder)
+        if not create and is_unused(path):
+            raise NoArchiveError(path)
+        super().__init__(IndexedStore(path))
 
     @classmethod
     def sample(cls) -> Self:

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-import meetscope
 from meetscope.commands.common import (
     ArchiveOption,
     JsonOption,
     MeetingArgument,
+    existing,
     print_json,
     say,
     tell_of,
@@ -21,7 +21,7 @@ def files(
     meeting: MeetingArgument, archive: ArchiveOption = None, as_json: JsonOption = False
 ) -> None:
     """List a meeting's transcripts, recordings, chat logs and notes."""
-    found = meetscope.Archive(archive).files(meeting)
+    found = existing(archive).files(meeting)
     if as_json:
         return print_json(found)
     for file in found:
@@ -32,17 +32,17 @@ def files(
 
 def detach(file: FileArgument, archive: ArchiveOption = None) -> None:
     """Take a file out of search, playback and exports. No import attaches it again."""
-    tell_of(meetscope.Archive(archive).detach(file))
+    tell_of(existing(archive).detach(file))
 
 
 def move(file: FileArgument, meeting: MeetingArgument, archive: ArchiveOption = None) -> None:
     """Give a recording, a chat log or notes to a meeting."""
-    tell_of(meetscope.Archive(archive).move(file, meeting))
+    tell_of(existing(archive).move(file, meeting))
 
 
 def split(file: FileArgument, archive: ArchiveOption = None) -> None:
     """Make one version of a transcript a meeting of its own."""
-    tell_of(meetscope.Archive(archive).split(file))
+    tell_of(existing(archive).split(file))
 
 
 def join(
@@ -51,4 +51,4 @@ def join(
     archive: ArchiveOption = None,
 ) -> None:
     """Make two meetings one, with both transcripts as its versions."""
-    tell_of(meetscope.Archive(archive).join(meeting, other))
+    tell_of(existing(archive).join(meeting, other))

@@ -10,6 +10,7 @@ from meetscope.commands.common import (
     ArchiveOption,
     JsonOption,
     MeetingArgument,
+    existing,
     print_json,
     say,
     tell,
@@ -51,7 +52,7 @@ def edit(
         "trim": trim and tuple(parse_time(time) if time else None for time in trim),
     }
     given = {name: value for name, value in details.items() if value is not None}
-    tell_of(meetscope.Archive(archive).edit(meeting, **given))
+    tell_of(existing(archive).edit(meeting, **given))
 
 
 def rename(
@@ -61,7 +62,7 @@ def rename(
     archive: ArchiveOption = None,
 ) -> None:
     """Rename a speaker."""
-    tell_of(meetscope.Archive(archive).rename(old, new, meeting=meeting or None))
+    tell_of(existing(archive).rename(old, new, meeting=meeting or None))
 
 
 def glossary(
@@ -71,7 +72,7 @@ def glossary(
     archive: ArchiveOption = None,
 ) -> None:
     """Add to the glossary that widens searches, or print it."""
-    opened = meetscope.Archive(archive)
+    opened = meetscope.Archive(archive) if file else existing(archive)
     if file:
         opened.edit_glossary(add=opened.read_glossary(file, on_problem=tell))
     for term, other in opened.glossary():
@@ -84,7 +85,7 @@ def history(
     as_json: JsonOption = False,
 ) -> None:
     """List the edits, the latest first."""
-    edits = meetscope.Archive(archive).history(meeting or None)
+    edits = existing(archive).history(meeting or None)
     if as_json:
         return print_json(edits)
     for one in edits:
@@ -100,12 +101,12 @@ def undo(
     archive: ArchiveOption = None,
 ) -> None:
     """Take back one edit. Later edits stay."""
-    tell(f"Undone: {meetscope.Archive(archive).undo(edit).description}.")
+    tell(f"Undone: {existing(archive).undo(edit).description}.")
 
 
 def remove(meeting: MeetingArgument, archive: ArchiveOption = None) -> None:
     """Remove a meeting, its edits and every trace of its words. Your own files stay."""
-    opened = meetscope.Archive(archive)
+    opened = existing(archive)
     removed = opened.meeting(meeting)
     opened.remove(removed)
     tell(f"Removed “{removed.title}”.")
@@ -116,7 +117,7 @@ def backup(
     archive: ArchiveOption = None,
 ) -> None:
     """Copy the archive, even while it is served. The copy opens wherever it is put."""
-    opened = meetscope.Archive(archive)
+    opened = meetscope.Archive(archive, create=False)
     opened.backup(folder)
     outside = [
         one

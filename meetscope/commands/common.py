@@ -1,7 +1,10 @@
 """What all commands share: their options, and the two output streams."""
 
+import atexit
 import re
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +12,8 @@ from typing import Annotated
 
 import typer
 
+import meetscope
+from meetscope.errors import NoArchiveError
 from meetscope.results import Edit, OnProgress, Progress
 
 ArchiveOption = Annotated[
@@ -25,6 +30,22 @@ DateOption = Annotated[str, typer.Option(metavar="DATE")]
 MeetingOption = Annotated[str, typer.Option(metavar="ID", help="Only this meeting.")]
 MeetingArgument = Annotated[str, typer.Argument(metavar="ID", help="A meeting's id, or its title.")]
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def existing(archive: Path | None) -> "meetscope.Archive":
+    """For a command that adds nothing, and so makes no archive.
+
+    A named folder that is not there is a slip. Any other is still to be filled, and reads as empty.
+    """
+    try:
+        return meetscope.Archive(archive, create=False)
+    except NoArchiveError as error:
+        if archive and not archive.is_dir():
+            raise
+        tell(str(error))
+    empty = tempfile.mkdtemp(prefix="meetscope-")
+    atexit.register(shutil.rmtree, empty, ignore_errors=True)
+    return meetscope.Archive(empty)
 
 
 def harmless(text: str) -> str:

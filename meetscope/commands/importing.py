@@ -10,7 +10,7 @@ import typer
 
 import meetscope
 from meetscope.choices import CorpusName
-from meetscope.commands.common import ArchiveOption, print_json, showing_progress, tell
+from meetscope.commands.common import ArchiveOption, existing, print_json, showing_progress, tell
 from meetscope.results import ImportedFile
 
 EventsOption = Annotated[
@@ -72,7 +72,7 @@ def fetch(
 def analyse(archive: ArchiveOption = None, as_json: EventsOption = False) -> None:
     """Finish whatever indexing and analysis is outstanding. Importing does this too."""
     with showing_progress(as_json) as show:
-        meetscope.Archive(archive).analyse(show)
+        existing(archive).analyse(show)
 
 
 def _import(

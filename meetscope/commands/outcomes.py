@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 import typer
 
-import meetscope
 from meetscope.choices import Kind, State
 from meetscope.commands.common import (
     ArchiveOption,
@@ -14,6 +13,7 @@ from meetscope.commands.common import (
     MeetingArgument,
     MeetingOption,
     SeriesOption,
+    existing,
     print_bytes,
     print_json,
     say,
@@ -43,7 +43,7 @@ def outcomes(
     possible: Annotated[bool, typer.Option("--possible", help="The less sure ones too.")] = False,
 ) -> None:
     """List the decisions and actions of all meetings, oldest first."""
-    opened = meetscope.Archive(archive)
+    opened = existing(archive)
     among = opened.meetings(series=series, since=since, until=until)
     chosen = opened.meeting(meeting).id if meeting else None
     found = opened.outcomes(
@@ -66,7 +66,7 @@ def outcomes(
 
 def prepare(series: str, archive: ArchiveOption = None, as_json: JsonOption = False) -> None:
     """Write what a series decided last time, and what is still open, as Markdown."""
-    opened = meetscope.Archive(archive)
+    opened = existing(archive)
     agenda = opened.prepare(series)
     return print_json(agenda) if as_json else print_bytes(opened.export_agenda(agenda))
 
@@ -76,7 +76,7 @@ def done(
     archive: ArchiveOption = None,
 ) -> None:
     """Tick actions off."""
-    tell_of(meetscope.Archive(archive).tick_off(*actions))
+    tell_of(existing(archive).tick_off(*actions))
 
 
 def add_outcome(
@@ -88,7 +88,7 @@ def add_outcome(
     due: str = "",
 ) -> None:
     """Add an action or a decision to a meeting, in your own words."""
-    tell_of(meetscope.Archive(archive).add_outcome(meeting, text, kind=kind, owner=owner, due=due))
+    tell_of(existing(archive).add_outcome(meeting, text, kind=kind, owner=owner, due=due))
 
 
 def edit_outcome(
@@ -102,7 +102,7 @@ def edit_outcome(
     dismiss: Annotated[bool, typer.Option("--dismiss", help="It is neither.")] = False,
 ) -> None:
     """Reword, reassign, reopen or dismiss a decision or an action."""
-    opened, meeting = meetscope.Archive(archive), outcome.partition("-")[0]
+    opened, meeting = existing(archive), outcome.partition("-")[0]
     if dismiss:
         return tell_of(opened.dismiss_outcome(meeting, outcome))
     details = {"text": text, "kind": kind, "owner": owner, "due": due, "state": state}

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-import meetscope
 from meetscope import MeetscopeError
 from meetscope.choices import Format
 from meetscope.commands.common import (
@@ -14,6 +13,7 @@ from meetscope.commands.common import (
     JsonOption,
     MeetingArgument,
     SeriesOption,
+    existing,
     print_json,
     say,
     tell,
@@ -25,7 +25,7 @@ def list_(
     archive: ArchiveOption = None, as_json: JsonOption = False, series: SeriesOption = ""
 ) -> None:
     """List the meetings, oldest first."""
-    meetings = meetscope.Archive(archive).meetings(series=series)
+    meetings = existing(archive).meetings(series=series)
     if as_json:
         return print_json(meetings)
     for one in meetings:
@@ -57,7 +57,7 @@ def export(
     """Write a meeting as data, captions, notes, a page that plays offline, or a clip."""
     if not output and format_ in (Format.AUDIO, Format.VIDEO) and sys.stdout.isatty():
         raise MeetscopeError("Name a file for the clip with --output.")
-    data = meetscope.Archive(archive).export(
+    data = existing(archive).export(
         meeting,
         format_,
         output=output,

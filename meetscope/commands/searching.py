@@ -17,6 +17,7 @@ from meetscope.commands.common import (
     MeetingArgument,
     MeetingOption,
     SeriesOption,
+    existing,
     harmless,
     print_json,
     say,
@@ -47,7 +48,7 @@ def search(
     hot: Annotated[bool, typer.Option("--hot", help="Only hits in hot spots.")] = False,
 ) -> None:
     """Find the moments, or the meetings, in which something was discussed."""
-    opened = meetscope.Archive(archive)
+    opened = existing(archive)
     among = _among(opened, meeting, series=series, since=since, until=until)
     for text in sys.stdin if query == "-" else [query]:
         hits = opened.search(
@@ -78,7 +79,7 @@ def ask(
     until: DateOption = "",
 ) -> None:
     """Answer a question with quotations, and in prose too if a language model is connected."""
-    opened = meetscope.Archive(archive)
+    opened = existing(archive)
     among = _among(opened, meeting, series=series, since=since, until=until)
     for text in sys.stdin if question == "-" else [question]:
         answer = opened.ask(text.strip(), among=among, speaker=speaker)
@@ -92,7 +93,7 @@ def summarise(
     meeting: MeetingArgument, archive: ArchiveOption = None, as_json: JsonOption = False
 ) -> None:
     """Have the connected language model write a meeting's summary, from quotations."""
-    opened = meetscope.Archive(archive)
+    opened = existing(archive)
     passages = opened.key_passages(meeting)
     _show_answer(passages, _written(opened, opened.write_summary(passages)), as_json=as_json)
 
@@ -104,7 +105,7 @@ def heard(
     reject: Annotated[bool, typer.Option("--reject", help="They are never that name.")] = False,
 ) -> None:
     """Confirm that a name is heard as these words, or reject that."""
-    tell_of(meetscope.Archive(archive).judge_hearing(name, words, is_so=not reject))
+    tell_of(meetscope.Archive(archive, create=False).judge_hearing(name, words, is_so=not reject))
 
 
 def _among(

@@ -33,6 +33,14 @@ def has_own_name(path: Path, archive: Path) -> bool:
     )
 
 
+def is_unused(path: Path) -> bool:
+    """Whether opening it would make a new archive there."""
+    path = path.expanduser()
+    return not path.exists() or (
+        path.is_dir() and not any(is_visible(x.name) for x in path.iterdir())
+    )
+
+
 class ArchiveFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
