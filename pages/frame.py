@@ -6,7 +6,7 @@ from meetscope import MeetscopeError
 from meetscope.assets import WEB, bundle
 from meetscope.pages import history, importing, meeting, meetings, people, search, state
 from meetscope.pages.access import can_edit
-from meetscope.pages.parts import notice
+from meetscope.pages.parts import component, notice
 
 _SAMPLE_BADGE = (
     '<p class="sample">Synthetic sample'
@@ -36,6 +36,7 @@ def show_app() -> None:
     st.session_state["pages"] = pages
     page = st.navigation(list(pages.values()), position="top")
     st.html(f"<style>{bundle.styles('app')}</style>")
+    component("navigation", "lists")(key="navigation")
     try:
         if state.archive().is_sample:
             st.html(_SAMPLE_BADGE)

@@ -2,6 +2,8 @@
 
 import html
 import json
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -14,7 +16,7 @@ from meetscope.assets import bundle
 from meetscope.pages import state
 from meetscope.pages.access import can_edit, in_app, require_editing
 from meetscope.results import MeetingInfo
-from meetscope.times import date_text
+from meetscope.times import clock_text, date_text, local_time
 
 
 @cache
@@ -44,12 +46,28 @@ def making_a_change() -> Iterator[None]:
 
 
 def labelled(meetings: Iterable[MeetingInfo]) -> dict[str, MeetingInfo]:
-    """For a menu. Of two with one title on one day, the second gets its id as well."""
-    labels: dict[str, MeetingInfo] = {}
-    for meeting in meetings:
-        label = f"{meeting.title}, {date_text(meeting.date)}"
-        labels[f"{label} ({meeting.id})" if label in labels else label] = meeting
-    return dict(reversed(labels.items()))
+    """For a menu, the latest first. Those with one title on one day are told apart."""
+    details: list[Callable[[MeetingInfo], str]] = [
+        lambda one: f"{one.title}, {date_text(one.date)}",
+        lambda one: f", at {local_time(one.date):%H:%M}" if "T" in one.date else "",
+        lambda one: f", {clock_text(one.duration)} long",
+        lambda one: f" ({one.id})",
+    ]
+    labels = [("", meeting) for meeting in meetings]
+    for detail in details:
+        used = Counter(label for label, _ in labels)
+        labels = [(x + detail(one) if used[x] > 1 or not x else x, one) for x, one in labels]
+    return dict(reversed(labels))
+
+
+def shown(at_first: int) -> int:
+    """How much of a list the address asks for."""
+    asked = st.query_params.get("shown", "")
+    return max(int(asked), at_first) if re.fullmatch(r"\d{1,5}", asked) else at_first
+
+
+def offer_more(label: str, then_shown: int) -> None:
+    component("more", "lists")(data={"label": label, "shown": then_shown}, key="more")
 
 
 def series_filter() -> str:

@@ -17,8 +17,10 @@ from meetscope.pages.parts import (
     labelled,
     making_a_change,
     notice,
+    offer_more,
     series_filter,
     show_empty_archive,
+    shown,
 )
 from meetscope.results import MeetingInfo, SearchFilters
 from meetscope.times import clock_text, local_time
@@ -56,8 +58,8 @@ def show() -> None:
     if archive.is_sample:
         _draw(archive.views.offer("Try", _EXAMPLES, st.query_params.to_dict()))
     st.subheader("Latest meetings", anchor=False)
-    shown = archive.meetings() if filters.among is None else filters.among
-    return meetings.show_table(shown[:-9:-1], is_sortable=False)
+    latest = archive.meetings() if filters.among is None else filters.among
+    return meetings.show_table(latest[:-9:-1], is_sortable=False)
 
 
 def _filters(archive: Archive, series: str) -> SearchFilters:
@@ -111,7 +113,7 @@ def _filters(archive: Archive, series: str) -> SearchFilters:
 
 
 def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
-    limit = st.session_state.get("shown", {}).get(text, _MEETINGS_A_PAGE)
+    limit = shown(_MEETINGS_A_PAGE)
     view = archive.views.results(text, filters, limit, st.query_params.to_dict())
     found, beside = st.columns([2.7, 1], gap="medium")
     # The hits are drawn first. The answer and the chart take longer, and follow.
@@ -135,8 +137,7 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
                 name, heard, is_so = verdict
                 st.session_state["judged"] = text, archive.judge_hearing(name, heard, is_so=is_so)
         if len(view["meetings"]) >= limit:
-            more = {text: limit + 2 * _MEETINGS_A_PAGE}
-            st.button("More meetings", on_click=st.session_state.update, kwargs={"shown": more})
+            offer_more("More meetings", limit + 2 * _MEETINGS_A_PAGE)
     if view["meetings"]:
         with beside:
             _show_counts(archive, text, filters)

@@ -1,4 +1,5 @@
 // Building blocks for every component. People's text only ever becomes text nodes.
+import { here } from "./address.js";
 
 // Okabe and Ito's colours, then Paul Tol's: told apart under each kind of colour blindness.
 const PALETTE = [
@@ -110,7 +111,7 @@ export function lastAtOrBefore(values, value) {
 // Addresses are written from the app's root, as "/meeting?id=…". Behind a proxy that root has a path of its own.
 export const inApp = (address) => (address.startsWith("/") ? (globalThis.meetscopeRoot ?? "") + address : address);
 
-// A link within the app. Streamlit follows the browser's history, so the page is not reloaded.
+// A link within the app, which does not load the page again.
 export function link(selector, address, children, beforeLeaving) {
   const href = inApp(address);
   const onclick = (event) => {
@@ -118,8 +119,7 @@ export function link(selector, address, children, beforeLeaving) {
     event.preventDefault();
     beforeLeaving?.();
     history.pushState({}, "", href);
-    dispatchEvent(new PopStateEvent("popstate", { state: {} }));
-    document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+    here.redraw();
   };
   return h(`a${selector}`, { href, onclick }, children);
 }

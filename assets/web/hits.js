@@ -1,4 +1,5 @@
 // A place in a meeting, as hits and quotations show it: a click plays it, and it opens to its minute.
+import { here } from "./address.js";
 import { clock, h, icon, link, marked, person, post } from "./dom.js";
 import { startAhead } from "./playback.js";
 
@@ -35,14 +36,19 @@ export const fetched = (address, body, draw) =>
 function contextButton(meeting, place, shown, query) {
   const brief = [...shown.childNodes];
   const button = h("button.plain", { type: "button", "aria-expanded": "false" }, "Context");
-  button.addEventListener("click", async () => {
-    const opens = button.getAttribute("aria-expanded") === "false";
+  const name = `context of ${meeting.id} ${place.start}`;
+  const unfold = async (opens) => {
     const request = { time: place.start, query };
     const lines = opens ? await fetched(`/context/${meeting.id}`, request, (found) => spoken(meeting, found)) : brief;
     shown.replaceChildren(...(lines.length > 0 ? lines : brief));
     shown.classList.toggle("wide", opens);
     button.setAttribute("aria-expanded", opens);
     button.textContent = opens ? "Less" : "Context";
+  };
+  button.addEventListener("click", () => {
+    here.remember(name, button.getAttribute("aria-expanded") === "false");
+    unfold(here.recall(name));
   });
+  if (here.recall(name)) unfold(true);
   return button;
 }

@@ -1,4 +1,5 @@
 // The table of meetings. Sorting and paging happen here, without a trip to the server.
+import { here } from "./address.js";
 import { dateOf, h, lengthText, link, mount, people } from "./dom.js";
 
 const PAGE = 100;
@@ -10,14 +11,19 @@ const COLUMNS = {
   "Hot spots": (a, b) => a.heat - b.heat,
 };
 
+// In the address a column is in small letters, with a minus if it is sorted downwards.
+function sortingAsked() {
+  const name = here.get("sort") ?? "";
+  const column = Object.keys(COLUMNS).find((one) => one.toLowerCase() === name.replace(/^-/, ""));
+  return column ? { column, direction: name.startsWith("-") ? -1 : 1 } : { column: "Date", direction: -1 };
+}
+
 export default function overview({ parentElement, data }) {
-  const sorting = JSON.parse(sessionStorage.getItem("meetscope-sorting")) ?? { column: "Date", direction: -1 };
-  let shown = PAGE;
+  let sorting, shown;
 
   const sortBy = (column) => {
-    sorting.direction = column === sorting.column ? -sorting.direction : column === "Meeting" ? 1 : -1;
-    sorting.column = column;
-    sessionStorage.setItem("meetscope-sorting", JSON.stringify(sorting));
+    const isDownwards = column === sorting.column ? sorting.direction > 0 : column !== "Meeting";
+    here.step({ sort: `${isDownwards ? "-" : ""}${column.toLowerCase()}` });
     draw();
     parentElement.querySelector("[aria-sort] button").focus();
   };
@@ -30,10 +36,11 @@ export default function overview({ parentElement, data }) {
       : h("th", {}, column);
   };
   const showMore = () => {
-    shown += 5 * PAGE;
+    here.note({ shown: shown + 5 * PAGE });
     draw();
   };
   function draw() {
+    [sorting, shown] = [sortingAsked(), Math.max(Number(here.get("shown")) || 0, PAGE)];
     const compare = (a, b) => sorting.direction * COLUMNS[sorting.column](a, b);
     const meetings = data.isSortable ? data.meetings.toSorted(compare) : data.meetings;
     mount(parentElement, [
@@ -41,7 +48,7 @@ export default function overview({ parentElement, data }) {
       meetings.length > shown && h("button.more", { onclick: showMore }, `Show more (${meetings.length - shown} left)`),
     ]);
   }
-  draw();
+  return here.follow(parentElement, draw);
 }
 
 function meetingRow(meeting) {

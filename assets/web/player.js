@@ -1,4 +1,5 @@
 // A meeting's page. It owns the recording, so that a click seeks without a trip to the server.
+import { here } from "./address.js";
 import { controls } from "./controls.js";
 import { h, mount } from "./dom.js";
 import { Drafts } from "./drafts.js";
@@ -12,11 +13,11 @@ import { Transcript } from "./transcript.js";
 export default function player({ parentElement: parent, data, setTriggerValue }) {
   const earlier = parent.player;
   const isSameRecording = earlier?.id === data.id && earlier.playback.source === data.source;
-  const asked = Number(new URLSearchParams(location.search).get("t") ?? NaN);
+  const time = Number(here.get("t") ?? NaN);
   if (!isSameRecording) earlier?.playback.pause();
   const playback = isSameRecording
     ? earlier.playback
-    : new Playback(data, Number.isFinite(asked) ? asked : data.firstTime);
+    : new Playback(data, Number.isFinite(time) ? time : data.firstTime);
   playback.duration = data.duration;
 
   if (earlier?.version !== data.version || earlier.drawing.signal.aborted) {
@@ -59,18 +60,15 @@ function layout(data, playback, view, drafts, signal) {
 // So that reloading, or coming back, finds the same moment.
 function keepPlaceInAddress(playback, id, signal) {
   let timer = 0;
-  const note = () => {
-    const url = new URL(location);
-    if (url.searchParams.get("id") !== id) return;
-    url.searchParams.set("t", playback.time.toFixed(1));
-    history.replaceState(history.state, "", url);
+  const keep = () => {
+    if (here.get("id") === id) here.note({ t: playback.time.toFixed(1) });
   };
   const soon = () => {
     clearTimeout(timer);
-    timer = setTimeout(note, 150);
+    timer = setTimeout(keep, 150);
   };
   playback.addEventListener("seek", soon, { signal });
   playback.addEventListener("state", soon, { signal });
-  const regularly = setInterval(() => playback.isPlaying && note(), 3000);
+  const regularly = setInterval(() => playback.isPlaying && keep(), 3000);
   signal.addEventListener("abort", () => clearInterval(regularly));
 }

@@ -1,4 +1,5 @@
 // Search results: what is offered for the query, and a card for each meeting with its hits.
+import { here } from "./address.js";
 import { counted, dateOf, h, lengthText, link, mount, people } from "./dom.js";
 import { fetched, KINDS, placeRow, spoken } from "./hits.js";
 
@@ -42,8 +43,10 @@ function card(meeting, search) {
     const asides = meeting.hits.filter((hit) => hit.kind !== "talk");
     shown.replaceChildren(...(await fetched(`/hits/${meeting.id}`, search, (hits) => rows([...hits, ...asides]))));
     all.remove();
+    here.remember(`all of ${meeting.id}`, true);
   };
   const all = h("button.plain", { type: "button", onclick: showAll }, "Show all");
+  if (here.recall(`all of ${meeting.id}`)) showAll();
   const counts = [
     meeting.said > 0 && `Said ${counted(meeting.said, "time")}`,
     meeting.misheard > 0 && `Heard as something else ${counted(meeting.misheard, "time")}`,

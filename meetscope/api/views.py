@@ -6,10 +6,10 @@ from functools import lru_cache
 from meetscope.api.opened import MeetingName, repairing
 from meetscope.api.search_views import SearchViews
 from meetscope.indexing.indexed_store import IndexedStore
-from meetscope.language.tokens import tokens
 from meetscope.results import MeetingInfo
 from meetscope.sharing import View, list_view
 from meetscope.sharing.attendance import Attendance
+from meetscope.sharing.filtering import is_match
 from meetscope.sharing.match_view import match_view
 from meetscope.sharing.people_view import talkativity_view
 from meetscope.sharing.portion import Portion
@@ -70,13 +70,7 @@ class Views(SearchViews):
 
     def matching(self, meetings: Iterable[MeetingInfo], typed: str) -> list[MeetingInfo]:
         """Those whose title or date holds every word that was typed."""
-
-        def is_match(meeting: MeetingInfo) -> bool:
-            day = local_time(meeting.date).date()
-            known = " ".join(tokens(f"{meeting.title} {day} {day:%B}"))
-            return all(word in known for word in tokens(typed))
-
-        return list(filter(is_match, meetings) if typed else meetings)
+        return [one for one in meetings if is_match(typed, one.title, local_time(one.date).date())]
 
     def attendance(self, meetings: Sequence[MeetingName]) -> Attendance:
         return Attendance.of(self._entries(meetings))

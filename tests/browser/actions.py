@@ -35,3 +35,7 @@ def type_into(page, label, text):
     """Into a select box that accepts new options."""
     page.get_by_role("combobox", name=label).fill(text)
     page.get_by_role("option", name=text).first.click()
+
+
+def go_to(page, name):
+    page.get_by_test_id("stTopNav").get_by_role("link", name=name).click()
