@@ -1,0 +1,71 @@
+"""The archive's chapters side by side: each one's phrases, and how alike it is to a group of others."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from meetscope.language.encoder import DIMENSIONS
+from meetscope.meeting.record import Flags, Floats, Ints
+from meetscope.structure.subjects import Subject
+
+_MEANINGS_PART = 0.4
+_AT_A_TIME = 512
+"""Rows whose vectors still fit the processor's cache."""
+
+
+class PhraseRows:
+    """A row for each phrase of each chapter."""
+
+    def __init__(self, subjects: Sequence[Subject]) -> None:
+        self.keys = [phrase for one in subjects for phrase in one.phrases]
+        self.spellings = [spelling for one in subjects for spelling in one.spellings]
+        self.chapter = np.repeat(np.arange(len(subjects)), [len(one.phrases) for one in subjects])
+        self.phrase = numbered(self.keys)
+        self.spread = np.bincount(self.phrase)[self.phrase]
+        """How many chapters have the row's phrase."""
+        weight = np.fromiter(chain.from_iterable(one.weights for one in subjects), float)
+        weight *= np.log(1 + 1 / (self.spread / len(subjects) + 0.01))
+        self.weight = weight / np.sqrt(np.bincount(self.chapter, weight**2))[self.chapter]
+        """In the chapter's unit vector of phrases."""
+        self._wording = sparse.csr_array((self.weight, (self.chapter, self.phrase)))
+
+        packed = b"".join(one.meaning or bytes(DIMENSIONS) for one in subjects)
+        meaning = _unit(np.frombuffer(packed, np.int8).reshape(-1, DIMENSIONS).astype(np.float32))
+        is_encoded = meaning.any(axis=1)
+        # What all of an archive's chapters share tells none of them apart.
+        meaning[is_encoded] -= meaning.sum(axis=0) / (int(is_encoded.sum()) + 10)
+        self._meaning = _unit(meaning)[: self._wording.shape[0]]
+
+    def likeness(self, rows: Ints, to: Ints, group: Ints, is_core: Flags) -> tuple[Floats, Floats]:
+        """Each row's total likeness to the core rows of the group `to`, and their number.
+
+        Its own phrase is left out, since that is what the rest has to bear out. -1 is no group.
+        """
+        count, total = np.r_[np.bincount(group, is_core), 0][to], np.zeros(len(rows))
+        members = np.ones(is_core.sum(), np.float32), (group[is_core], self.chapter[rows[is_core]])
+        adding = sparse.csr_array(members, (group.max() + 1, len(self._meaning)))
+        asked = np.flatnonzero(count)
+        if not len(asked):
+            return total, count
+        chapter, to = self.chapter[rows[asked]], to[asked]
+        meanings, wordings = adding @ self._meaning, adding @ self._wording
+        wordings.sort_indices()
+        parts = (slice(at, at + _AT_A_TIME) for at in range(0, len(asked), _AT_A_TIME))
+        meaning = np.concatenate([np.vecdot(meanings[to[n]], self._meaning[chapter[n]]) for n in parts])
+        said = self._wording[chapter].tocoo()
+        is_other = said.col != self.phrase[rows[asked]][said.row]
+        shared = np.where(is_other, said.data * wordings[to[said.row], said.col], 0)
+        wording = np.bincount(said.row, shared, len(asked))
+        total[asked] = _MEANINGS_PART * meaning + (1 - _MEANINGS_PART) * wording
+        return total, count
+
+
+def numbered(names: Iterable[str]) -> Ints:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.sqrt(np.vecdot(vectors, vectors) + 1e-12)[:, None])

@@ -1,0 +1,152 @@
+"""Chapters of different meetings that are about the same thing.
+
+A thread is a telling phrase, with the chapters that dwell on it and are alike besides: in their
+other phrases, and in meaning. Each chapter is compared with a few groups and not with every other
+chapter, so the work grows no faster than the archive.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from meetscope.meeting.record import Flags, Floats, Ints
+from meetscope.structure.likeness import PhraseRows, numbered
+from meetscope.structure.subjects import Subject
+
+_DWELLS, _TOUCHES = 0.3, 0.2
+"""A phrase's weight in a chapter. Those that dwell on it are the core of its thread."""
+_BACKGROUND, _FEWEST_FOR_BACKGROUND = 0.1, 20
+"""A word that this share of all chapters has, and this many, is the trade and no topic."""
+_ALIKE, _ALIKE_ACROSS_SERIES, _ALIKE_IF_COUNTED = 0.08, 0.08, 0.11
+_STRONG, _STRONG_IF_EVERYDAY = 0.105, 0.15
+_NEARLY_AS_STRONG = 0.7
+"""A chapter is also in each other thread that it belongs to this well, beside its best."""
+_COUNTED = re.compile(r"\D\d$")
+"""Each team has a `phase 2` of its own."""
+
+
+class Placed(NamedTuple):
+    subject: Subject
+    meeting: int
+    series: str
+
+
+class Mark(NamedTuple):
+    """A thread as one meeting has it. It outlasts other meetings' coming and going."""
+
+    phrase: str
+    meeting: int
+
+
+@dataclass(frozen=True)
+class Thread:
+    name: str
+    marks: list[Mark]
+    strengths: dict[int, float]
+    """How well each of its chapters belongs, by the chapter's place, in ascending order."""
+
+
+def find_threads(chapters: Sequence[Placed], kept: Collection[Mark] = ()) -> list[Thread]:
+    """The longest first. What is `kept` stays a thread wherever its phrase is still said."""
+    if not any(one.subject.phrases for one in chapters):
+        return []
+    table = PhraseRows([one.subject for one in chapters])
+    meeting = np.array([one.meeting for one in chapters])[table.chapter]
+    series = numbered(one.series for one in chapters)[table.chapter]
+    is_kept = _heaviest(table, meeting, kept)
+    rows = np.flatnonzero(is_kept | _may_be_topics(table))
+    if not len(rows):
+        return []
+    is_core = table.weight[rows] >= _DWELLS
+    group = _senses(table, rows, series[rows], is_core)
+    strength = _strengths(table, rows, group, _paired(group, meeting[rows]), is_core)
+    best = np.zeros(len(chapters))
+    np.maximum.at(best, table.chapter[rows], strength)
+    chosen = is_kept[rows] | (strength > _NEARLY_AS_STRONG * best[table.chapter[rows]])
+    groups = defaultdict[int, dict[int, float]](dict)
+    for number, row, how in zip(*(x[chosen].tolist() for x in (group, rows, strength)), strict=True):
+        groups[number][row] = how
+    threads = (_thread(table, meeting, own) for own in groups.values())
+    return list(_distinct([one for one in threads if len(one.marks) > 1], kept))
+
+
+def _heaviest(table: PhraseRows, meeting: Ints, marks: Collection[Mark]) -> Flags:
+    phrases = {mark.phrase for mark in marks}
+    rows = [row for row, key in enumerate(table.keys) if key in phrases]
+    best = {
+        Mark(table.keys[row], int(meeting[row])): row
+        for row in sorted(rows, key=table.weight.__getitem__)
+    }
+    return np.isin(np.arange(len(meeting)), [best[mark] for mark in marks if mark in best])
+
+
+def _may_be_topics(table: PhraseRows) -> Flags:
+    has_core = np.bincount(table.phrase, table.weight >= _DWELLS)[table.phrase] > 0
+    may_be = has_core & (table.weight >= _TOUCHES) & (table.spread > 1)
+    most = max(_BACKGROUND * table.chapter[-1], _FEWEST_FOR_BACKGROUND)
+    for row in np.flatnonzero(may_be & (table.spread > most)).tolist():
+        may_be[row] = not table.spellings[row].isalpha()
+    return np.asarray(may_be)
+
+
+def _senses(table: PhraseRows, rows: Ints, series: Ints, is_core: Flags) -> Ints:
+    """A group for each phrase, and others for the series that mean something else by it."""
+    phrase, weight = table.phrase[rows], table.weight[rows] ** 2
+    own = _paired(phrase, series)
+    is_counted = [bool(_COUNTED.search(table.keys[row])) for row in rows.tolist()]
+    least = np.where(is_counted, _ALIKE_IF_COUNTED, _ALIKE_ACROSS_SERIES)
+    by_size = np.lexsort((own, np.bincount(own, is_core)[own]))
+    group, is_open = own.copy(), np.ones(len(rows), bool)
+    for _ in range(2):
+        largest, left = np.full(phrase.max() + 1, -1), by_size[is_open[by_size]]
+        largest[phrase[left]] = own[left]
+        is_open &= own != largest[phrase]
+        total, count = table.likeness(rows, np.where(is_open, largest[phrase], -1), own, is_core)
+        mean = np.bincount(own, weight * total / np.maximum(count, 1)) / np.bincount(own, weight)
+        joins = is_open & (mean[own] >= least)
+        group[joins], is_open[joins] = largest[phrase[joins]], False
+    return group
+
+
+def _strengths(table: PhraseRows, rows: Ints, group: Ints, within: Ints, is_core: Flags) -> Floats:
+    """The phrase's weight, by the likeness to its core in other meetings. Zero if that is too little."""
+    total, count = table.likeness(rows, group, group, is_core)
+    own_total, own_count = table.likeness(rows, within, within, is_core)
+    likeness = (total - own_total) / np.maximum(count - own_count, 1)
+    strength = table.weight[rows] * np.sqrt(np.where(likeness >= _ALIKE, likeness, 0))
+    spellings = (table.spellings[row] for row in rows.tolist())
+    is_everyday = [one.isalpha() and one.islower() for one in spellings]
+    return np.where(strength >= np.where(is_everyday, _STRONG_IF_EVERYDAY, _STRONG), strength, 0)
+
+
+def _thread(table: PhraseRows, meeting: Ints, strengths: dict[int, float]) -> Thread:
+    rows = list(strengths)
+    spellings = Counter(table.spellings[row] for row in rows)
+    name = max(spellings, key=lambda spelling: (not spelling.isdigit(), spellings[spelling]))
+    return Thread(
+        name[0].upper() + name[1:] if name.partition(" ")[0].islower() else name,
+        [Mark(table.keys[rows[0]], number) for number in dict.fromkeys(meeting[rows].tolist())],
+        dict(zip(table.chapter[rows].tolist(), strengths.values(), strict=True)),
+    )
+
+
+def _distinct(threads: list[Thread], kept: Collection[Mark]) -> Iterator[Thread]:
+    """Without those that only repeat a part of a longer one."""
+    threads_of = defaultdict[int, list[int]](list)
+    ranked = sorted(threads, key=lambda one: (-len(one.strengths), -sum(one.strengths.values())))
+    for number, thread in enumerate(ranked):
+        shared = Counter(other for chapter in thread.strengths for other in threads_of[chapter])
+        is_new = max(shared.values(), default=0) < 0.75 * len(thread.strengths)
+        if is_new or any(mark in kept for mark in thread.marks):
+            for chapter in thread.strengths:
+                threads_of[chapter].append(number)
+            yield thread
+
+
+def _paired(first: Ints, second: Ints) -> Ints:
+    """A number for each distinct pair."""
+    return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
