@@ -58,7 +58,7 @@ def work_off(indexed: IndexedStore, on_progress: OnProgress) -> None:
                 if after := following.get(entry.id):
                     meanwhile.submit(lambda: encode(indexed.store.entry(after.number)))
                 indexed.search.caches.analyses.hot_spots(entry, listen=True)
-                indexed.search.caches.analyses.recap(entry)
+                indexed.search.caches.analyses.subjects(entry)  # and the recap
 
         _each(indexed, _ANALYSING, latest_first, analyse, on_progress)
         unplayable = list(filter(indexed.playback.awaits_conversion, indexed.catalogue))

@@ -19,6 +19,7 @@ from meetscope.storage.asides import asides_of
 from meetscope.storage.cache import Cache
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.store import Store
+from meetscope.storage.topics import Topics
 from meetscope.storage.vectors import ExcerptVectors
 from meetscope.storage.verdicts import Verdicts
 
@@ -36,6 +37,7 @@ class Caches:
         self.index = KeywordIndex(folder / "index")
         self.vectors = ExcerptVectors(store, self._results)
         self.analyses = Analyses(store, self._results, self.vectors)
+        self.topics = Topics(store, self.analyses)
         self._signs: tuple[dict[int, str], SignIndex] | None = None
         self._opened_as = self._identity()
 

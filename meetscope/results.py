@@ -230,6 +230,68 @@ class Agenda:
 
 
 @dataclass(frozen=True)
+class Topic:
+    id: str
+    name: str
+    seconds: float
+    meetings: tuple[str, ...]
+    """Their ids, oldest first."""
+    first: str
+    last: str
+    """Dates."""
+    is_hidden: bool
+
+
+@dataclass(frozen=True)
+class Discussion:
+    """What one meeting said about a topic or a query."""
+
+    meeting: str
+    title: str
+    date: str
+    start: float
+    end: float
+    seconds: float
+    """Spent on it. Other things may have come between `start` and `end`."""
+    subjects: tuple[str, ...]
+    """The titles of its chapters."""
+    speakers: tuple[str, ...]
+    """The most heard first."""
+    quote: Quotation | None
+    outcomes: tuple[Outcome, ...]
+    is_debated: bool
+    url: str | None
+
+
+class Timeline(Rows[Discussion]):
+    """Oldest first."""
+
+    name: str = ""
+    """The topic's, or the query."""
+    total: int = 0
+    """How many rows it has in all, whatever the limit."""
+
+
+@dataclass(frozen=True)
+class Visit:
+    meeting: str
+    title: str
+    date: str
+    start: float
+
+
+@dataclass(frozen=True)
+class Recurrence:
+    """A chapter's topic, and the nearest other meetings that have it."""
+
+    chapter: str
+    topic: str
+    name: str
+    before: Visit | None
+    next: Visit | None
+
+
+@dataclass(frozen=True)
 class Bookmark:
     id: str
     time: float

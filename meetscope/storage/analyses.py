@@ -22,6 +22,7 @@ from meetscope.storage.outcome_overlay import with_edits
 from meetscope.storage.store import Store
 from meetscope.storage.vectors import ExcerptVectors
 from meetscope.structure.recap import Recap, recap, recap_stamp
+from meetscope.structure.subjects import SUBJECTS_VERSION, Subject, subjects
 
 T = TypeVar("T")
 
@@ -34,7 +35,7 @@ class Analyses:
         self._reading = lru_cache(maxsize=1)(self._read)
 
     def lacking(self, entries: Iterable[Entry]) -> list[Entry]:
-        made = {name: self._cache.stamps(name) for name in ("hot spots", "recap")}
+        made = {name: self._cache.stamps(name) for name in ("hot spots", "recap", "subjects")}
         return [
             entry
             for entry in entries
@@ -78,6 +79,23 @@ class Analyses:
         """As last found, if ever: a search does not wait for an analysis."""
         data = self._cache.result(entry.number, "recap")
         return msgspec.msgpack.decode(data, type=Recap) if data else None
+
+    def subjects(self, entry: Entry) -> list[Subject]:
+        chapters = self._analysis(entry, "recap", Recap, recap).chapters
+        return self._analysis(entry, "subjects", list[Subject], partial(subjects, chapters))
+
+    def subject_stamps(self, entries: Iterable[Entry]) -> dict[int, str]:
+        """Of the meetings whose subjects were found in the talk as it now is."""
+        stamps = self._cache.stamps("subjects")
+        return {
+            entry.number: stamps[entry.number]
+            for entry in entries
+            if stamps.get(entry.number, "").startswith(f"{entry.talk_revision} ")
+        }
+
+    def known_subjects(self, numbers: Collection[int]) -> dict[int, list[Subject]]:
+        found = self._cache.results("subjects", numbers).items()
+        return {number: msgspec.msgpack.decode(data, type=list[Subject]) for number, data in found}
 
     def related(self, entry: Entry, count: int = 4) -> list[Entry]:
         """The meetings whose talk is closest in meaning, once what all share is taken out."""
@@ -125,6 +143,7 @@ class Analyses:
 
     def _stamp(self, entry: Entry, name: str) -> str:
         sound = entry.recording and entry.recording.id
-        maker = recap_stamp() if name == "recap" else f"{self.detector.stamp} {sound}"
+        makers = {"recap": recap_stamp(), "subjects": f"{SUBJECTS_VERSION} {recap_stamp()}"}
+        maker = makers.get(name) or f"{self.detector.stamp} {sound}"
         encoder = self._vectors.has(entry) and encoder_name()
         return f"{entry.talk_revision} {entry.chat_revision} {maker} {encoder}"

@@ -22,7 +22,7 @@ Role = Literal["person", "room", "bot"]
 class Change(NamedTuple):
     meeting: int
     field: str
-    """Of `Edits`; or for the archive, `names`, `roles`, `glossary`, `hearings`, PLACING or `dismissed`."""
+    """Of `Edits`; or one of the archive's, such as `names`, `glossary`, `topic_names` and PLACING."""
     target: str
     """The key, in a field that is a dictionary."""
     value: object

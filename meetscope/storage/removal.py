@@ -5,6 +5,7 @@ from typing import cast
 
 import msgspec
 
+from meetscope.storage import topics
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.files import AnyFile, RecordingFile, Version
 from meetscope.storage.log import EVERYWHERE, PLACING
@@ -30,7 +31,8 @@ def remove(store: Store, entry: Entry) -> None:
             if isinstance(file, RecordingFile):
                 shutil.rmtree(store.folder.derived("unfinished") / file.digest[:16], True)
         store.db.run_many("DELETE FROM meetings WHERE number = ?", zip(meetings))
-        store.log.erase(meetings, [*moves, *_rules_left_over(store, speakers)])
+        marks = topics.targets_in(store, meetings)
+        store.log.erase(meetings, [*moves, *marks, *_rules_left_over(store, speakers)])
         ask_for_sweep(store)
 
 

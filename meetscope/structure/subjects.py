@@ -19,7 +19,7 @@ from meetscope.meeting.excerpts import SLOT
 from meetscope.structure.phrases import Mention, Terms, mentions
 from meetscope.structure.recap import Chapter
 
-VERSION = 1
+SUBJECTS_VERSION = 1
 """Raise this when the code changes what it gives."""
 _MOST_PHRASES = 24
 _FEWEST_WORDS = 40
@@ -53,7 +53,7 @@ class Subject(msgspec.Struct, frozen=True, array_like=True):
     """Seconds, by speaker."""
 
 
-def subjects(reading: Reading, chapters: Sequence[Chapter], vectors: Vectors | None) -> list[Subject]:
+def subjects(chapters: Sequence[Chapter], reading: Reading, vectors: Vectors | None) -> list[Subject]:
     """One for each chapter that is more than small talk or a few words."""
     meeting, sentences = reading.meeting, reading.sentences
     names = {word for name in meeting.speakers for word in tokens(name)}

@@ -1,0 +1,120 @@
+"""A topic or a query through the meetings: how long it was discussed in each, and what came of it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from meetscope.hotspot.spots import A_DEBATE, HotSpots, Span
+from meetscope.indexing.indexed_store import IndexedStore
+from meetscope.indexing.request import Request
+from meetscope.results import Discussion
+from meetscope.sharing import recap_results
+from meetscope.sharing.key_quotation import key_quotation
+from meetscope.sharing.links import public_link
+from meetscope.storage.catalogue import Entry
+from meetscope.storage.topics import Member, Topic
+
+_BEFORE, _AFTER, _GAP = 10.0, 30.0, 80.0
+"""Seconds of talk that go with a mention, and that may pass before the subject counts as dropped."""
+_MOST_HITS = 20
+_LEAST_SHARE = 0.04
+"""Of a discussion's talk. Someone who has less only said yes."""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Where in one meeting something comes up."""
+
+    entry: Entry
+    spans: list[Span]
+    spellings: Collection[str] = ()
+    """How a topic is named there."""
+    times: Sequence[float] = ()
+    """When a query is said."""
+
+    @property
+    def seconds(self) -> float:
+        return round(sum(end - start for start, end in self.spans), 1)
+
+    def holds(self, time: float) -> bool:
+        return any(start <= time < end for start, end in self.spans)
+
+    def is_debated(self, spots: HotSpots) -> bool:
+        return any(m.debate >= A_DEBATE and self.holds(m.key_line.start) for m in spots.moments)
+
+
+def of_topic(topic: Topic, meetings: Collection[int] | None) -> list[Sighting]:
+    phrases = {mark.phrase for mark in topic.marks}
+
+    def sighting(members: list[Member]) -> Sighting:
+        subjects = [member.subject for member in members]
+        spellings = {
+            spelling
+            for one in subjects
+            for phrase, spelling in zip(one.phrases, one.spellings, strict=True)
+            if phrase in phrases
+        }
+        return Sighting(members[0].entry, [(one.start, one.end) for one in subjects], spellings)
+
+    wanted = (n for n in topic.by_meeting if meetings is None or n in meetings)
+    return [sighting(topic.by_meeting[number]) for number in wanted]
+
+
+def of_query(indexed: IndexedStore, request: Request) -> list[Sighting]:
+    """Wherever it is said. For a question, or what is nowhere said whole, its best hits."""
+    search = indexed.search
+    query = search.rewriter.rewrite(request)
+    said = () if query.intent.is_question else search.mentions(request, query)
+    times = {entry.number: [one.time for one in mentions] for entry, mentions in said}
+    if not times:
+        for hit in search.run(replace(request, limit=_MOST_HITS)).hits:
+            if hit.kind == "talk":
+                times.setdefault(hit.entry.number, []).append(hit.time)
+    return [
+        Sighting(entry, spans_around(own, entry), times=own)
+        for entry in indexed.catalogue
+        if (own := times.get(entry.number))
+    ]
+
+
+def spans_around(times: Sequence[float], entry: Entry) -> list[Span]:
+    spans: list[Span] = []
+    for time in sorted(times):
+        start = max(time - _BEFORE, entry.trim[0] or 0)
+        if spans and start - spans[-1][1] <= _GAP:
+            start = spans.pop()[0]
+        spans.append((start, min(time + _AFTER, entry.duration)))
+    return spans
+
+
+def discussions(indexed: IndexedStore, sightings: Sequence[Sighting]) -> Iterator[Discussion]:
+    search, analyses = indexed.search, indexed.analyses
+    for sighting in sightings:
+        entry, every = sighting.entry, search.sentences(sighting.entry.number)
+        recap, said, link = analyses.recap(entry), indexed.meeting(entry), public_link(entry)
+        sentences = [every[n] for span in sighting.spans for n in every.between(*span)]
+        talk = Counter[str]()
+        for sentence in sentences:
+            talk[sentence.speaker or ""] += len(sentence.rows)
+        start, least = sighting.spans[0][0], _LEAST_SHARE * talk.total()
+        subjects = (recap.subject_at((first + last) / 2) for first, last in sighting.spans)
+        notable = [*recap.summary, *(line for one in recap.chapters for line in one.key_lines)]
+        quotes = [recap_results.quotation(said, q) for q in notable if sighting.holds(q.start)]
+        yield Discussion(
+            meeting=entry.id,
+            title=entry.title,
+            date=entry.date,
+            start=start,
+            end=sighting.spans[-1][1],
+            seconds=sighting.seconds,
+            subjects=tuple(filter(None, dict.fromkeys(subjects))),
+            speakers=tuple(name for name, words in talk.most_common() if name and words >= least),
+            quote=key_quotation(entry, sentences, quotes, sighting.spellings, sighting.times),
+            outcomes=tuple(
+                one
+                for one in recap_results.outcomes(entry, said, recap)
+                if one.is_sure and one.quotes and sighting.holds(one.quotes[-1].start)
+            ),
+            is_debated=sighting.is_debated(analyses.hot_spots(entry)),
+            url=link.at(start) if link else None,
+        )

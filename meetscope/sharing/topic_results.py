@@ -1,0 +1,66 @@
+"""Topics as the results that programs are given."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from meetscope import results
+from meetscope.results import Chapter, Recurrence, Visit
+from meetscope.storage.catalogue import Entry
+from meetscope.storage.topics import Member, Topic
+
+
+def ranked(
+    topics: Iterable[Topic], meetings: Collection[int] | None, speaker: str = ""
+) -> list[tuple[Topic, results.Topic]]:
+    """Those that come up in these meetings, the most talked about first."""
+    found = []
+    for topic in topics:
+        members = [
+            member
+            for member in topic.members
+            if (meetings is None or member.entry.number in meetings)
+            and (not speaker or speaker in member.subject.talk)
+        ]
+        if members:
+            found.append((topic, _result(topic, members, speaker)))
+    return sorted(found, key=lambda pair: -pair[1].seconds)
+
+
+def recurrences(topics: Iterable[Topic], entry: Entry, chapters: list[Chapter]) -> Iterator[Recurrence]:
+    """In the chapters' order, and for each chapter the topic that it belongs to best first."""
+    own = [
+        (member, topic)
+        for topic in topics
+        for member in topic.by_meeting.get(entry.number, ())
+        if not topic.is_hidden
+    ]
+    for member, topic in sorted(own, key=lambda pair: (pair[0].subject.start, -pair[0].strength)):
+        visits = [None, *topic.by_meeting.values(), None]
+        place = list(topic.by_meeting).index(entry.number) + 1
+        yield Recurrence(
+            chapter=max(chapters, key=lambda one: -abs(one.start - member.subject.start)).id,
+            topic=topic.id,
+            name=topic.name,
+            before=_visit(visits[place - 1]),
+            next=_visit(visits[place + 1]),
+        )
+
+
+def _visit(members: list[Member] | None) -> Visit | None:
+    if members is None:
+        return None
+    best = max(members, key=lambda member: member.strength)
+    return Visit(best.entry.id, best.entry.title, best.entry.date, best.subject.start)
+
+
+def _result(topic: Topic, members: list[Member], speaker: str) -> results.Topic:
+    subjects = (member.subject for member in members)
+    seconds = sum(one.talk[speaker] if speaker else one.end - one.start for one in subjects)
+    return results.Topic(
+        id=topic.id,
+        name=topic.name,
+        seconds=round(seconds, 1),
+        meetings=tuple(dict.fromkeys(member.entry.id for member in members)),
+        first=members[0].entry.date,
+        last=members[-1].entry.date,
+        is_hidden=topic.is_hidden,
+    )
