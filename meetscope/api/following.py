@@ -7,7 +7,7 @@ from meetscope.errors import MeetscopeError
 from meetscope.indexing.request import Request
 from meetscope.results import Discussion, Edit, Recurrence, Rows, Timeline, Topic
 from meetscope.sharing import recap_results, timeline, topic_results
-from meetscope.storage import topics
+from meetscope.storage import topics as stored
 
 TopicName = str | Topic
 """A topic's id, its name, or what `topics()` gave for it."""
@@ -32,7 +32,7 @@ class Following(Editing):
         if offset < 0 or (limit is not None and limit < 1):
             raise MeetscopeError("The offset must be 0 or more, and the limit 1 or more.")
         text = about.id if isinstance(about, Topic) else about.strip()
-        topic = self._topics().find(text) if topics.is_id(text) else None
+        topic = self._topics().find(text) if stored.is_id(text) else None
         rows = slice(offset, limit and offset + limit)
         return self._timeline(topic or text, self._number_set(among), rows)
 
@@ -46,28 +46,28 @@ class Following(Editing):
     def rename_topic(self, topic: TopicName, name: str) -> Edit | None:
         """Another topic's name merges the two. An empty one brings Meetscope's own back."""
         found = self._topic(topic)
-        return self._saved(lambda: topics.rename(self._store, found, name))
+        return self._saved(lambda: stored.rename(self._store, found, name))
 
     def merge_topics(self, topic: TopicName, *others: TopicName) -> Edit | None:
         """Under the first one's name."""
         found = list(map(self._topic, (topic, *others)))
-        return self._saved(lambda: topics.merge(self._store, found))
+        return self._saved(lambda: stored.merge(self._store, found))
 
     def hide_topic(self, topic: TopicName, *, is_hidden: bool = True) -> Edit | None:
         found = self._topic(topic)
-        return self._saved(lambda: topics.hide(self._store, found, is_hidden=is_hidden))
+        return self._saved(lambda: stored.hide(self._store, found, is_hidden=is_hidden))
 
-    def _topic(self, topic: TopicName) -> topics.Topic:
+    def _topic(self, topic: TopicName) -> stored.Topic:
         return self._topics().find(topic if isinstance(topic, str) else topic.id)
 
     @repairing
-    def _topics(self) -> topics.Topics:
+    def _topics(self) -> stored.Topics:
         found = self._indexed.search.caches.topics
         found.catch_up()
         return found
 
     @repairing
-    def _timeline(self, about: topics.Topic | str, among: set[int] | None, rows: slice) -> Timeline:
+    def _timeline(self, about: stored.Topic | str, among: set[int] | None, rows: slice) -> Timeline:
         if isinstance(about, str):
             sightings = timeline.of_query(self._indexed, Request(about, meetings=among))
         else:
