@@ -57,6 +57,12 @@ class Format(_Choice):
     VIDEO = "mp4"
 
 
+class BriefingFormat(_Choice):
+    MARKDOWN = "md"
+    WORD = "docx"
+    PAGE = "html"
+
+
 class CorpusName(_Choice):
     ICSI = "icsi"
     AMI = "ami"

@@ -246,6 +246,8 @@ class Topic:
 class Discussion:
     """What one meeting said about a topic or a query."""
 
+    topic: str
+    """Its name, or the query."""
     meeting: str
     title: str
     date: str
@@ -294,8 +296,18 @@ class Recurrence:
 @dataclass(frozen=True)
 class Bookmark:
     id: str
+    meeting: str
     time: float
     note: str
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Any part of a meeting, to be quoted in a briefing."""
+
+    meeting: str
+    start: float
+    end: float
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,14 @@ def clock_text(time: float) -> str:
     return f"{hours}:{minutes:02}:{secs:02}" if hours else f"{minutes}:{secs:02}"
 
 
+def length_text(seconds: float) -> str:
+    """`40 s`, `12 min` or `1 h 5 min`."""
+    hours, minutes = divmod(round(seconds / 60), 60)
+    if seconds < 59.5:
+        return f"{round(seconds)} s"
+    return " ".join(f"{count} {unit}" for count, unit in ((hours, "h"), (minutes, "min")) if count)
+
+
 def find_date(text: str) -> tuple[str | None, str]:
     """The first unambiguous date in a name or heading, as ISO 8601, and the text without it."""
     for pattern, parse in (

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 from platformdirs import user_cache_path
 
 from meetscope.api.adding import Adding
+from meetscope.api.briefing import Briefing
 from meetscope.api.following import Following
 from meetscope.api.opened import AnyPath, MeetingName, default_folder, repairing
 from meetscope.api.recap_editing import RecapEditing
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from meetscope.api.views import Views
 
 
-class Archive(Adding, Register, Searching, Writing, RecapEditing, Following):
+class Archive(Adding, Register, Searching, Writing, RecapEditing, Following, Briefing):
     """A folder of meetings, which any number of threads and processes may use at once.
 
     >>> with Archive("my archive") as archive:

@@ -72,8 +72,9 @@ class Following(Editing):
             sightings = timeline.of_query(self._indexed, Request(about, meetings=among))
         else:
             sightings = timeline.of_topic(about, among)
-        found = Timeline(Discussion, timeline.discussions(self._indexed, sightings[rows]))
-        found.name, found.total = about if isinstance(about, str) else about.name, len(sightings)
+        name = about if isinstance(about, str) else about.name
+        found = Timeline(Discussion, timeline.discussions(self._indexed, name, sightings[rows]))
+        found.name, found.total = name, len(sightings)
         return found
 
     def _number_set(self, among: Among) -> set[int] | None:

@@ -17,6 +17,7 @@ from meetscope.results import (
     Rows,
 )
 from meetscope.sharing import describing, recap_results
+from meetscope.sharing.links import meeting_href, public_link
 from meetscope.storage import outputs
 from meetscope.times import local_time, parse_date
 
@@ -79,7 +80,14 @@ class Reading(Opened):
         entry = self._entry(meeting)
         asides = self._indexed.asides(entry, self._indexed.meeting(entry))
         marks = (aside for aside in asides if aside.kind == "bookmark")
-        return Rows(Bookmark, (Bookmark(mark.id, mark.time or 0, mark.text) for mark in marks))
+        return Rows(Bookmark, (Bookmark(m.id, entry.id, m.time or 0, m.text) for m in marks))
+
+    def link(self, meeting: MeetingName, time: float = 0, *, app: str = "") -> str | None:
+        """To that moment: in the app, given its address; else in the recording, if that is on the web."""
+        if app:
+            return app.rstrip("/") + meeting_href(self._entry(meeting), time)
+        link = public_link(self._entry(meeting))
+        return link.at(time) if link else None
 
     def files(self, meeting: MeetingName) -> Rows[FileInfo]:
         """Its transcripts, recordings, chat logs and notes, the detached ones included."""

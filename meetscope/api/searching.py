@@ -1,6 +1,7 @@
 """The verbs that search, count and answer."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from meetscope.api.opened import MeetingName, Opened, repairing
 from meetscope.choices import Grouping, Mode, Order
@@ -25,8 +26,14 @@ class Searching(Opened):
         limit: int = 10,
         speaker: str | None = None,
         hot_only: bool = False,
+        context: float | None = None,
     ) -> SearchHits:
-        """`among` names the meetings to search: without it all are, and if it is empty none is."""
+        """`among` names the meetings to search: without it all are, and if it is empty none is.
+
+        With `context`, a hit's text is all that is said in it and for so many seconds on either side.
+        """
+        if context is not None and not context >= 0:
+            raise MeetscopeError("The context must be 0 seconds or more.")
         if limit < 1:
             raise MeetscopeError("The limit must be 1 or more.")
         request = Request(
@@ -39,7 +46,11 @@ class Searching(Opened):
             speaker=self._speaker(speaker),
             hot_only=hot_only,
         )
-        return self._hits(request)
+        hits = self._hits(request)
+        if context is not None:
+            edited = lru_cache(maxsize=8)(lambda id_: self._store.meeting(self._entry(id_).number))
+            hits[:] = (findings.in_context(hit, edited(hit.meeting), context) for hit in hits)
+        return hits
 
     def mentions(
         self,

@@ -14,6 +14,7 @@ from meetscope import MeetscopeError
 from meetscope.commands import (
     arranging,
     changing,
+    following,
     importing,
     outcomes,
     reading,
@@ -59,6 +60,7 @@ cli = typer.Typer(
 for command in (
     serving.demo,
     serving.serve,
+    serving.mcp,
     importing.import_,
     importing.fetch,
     importing.analyse,
@@ -66,6 +68,10 @@ for command in (
     searching.ask,
     searching.summarise,
     reading.export,
+    following.topics,
+    following.timeline,
+    following.edit_topic,
+    following.brief,
     outcomes.outcomes,
     outcomes.prepare,
     outcomes.done,

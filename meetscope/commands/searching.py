@@ -46,6 +46,10 @@ def search(
     since: DateOption = "",
     until: DateOption = "",
     hot: Annotated[bool, typer.Option("--hot", help="Only hits in hot spots.")] = False,
+    context: Annotated[
+        float | None,
+        typer.Option(min=0, metavar="SECONDS", help="Each hit whole, and this much around it."),
+    ] = None,
 ) -> None:
     """Find the moments, or the meetings, in which something was discussed."""
     opened = existing(archive)
@@ -60,6 +64,7 @@ def search(
             limit=limit,
             speaker=speaker,
             hot_only=hot,
+            context=context,
         )
         _ask_who(hits.unclear_name)
         if as_json:

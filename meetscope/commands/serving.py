@@ -1,4 +1,4 @@
-"""`demo` and `serve`."""
+"""`demo`, `serve` and `mcp`."""
 
 import os
 import socket
@@ -61,3 +61,15 @@ def serve(
     from meetscope.app import app
 
     app.run(config=options)
+
+
+def mcp(
+    archive: ArchiveOption = None,
+    app: Annotated[
+        str, typer.Option(metavar="URL", help="Where `serve` shows this archive, for links.")
+    ] = "http://localhost:8501",
+) -> None:
+    """Let an assistant search and read the archive, by MCP on standard input and output."""
+    from meetscope.mcp import server
+
+    server(meetscope.Archive(archive), app).run()

@@ -1,13 +1,16 @@
 """From what search and answering find to the results that programs are given."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
 
 from meetscope.indexing.answers.answering import Reply
 from meetscope.indexing.answers.quoting import Quotation
 from meetscope.indexing.hits import Hit
 from meetscope.indexing.mentions import Mention
 from meetscope.indexing.queries.query import Query
-from meetscope.results import Answer, Citation, Mentions, SearchHit, UnclearName
+from meetscope.meeting.record import Meeting
+from meetscope.results import Answer, Citation, Mentions, SearchHit, Snippet, UnclearName
 from meetscope.sharing.links import timed_link
 from meetscope.storage.catalogue import Entry
 
@@ -29,6 +32,17 @@ def hit(found: Hit) -> SearchHit:
         url=link.at(found.start) if link else None,
         snippets=tuple(snippets),
     )
+
+
+def in_context(found: SearchHit, said: Meeting, seconds: float) -> SearchHit:
+    """With whole lines in place of its snippets. Chat and notes are whole already."""
+    if found.kind != "talk":
+        return found
+    lines = said.utterances
+    is_heard = (lines.end > found.start - seconds) & (lines.start < found.end + seconds)
+    turns = groupby(is_heard.nonzero()[0].tolist(), lambda n: said.name(int(lines.speaker[n])))
+    snippets = tuple(Snippet(who, " ".join(said.texts[n] for n in own), ()) for who, own in turns)
+    return replace(found, text=" ".join(one.text for one in snippets), snippets=snippets)
 
 
 def mentions(entry: Entry, found: Sequence[Mention]) -> Mentions:

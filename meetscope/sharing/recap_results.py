@@ -1,7 +1,6 @@
 """A recap as the results that programs are given. Ids are times on the clock that no edit moves."""
 
 from meetscope.errors import MeetscopeError
-from meetscope.learning.sentences import Quote
 from meetscope.meeting.record import Meeting
 from meetscope.results import Chapter, Outcome, Point, Quotation
 from meetscope.storage import minutes
@@ -44,7 +43,7 @@ def outcomes(entry: Entry, said: Meeting, recap: Recap) -> list[Outcome]:
 
 
 def _outcome(entry: Entry, said: Meeting, recap: Recap, outcome: found.Outcome) -> Outcome:
-    quotes = tuple(quotation(said, quote) for quote in outcome.quotes)
+    quotes = tuple(Quotation(q.start, q.end, said.name(q.speaker), q.text) for q in outcome.quotes)
     subject = recap.subject_at(outcome.time) if quotes else ""
     headings = (quote.speaker if n else subject for n, quote in enumerate(quotes))
     quoted = " ".join(map(_under, headings, (f"“{quote.text}”" for quote in quotes)))
@@ -66,10 +65,6 @@ def _outcome(entry: Entry, said: Meeting, recap: Recap, outcome: found.Outcome) 
         is_sure=outcome.is_sure,
         is_reworded=outcome.wording is not None,
     )
-
-
-def quotation(said: Meeting, quote: Quote) -> Quotation:
-    return Quotation(quote.start, quote.end, said.name(quote.speaker), quote.text)
 
 
 def chapter_second(entry: Entry, id_: str) -> int:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from meetscope.hotspot.spots import A_DEBATE, HotSpots, Span
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.indexing.request import Request
+from meetscope.indexing.sentences import Sentence
 from meetscope.results import Discussion
 from meetscope.sharing import recap_results
 from meetscope.sharing.key_quotation import key_quotation
@@ -38,6 +39,12 @@ class Sighting:
 
     def holds(self, time: float) -> bool:
         return any(start <= time < end for start, end in self.spans)
+
+    def is_named_in(self, sentence: Sentence) -> bool:
+        text = sentence.written.casefold()
+        return any(spelling.casefold() in text for spelling in self.spellings) or any(
+            sentence.start <= time < sentence.end for time in self.times
+        )
 
     def is_debated(self, spots: HotSpots) -> bool:
         return any(m.debate >= A_DEBATE and self.holds(m.key_line.start) for m in spots.moments)
@@ -87,7 +94,9 @@ def spans_around(times: Sequence[float], entry: Entry) -> list[Span]:
     return spans
 
 
-def discussions(indexed: IndexedStore, sightings: Sequence[Sighting]) -> Iterator[Discussion]:
+def discussions(
+    indexed: IndexedStore, topic: str, sightings: Sequence[Sighting]
+) -> Iterator[Discussion]:
     search, analyses = indexed.search, indexed.analyses
     for sighting in sightings:
         entry, every = sighting.entry, search.sentences(sighting.entry.number)
@@ -98,9 +107,9 @@ def discussions(indexed: IndexedStore, sightings: Sequence[Sighting]) -> Iterato
             talk[sentence.speaker or ""] += len(sentence.rows)
         start, least = sighting.spans[0][0], _LEAST_SHARE * talk.total()
         subjects = (recap.subject_at((first + last) / 2) for first, last in sighting.spans)
-        notable = [*recap.summary, *(line for one in recap.chapters for line in one.key_lines)]
-        quotes = [recap_results.quotation(said, q) for q in notable if sighting.holds(q.start)]
+        notable = [time for one in analyses.subjects(entry) for time in one.notable]
         yield Discussion(
+            topic=topic,
             meeting=entry.id,
             title=entry.title,
             date=entry.date,
@@ -109,7 +118,8 @@ def discussions(indexed: IndexedStore, sightings: Sequence[Sighting]) -> Iterato
             seconds=sighting.seconds,
             subjects=tuple(filter(None, dict.fromkeys(subjects))),
             speakers=tuple(name for name, words in talk.most_common() if name and words >= least),
-            quote=key_quotation(entry, sentences, quotes, sighting.spellings, sighting.times),
+            quote=key_quotation(entry, filter(sighting.is_named_in, sentences), notable)
+            or key_quotation(entry, sentences, notable),
             outcomes=tuple(
                 one
                 for one in recap_results.outcomes(entry, said, recap)

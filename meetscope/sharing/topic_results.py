@@ -25,7 +25,9 @@ def ranked(
     return sorted(found, key=lambda pair: -pair[1].seconds)
 
 
-def recurrences(topics: Iterable[Topic], entry: Entry, chapters: list[Chapter]) -> Iterator[Recurrence]:
+def recurrences(
+    topics: Iterable[Topic], entry: Entry, chapters: list[Chapter]
+) -> Iterator[Recurrence]:
     """In the chapters' order, and for each chapter the topic that it belongs to best first."""
     own = [
         (member, topic)

@@ -147,7 +147,9 @@ def hide(store: Store, topic: Topic, *, is_hidden: bool) -> int | None:
     return _set(store, description, _HIDDEN, topic.marks, is_hidden)
 
 
-def _set(store: Store, description: str, field: str, marks: list[Mark], value: object) -> int | None:
+def _set(
+    store: Store, description: str, field: str, marks: list[Mark], value: object
+) -> int | None:
     targets = (f"{mark.meeting} {mark.phrase}" for mark in marks)
     return store.edit(description, [Change(EVERYWHERE, field, one, value) for one in targets])
 

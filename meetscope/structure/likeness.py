@@ -53,7 +53,9 @@ class PhraseRows:
         meanings, wordings = adding @ self._meaning, adding @ self._wording
         wordings.sort_indices()
         parts = (slice(at, at + _AT_A_TIME) for at in range(0, len(asked), _AT_A_TIME))
-        meaning = np.concatenate([np.vecdot(meanings[to[n]], self._meaning[chapter[n]]) for n in parts])
+        meaning = np.concatenate(
+            [np.vecdot(meanings[to[n]], self._meaning[chapter[n]]) for n in parts]
+        )
         said = self._wording[chapter].tocoo()
         is_other = said.col != self.phrase[rows[asked]][said.row]
         shared = np.where(is_other, said.data * wordings[to[said.row], said.col], 0)

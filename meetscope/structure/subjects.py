@@ -14,14 +14,16 @@ from meetscope.language.detection import ENGLISH
 from meetscope.language.encoder import Vectors
 from meetscope.language.frequency import commonness
 from meetscope.language.tokens import content_terms, plain, search_words, stem, stop_words, tokens
+from meetscope.learning.linear import sigmoid
 from meetscope.learning.reading import Reading
 from meetscope.meeting.excerpts import SLOT
+from meetscope.meeting.record import Ints
 from meetscope.structure.phrases import Mention, Terms, mentions
 from meetscope.structure.recap import Chapter
 
 SUBJECTS_VERSION = 1
 """Raise this when the code changes what it gives."""
-_MOST_PHRASES = 24
+_MOST_PHRASES, _MOST_NOTABLE = 24, 12
 _FEWEST_WORDS = 40
 _IN_THE_TITLE = 1.7
 _FEWEST_SOUNDS = 4
@@ -51,13 +53,19 @@ class Subject(msgspec.Struct, frozen=True, array_like=True):
     """The mean of its excerpts' vectors, a byte a dimension. Empty if they are not encoded."""
     talk: dict[str, float]
     """Seconds, by speaker."""
+    notable: list[tuple[float, float]]
+    """The middles of the sentences that are likeliest to be in the minutes, and those chances."""
 
 
-def subjects(chapters: Sequence[Chapter], reading: Reading, vectors: Vectors | None) -> list[Subject]:
+def subjects(
+    chapters: Sequence[Chapter], reading: Reading, vectors: Vectors | None
+) -> list[Subject]:
     """One for each chapter that is more than small talk or a few words."""
     meeting, sentences = reading.meeting, reading.sentences
     names = {word for name in meeting.speakers for word in tokens(name)}
-    chapter_of = np.searchsorted([one.start for one in chapters], sentences.spans.start, "right") - 1
+    chapter_of = (
+        np.searchsorted([one.start for one in chapters], sentences.spans.start, "right") - 1
+    )
     heard = defaultdict[int, list[Mention]](list)
     for mention in mentions(reading):
         if not names.issuperset(tokens(mention.spelling)):
@@ -80,6 +88,7 @@ def subjects(chapters: Sequence[Chapter], reading: Reading, vectors: Vectors | N
                 weights=[weight for weight, _, _ in best[:_MOST_PHRASES]],
                 meaning=_meaning(vectors, chapter),
                 talk={name: round(seconds, 1) for name, seconds in talk.items() if name},
+                notable=_notable(reading, np.flatnonzero(is_own)),
             )
         )
     return found
@@ -133,9 +142,20 @@ def _within_longer(heard: list[Mention]) -> Counter[Terms]:
     return within
 
 
+def _notable(reading: Reading, sentences: Ints) -> list[tuple[float, float]]:
+    if not reading.tags:
+        return []
+    chances, spans = sigmoid(reading.tags.of_sentences["highlight"]), reading.sentences.spans
+    best = sentences[np.argsort(-chances[sentences], kind="stable")[:_MOST_NOTABLE]]
+    middles = (spans.start[best] + spans.end[best]) / 2
+    return list(zip(middles.tolist(), chances[best].tolist(), strict=True))
+
+
 def _meaning(vectors: Vectors | None, chapter: Chapter) -> bytes:
     if vectors is None:
         return b""
     first, last = int(chapter.start // SLOT), int(chapter.end // SLOT)
     total = vectors[first : max(last - 1, first + 1)].sum(axis=0)
-    return np.rint(127 * total / np.abs(total).max()).astype(np.int8).tobytes() if total.any() else b""
+    return (
+        np.rint(127 * total / np.abs(total).max()).astype(np.int8).tobytes() if total.any() else b""
+    )

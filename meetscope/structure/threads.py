@@ -68,7 +68,9 @@ def find_threads(chapters: Sequence[Placed], kept: Collection[Mark] = ()) -> lis
     np.maximum.at(best, table.chapter[rows], strength)
     chosen = is_kept[rows] | (strength > _NEARLY_AS_STRONG * best[table.chapter[rows]])
     groups = defaultdict[int, dict[int, float]](dict)
-    for number, row, how in zip(*(x[chosen].tolist() for x in (group, rows, strength)), strict=True):
+    for number, row, how in zip(
+        *(x[chosen].tolist() for x in (group, rows, strength)), strict=True
+    ):
         groups[number][row] = how
     threads = (_thread(table, meeting, own) for own in groups.values())
     return list(_distinct([one for one in threads if len(one.marks) > 1], kept))
