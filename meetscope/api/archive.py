@@ -8,14 +8,14 @@ from platformdirs import user_cache_path
 
 from meetscope.api.adding import Adding
 from meetscope.api.briefing import Briefing
-from meetscope.api.following import Following
+from meetscope.api.topic_editing import TopicEditing
 from meetscope.api.opened import AnyPath, MeetingName, default_folder, repairing
 from meetscope.api.recap_editing import RecapEditing
 from meetscope.api.register import Register
 from meetscope.api.searching import Searching
 from meetscope.api.writing import Writing
-from meetscope.assets import SAMPLE
 from meetscope.errors import NoArchiveError
+from meetscope.assets import SAMPLE, SAMPLE_CHECK_INS
 from meetscope.indexing.backup import back_up
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.results import Phantom, Rows
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from meetscope.api.views import Views
 
 
-class Archive(Adding, Register, Searching, Writing, RecapEditing, Following, Briefing):
+class Archive(Adding, Register, Searching, Writing, RecapEditing, TopicEditing, Briefing):
     """A folder of meetings, which any number of threads and processes may use at once.
 
     >>> with Archive("my archive") as archive:
@@ -45,9 +45,10 @@ class Archive(Adding, Register, Searching, Writing, RecapEditing, Following, Bri
     def sample(cls) -> Self:
         """An invented team's meetings, kept apart from your own."""
         archive = cls(_sample_folder())
+        voiced, unvoiced = (sorted(folder.glob("*.vtt")) for folder in (SAMPLE, SAMPLE_CHECK_INS))
         playable = [one for one in archive.meetings() if one.recording]
-        if len(playable) < len(list(SAMPLE.glob("*.vtt"))):
-            for transcript in sorted(SAMPLE.glob("*.vtt")):
+        if len(playable) < len(voiced) or len(archive) < len(voiced + unvoiced):
+            for transcript in voiced + unvoiced:
                 archive.add(transcript, analyse=False)
         return archive
 

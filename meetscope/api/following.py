@@ -1,19 +1,21 @@
-"""The verbs that follow a topic from meeting to meeting, and that edit topics."""
+"""The verbs that follow a topic or a query from meeting to meeting."""
 
-from meetscope.api.editing import Editing
-from meetscope.api.opened import MeetingName, repairing
+import math
+
+from meetscope.api.opened import MeetingName, Opened, repairing
 from meetscope.api.searching import Among
 from meetscope.errors import MeetscopeError
 from meetscope.indexing.request import Request
-from meetscope.results import Discussion, Edit, Recurrence, Rows, Timeline, Topic
+from meetscope.results import Discussion, Recurrence, Rows, Timeline, Topic
 from meetscope.sharing import recap_results, timeline, topic_results
-from meetscope.storage import topics as stored
-
-TopicName = str | Topic
-"""A topic's id, its name, or what `topics()` gave for it."""
+from meetscope.sharing.timeline import Sighting
+from meetscope.storage.topics import Topics, is_id
 
 
-class Following(Editing):
+class Following(Opened):
+    _talk_worth_waiting_for = math.inf
+    """Seconds, of the meetings whose subjects are still to be found."""
+
     def topics(
         self, among: Among = None, *, speaker: str | None = None, hidden: bool = False
     ) -> Rows[Topic]:
@@ -22,7 +24,7 @@ class Following(Editing):
         `among` and `speaker` choose whose time is counted. With `hidden`, the hidden ones too.
         """
         name = self._indexed.catalogue.find_speaker(speaker) if speaker else ""
-        found = topic_results.ranked(self._topics().all(), self._number_set(among), name)
+        found = topic_results.ranked(self._topics().all(), self._numbers(among), name)
         return Rows(Topic, (one for _, one in found if hidden or not one.is_hidden))
 
     def timeline(
@@ -32,9 +34,10 @@ class Following(Editing):
         if offset < 0 or (limit is not None and limit < 1):
             raise MeetscopeError("The offset must be 0 or more, and the limit 1 or more.")
         text = about.id if isinstance(about, Topic) else about.strip()
-        topic = self._topics().find(text) if stored.is_id(text) else None
-        rows = slice(offset, limit and offset + limit)
-        return self._timeline(topic or text, self._number_set(among), rows)
+        name, sightings = self._sightings(text, self._numbers(among))
+        rows = Timeline(Discussion, self._discussions(name, sightings[offset:][:limit]))
+        rows.name, rows.total = name, len(sightings)
+        return rows
 
     @repairing
     def recurrences(self, meeting: MeetingName) -> Rows[Recurrence]:
@@ -43,39 +46,19 @@ class Following(Editing):
         chapters = recap_results.chapters(entry, self._indexed.analyses.recap(entry))
         return Rows(Recurrence, topic_results.recurrences(found, entry, chapters))
 
-    def rename_topic(self, topic: TopicName, name: str) -> Edit | None:
-        """Another topic's name merges the two. An empty one brings Meetscope's own back."""
-        found = self._topic(topic)
-        return self._saved(lambda: stored.rename(self._store, found, name))
-
-    def merge_topics(self, topic: TopicName, *others: TopicName) -> Edit | None:
-        """Under the first one's name."""
-        found = list(map(self._topic, (topic, *others)))
-        return self._saved(lambda: stored.merge(self._store, found))
-
-    def hide_topic(self, topic: TopicName, *, is_hidden: bool = True) -> Edit | None:
-        found = self._topic(topic)
-        return self._saved(lambda: stored.hide(self._store, found, is_hidden=is_hidden))
-
-    def _topic(self, topic: TopicName) -> stored.Topic:
-        return self._topics().find(topic if isinstance(topic, str) else topic.id)
+    @repairing
+    def _topics(self) -> Topics:
+        topics = self._indexed.search.caches.topics
+        topics.catch_up(self._talk_worth_waiting_for)
+        return topics
 
     @repairing
-    def _topics(self) -> stored.Topics:
-        found = self._indexed.search.caches.topics
-        found.catch_up()
-        return found
+    def _sightings(self, about: str, meetings: list[int] | None) -> tuple[str, list[Sighting]]:
+        if not is_id(about):
+            return about, timeline.of_query(self._indexed, Request(about, meetings=meetings))
+        topic = self._topics().find(about)
+        return topic.name, timeline.of_topic(topic, meetings)
 
     @repairing
-    def _timeline(self, about: stored.Topic | str, among: set[int] | None, rows: slice) -> Timeline:
-        if isinstance(about, str):
-            sightings = timeline.of_query(self._indexed, Request(about, meetings=among))
-        else:
-            sightings = timeline.of_topic(about, among)
-        name = about if isinstance(about, str) else about.name
-        found = Timeline(Discussion, timeline.discussions(self._indexed, name, sightings[rows]))
-        found.name, found.total = name, len(sightings)
-        return found
-
-    def _number_set(self, among: Among) -> set[int] | None:
-        return None if among is None else {entry.number for entry in self._entries(among)}
+    def _discussions(self, name: str, sightings: list[Sighting]) -> list[Discussion]:
+        return list(timeline.discussions(self._indexed, name, sightings))

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from meetscope.api.opened import MeetingName, repairing
 from meetscope.api.search_views import SearchViews
+from meetscope.api.topic_views import TopicViews
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.results import MeetingInfo
 from meetscope.sharing import View, list_view
@@ -20,7 +21,7 @@ from meetscope.storage.playback import Playable
 from meetscope.times import local_time
 
 
-class Views(SearchViews):
+class Views(SearchViews, TopicViews):
     def __init__(self, indexed: IndexedStore) -> None:
         super().__init__(indexed)
         self._meeting_view = lru_cache(maxsize=16)(self._draw_meeting)

@@ -1,20 +1,22 @@
 """Moments from any meetings, put in order for someone who was not there."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import groupby
+from typing import Any
 
 from meetscope.errors import MeetscopeError
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.results import Bookmark, Citation, Discussion, Outcome, Quotation, SearchHit, Stretch
+from meetscope.sharing import View
 from meetscope.sharing.links import public_link
 from meetscope.storage.catalogue import Entry
 from meetscope.times import length_text
 
 Pick = Discussion | SearchHit | Citation | Outcome | Bookmark | Stretch
-MOST_PICKS = 200
-GLIMPSE = 25.0
+_MOST_PICKS = 200
+_GLIMPSE = 25.0
 """Seconds of talk that are quoted for a hit or a bookmark."""
 _MOST_SPEAKERS = 5
 _ASIDES = {"chat": "In the chat", "notes": "From the notes"}
@@ -46,9 +48,8 @@ class Section:
 def sections(indexed: IndexedStore, picks: Iterable[Pick]) -> list[Section]:
     """One for each meeting, oldest first, with its items in order and each only once."""
     by_meeting = defaultdict[int, list[Pick]](list)
-    for count, pick in enumerate(dict.fromkeys(picks), 1):
-        if count > MOST_PICKS:
-            raise MeetscopeError(f"A briefing takes {MOST_PICKS} things at most.")
+    refuse_too_many(len(picks := dict.fromkeys(picks)))
+    for pick in picks:
         by_meeting[indexed.catalogue.find(pick.meeting).number].append(pick)
     found = []
     for entry in (one for one in indexed.catalogue if one.number in by_meeting):
@@ -59,31 +60,76 @@ def sections(indexed: IndexedStore, picks: Iterable[Pick]) -> list[Section]:
     return found
 
 
+def refuse_too_many(count: int) -> None:
+    if count > _MOST_PICKS:
+        raise MeetscopeError(
+            f"A briefing takes {_MOST_PICKS} things at most, and these are {count}."
+        )
+
+
+def ticked(indexed: IndexedStore, entry: Entry, tick: Mapping[str, Any]) -> Pick | None:
+    """A `bookmark` by its id, or a hit by its `kind` and `start`, with its `end` if it is a quotation."""
+    if tick.get("kind") == "talk":
+        start, end = tick["start"], tick.get("end", tick["start"] + _GLIMPSE)
+        return Stretch(entry.id, start, end) if _talk(indexed, entry, start, end) else None
+    for aside in indexed.asides(entry, indexed.meeting(entry)):
+        time = aside.time or 0
+        if aside.id == tick.get("bookmark") or (aside.kind, time) == (
+            tick.get("kind"),
+            tick.get("start"),
+        ):
+            if aside.kind == "bookmark":
+                return Bookmark(aside.id, entry.id, time, aside.text)
+            return Citation(
+                entry.id,
+                entry.title,
+                entry.date,
+                url=None,
+                start=time,
+                end=time,
+                speaker=aside.author,
+                text=aside.text,
+                kind=aside.kind,
+                is_earlier=False,
+            )
+    return None
+
+
 def items_of(indexed: IndexedStore, entry: Entry, pick: Pick) -> Iterator[Item]:
     match pick:
-        case Discussion(quote=quote, outcomes=outcomes):
-            if quote and not any(
-                _overlap(quote, other) for one in outcomes for other in one.quotes
-            ):
+        case Discussion():
+            if quote := own_quote(pick):
                 yield Item((quote,), start=quote.start)
-            yield from map(_of_outcome, outcomes)
+            yield from map(of_outcome, pick.outcomes)
         case Outcome():
-            yield _of_outcome(pick)
+            yield of_outcome(pick)
         case Bookmark(time=time, note=note):
-            for item in _talk(indexed, entry, time, time + GLIMPSE) or [Item((), start=time)]:
+            for item in _talk(indexed, entry, time, time + _GLIMPSE) or [Item((), start=time)]:
                 yield replace(item, note=note)
         case SearchHit(kind="chat" | "notes") | Citation(kind="chat" | "notes"):
             quote = Quotation(pick.start, pick.start, pick.speaker, pick.text)
             start = pick.start if pick.kind == "chat" else None
             yield Item((quote,), start=start, label=_ASIDES[pick.kind], is_heard=False)
         case SearchHit(kind="talk" | "bookmark"):
-            yield from _talk(indexed, entry, pick.start, pick.start + GLIMPSE)
+            yield from _talk(indexed, entry, pick.start, pick.start + _GLIMPSE)
         case Citation(kind="talk"):
             yield Item(
                 (Quotation(pick.start, pick.end, pick.speaker, pick.text),), start=pick.start
             )
         case Stretch():
             yield from _talk(indexed, entry, pick.start, pick.end)
+
+
+def own_quote(row: Discussion) -> Quotation | None:
+    """Its key quotation, unless one of its outcomes quotes that already."""
+    others, quote = (other for outcome in row.outcomes for other in outcome.quotes), row.quote
+    is_repeat = quote and any(quote.start < x.end and x.start < quote.end for x in others)
+    return None if is_repeat else quote
+
+
+def item_view(item: Item) -> View:
+    quotes = [(quote.speaker, quote.text) for quote in item.quotes]
+    return {"start": item.start, "label": item.label, "note": item.note, "quotes": quotes}
 
 
 def remark_on(row: Discussion) -> str:
@@ -97,7 +143,7 @@ def remark_on(row: Discussion) -> str:
     return f"{about}: {people}" if people else about
 
 
-def _of_outcome(outcome: Outcome) -> Item:
+def of_outcome(outcome: Outcome) -> Item:
     details = [outcome.owner, outcome.due, outcome.state == "done" and "done"]
     label = ", ".join(detail for detail in details if detail)
     return Item(
@@ -118,7 +164,3 @@ def _talk(indexed: IndexedStore, entry: Entry, start: float, end: float) -> list
         for turn in turns
     )
     return [Item(quotes, start=quotes[0].start)] if quotes else []
-
-
-def _overlap(one: Quotation, other: Quotation) -> bool:
-    return one.start < other.end and other.start < one.end

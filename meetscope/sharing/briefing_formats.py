@@ -4,8 +4,8 @@ import io
 from typing import TYPE_CHECKING
 
 from meetscope.indexing.indexed_store import IndexedStore
-from meetscope.sharing import View, markdown
-from meetscope.sharing.briefing import Item, Section
+from meetscope.sharing import markdown
+from meetscope.sharing.briefing import Item, Section, item_view
 from meetscope.sharing.clips import Span, padded
 from meetscope.sharing.page import offline_page, sound_of
 from meetscope.storage.catalogue import Entry
@@ -86,11 +86,6 @@ def as_page(indexed: IndexedStore, title: str, sections: list[Section]) -> str:
         )
     data = {"title": title, "extent": _extent(sections), "sections": views}
     return offline_page(title, "briefing_page", "briefing", data, sounds)
-
-
-def item_view(item: Item) -> View:
-    quotes = [(quote.speaker, quote.text) for quote in item.quotes]
-    return {"start": item.start, "label": item.label, "note": item.note, "quotes": quotes}
 
 
 def _heard(entry: Entry, item: Item) -> list[Span]:

@@ -13,10 +13,15 @@ _MOST_WORDS = 45
 _ENOUGH_TERMS = 10
 _ANY_SENTENCE = 0.02
 _TELLS_NOTHING = re.compile(
-    r"\?|\b(?:agenda|screen|slides?|next (?:up|topic|item)|mov(?:e|ing) (?:on|to)|go ahead|thanks?"
+    r"\?|\b(?:agenda|screen|slides?|(?:first|next|last) (?:up|topic|item)|mov(?:e|ing) (?:on|to)|go ahead|thanks?"
     r"|talk about|discuss|start with|wants? to|let's (?:go|start|turn))\b",
     re.IGNORECASE,
 )
+
+
+def is_telling(sentence: Sentence) -> bool:
+    """It neither asks nor runs the meeting."""
+    return not _TELLS_NOTHING.search(sentence.written)
 
 
 def key_quotation(
@@ -29,7 +34,7 @@ def key_quotation(
         terms = {term for word in text.split() for term in content_terms(word, entry.language)}
         chances = (chance for time, chance in notable if sentence.start <= time < sentence.end)
         flaws = (
-            2 * bool(_TELLS_NOTHING.search(text))
+            3 * (not is_telling(sentence))
             + text.count("…") / 2
             + sentence.written[:1].islower()
             + (not sentence.is_whole)

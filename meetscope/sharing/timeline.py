@@ -10,7 +10,7 @@ from meetscope.indexing.request import Request
 from meetscope.indexing.sentences import Sentence
 from meetscope.results import Discussion
 from meetscope.sharing import recap_results
-from meetscope.sharing.key_quotation import key_quotation
+from meetscope.sharing.key_quotation import is_telling, key_quotation
 from meetscope.sharing.links import public_link
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.topics import Member, Topic
@@ -40,7 +40,12 @@ class Sighting:
     def holds(self, time: float) -> bool:
         return any(start <= time < end for start, end in self.spans)
 
-    def is_named_in(self, sentence: Sentence) -> bool:
+    def quotable(self, sentences: list[Sentence]) -> list[Sentence]:
+        """Those that name it. All of a topic's chapter is about it, if those only announce it."""
+        naming = list(filter(self._is_named_in, sentences))
+        return naming if (naming and self.times) or any(map(is_telling, naming)) else sentences
+
+    def _is_named_in(self, sentence: Sentence) -> bool:
         text = sentence.written.casefold()
         return any(spelling.casefold() in text for spelling in self.spellings) or any(
             sentence.start <= time < sentence.end for time in self.times
@@ -63,8 +68,8 @@ def of_topic(topic: Topic, meetings: Collection[int] | None) -> list[Sighting]:
         }
         return Sighting(members[0].entry, [(one.start, one.end) for one in subjects], spellings)
 
-    wanted = (n for n in topic.by_meeting if meetings is None or n in meetings)
-    return [sighting(topic.by_meeting[number]) for number in wanted]
+    wanted = topic.by_meeting.keys() if meetings is None else set(meetings)
+    return [sighting(members) for number, members in topic.by_meeting.items() if number in wanted]
 
 
 def of_query(indexed: IndexedStore, request: Request) -> list[Sighting]:
@@ -118,8 +123,7 @@ def discussions(
             seconds=sighting.seconds,
             subjects=tuple(filter(None, dict.fromkeys(subjects))),
             speakers=tuple(name for name, words in talk.most_common() if name and words >= least),
-            quote=key_quotation(entry, filter(sighting.is_named_in, sentences), notable)
-            or key_quotation(entry, sentences, notable),
+            quote=key_quotation(entry, sighting.quotable(sentences), notable),
             outcomes=tuple(
                 one
                 for one in recap_results.outcomes(entry, said, recap)

@@ -12,12 +12,12 @@ def ranked(
     topics: Iterable[Topic], meetings: Collection[int] | None, speaker: str = ""
 ) -> list[tuple[Topic, results.Topic]]:
     """Those that come up in these meetings, the most talked about first."""
-    found = []
+    found, wanted = [], set(meetings or ())
     for topic in topics:
         members = [
             member
             for member in topic.members
-            if (meetings is None or member.entry.number in meetings)
+            if (meetings is None or member.entry.number in wanted)
             and (not speaker or speaker in member.subject.talk)
         ]
         if members:

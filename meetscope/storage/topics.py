@@ -4,7 +4,6 @@ An edit sets a value on each of a topic's marks, and a thread takes the latest v
 own. So an edit holds for meetings that come later, and goes with the last meeting that it was about.
 """
 
-import math
 import re
 import zlib
 from collections import Counter, defaultdict
@@ -59,16 +58,17 @@ class Topics:
         self._store, self._analyses = store, analyses
         self._found: tuple[object, list[Placed], list[Thread]] = None, [], []
 
-    def catch_up(self, most_seconds: float = math.inf) -> int:
-        """Analyse the meetings that still lack subjects, unless that is too much talk. How many do."""
+    def waiting(self) -> list[Entry]:
+        """The meetings whose subjects are not known yet."""
         entries = self._store.catalogue().entries
         known = self._analyses.subject_stamps(entries)
-        waiting = [entry for entry in entries if entry.number not in known]
-        if sum(entry.duration for entry in waiting) > most_seconds:
-            return len(waiting)
-        for entry in waiting:
-            self._analyses.subjects(entry)
-        return 0
+        return [entry for entry in entries if entry.number not in known]
+
+    def catch_up(self, most_seconds: float) -> None:
+        """Analyse those, unless they are too much talk to wait for."""
+        if sum(entry.duration for entry in self.waiting()) <= most_seconds:
+            for entry in self.waiting():
+                self._analyses.subjects(entry)
 
     def all(self) -> list[Topic]:
         """Among the meetings whose subjects are known."""

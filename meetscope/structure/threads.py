@@ -7,7 +7,7 @@ chapter, so the work grows no faster than the archive.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -73,7 +73,7 @@ def find_threads(chapters: Sequence[Placed], kept: Collection[Mark] = ()) -> lis
     ):
         groups[number][row] = how
     threads = (_thread(table, meeting, own) for own in groups.values())
-    return list(_distinct([one for one in threads if len(one.marks) > 1], kept))
+    return _distinct([one for one in threads if len(one.marks) > 1], kept)
 
 
 def _heaviest(table: PhraseRows, meeting: Ints, marks: Collection[Mark]) -> Flags:
@@ -136,17 +136,38 @@ def _thread(table: PhraseRows, meeting: Ints, strengths: dict[int, float]) -> Th
     )
 
 
-def _distinct(threads: list[Thread], kept: Collection[Mark]) -> Iterator[Thread]:
-    """Without those that only repeat a part of a longer one."""
-    threads_of = defaultdict[int, list[int]](list)
-    ranked = sorted(threads, key=lambda one: (-len(one.strengths), -sum(one.strengths.values())))
-    for number, thread in enumerate(ranked):
+def _distinct(threads: list[Thread], kept: Collection[Mark]) -> list[Thread]:
+    """One that only repeats a part of a longer one goes. `Packs` and `battery packs` become one."""
+    distinct, threads_of = list[Thread](), defaultdict[int, set[int]](set)
+    for thread in sorted(threads, key=lambda x: (-len(x.strengths), -sum(x.strengths.values()))):
         shared = Counter(other for chapter in thread.strengths for other in threads_of[chapter])
-        is_new = max(shared.values(), default=0) < 0.75 * len(thread.strengths)
-        if is_new or any(mark in kept for mark in thread.marks):
-            for chapter in thread.strengths:
-                threads_of[chapter].append(number)
-            yield thread
+        shares = {other: count / len(thread.strengths) for other, count in shared.most_common()}
+        akin = (n for n in shares if shares[n] >= 0.5 and _is_akin(distinct[n], thread))
+        if (number := next(akin, None)) is not None:
+            distinct[number] = _joined(distinct[number], thread)
+        elif max(shares.values(), default=0) < 0.75 or any(mark in kept for mark in thread.marks):
+            number = len(distinct)
+            distinct.append(thread)
+        else:
+            continue
+        for chapter in thread.strengths:
+            threads_of[chapter].add(number)
+    return distinct
+
+
+def _is_akin(one: Thread, other: Thread) -> bool:
+    """One phrase is the other with a word before it."""
+    short, long = sorted((one.marks[0].phrase, other.marks[0].phrase), key=len)
+    return long.endswith(short)
+
+
+def _joined(longer: Thread, other: Thread) -> Thread:
+    is_fuller = len(other.name) > len(longer.name) and len(other.marks) >= len(longer.marks)
+    return Thread(
+        other.name if is_fuller else longer.name,
+        longer.marks + other.marks,
+        dict(sorted((other.strengths | longer.strengths).items())),
+    )
 
 
 def _paired(first: Ints, second: Ints) -> Ints:

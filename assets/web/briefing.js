@@ -1,0 +1,69 @@
+// The Briefing page: what has been ticked, as it will be written, and the buttons that write it.
+import { basket } from "./basket.js";
+import { counted, dateOf, h, iconButton, link, mount, post } from "./dom.js";
+import { moment } from "./moments.js";
+
+const FILES = { html: "Page that plays", docx: "Word", md: "Markdown" };
+
+export default function briefing({ parentElement }) {
+  if (parentElement.querySelector(".meetscope")) return;
+  const title = h("input", { "aria-label": "Title", placeholder: "Briefing", autocomplete: "off", value: sessionStorage.getItem("meetscope-briefing-title") });
+  title.addEventListener("input", () => sessionStorage.setItem("meetscope-briefing-title", title.value));
+  const [status, content] = [h("p.muted", { role: "status" }), h("div")];
+  const buttons = Object.entries(FILES).map(([format, label], index) =>
+    h(index ? "button" : "button.primary", { onclick: () => writeBriefing(format, title.value, status) }, label));
+  const header = h("header", { hidden: true }, title, buttons);
+
+  let latest = 0;
+  const draw = async () => {
+    const [ticks, turn] = [basket.picks(), ++latest];
+    const view = await post("/briefings", { ticks }).then((response) => response.json(), (error) => ({ problem: error.message }));
+    if (turn !== latest) return;
+    header.hidden = !view.sections?.length;
+    content.replaceChildren(...(ticks.length ? ticked(view, ticks) : nothingTicked()).filter(Boolean));
+  };
+  mount(parentElement, basket.watch(h(".briefing", {}, header, status, content), draw));
+}
+
+function ticked({ problem, sections = [], gone = [] }, ticks) {
+  const untick = (label, some) => h("button.plain.untick", { onclick: () => basket.set(some, false) }, label);
+  const startOf = (one) => one.items[0]?.start ?? 0;
+  const pick = (meeting, { tick, remark, items }) =>
+    h(
+      ".pick", {},
+      h("div", {}, remark && h("p.remark", { dir: "auto" }, remark), items.map((item) => moment(meeting, item))),
+      iconButton("close", "Take this out of the briefing", () => basket.set([tick], false)),
+    );
+  const section = (meeting) =>
+    h(
+      "section.meeting", {},
+      h("h2", {}, link("", meeting.href, h("bdi", {}, meeting.title)), h("span.muted", {}, dateOf(meeting))),
+      meeting.picks.toSorted((a, b) => startOf(a) - startOf(b)).map((one) => pick(meeting, one)),
+    );
+  return [
+    h("p.remark", {}, problem ?? `${counted(ticks.length - gone.length, "thing")} from ${counted(sections.length, "meeting")}.`, untick("Start afresh", ticks)),
+    gone.length > 0 && h("p.remark", {}, `${gone.length} more that you ticked cannot be found in this archive.`, untick("Forget", gone)),
+    ...sections.map(section),
+  ];
+}
+
+const nothingTicked = () => [
+  h("h1", {}, "Nothing in your briefing yet"),
+  h(
+    "p", {}, "Tick ", h("b", {}, "Briefing"), " on the rows of a ", link(".out", "/topics", "topic's timeline"), ", on ", link(".out", "/", "search hits"),
+    " or on a meeting's bookmarks. You can then take them away as Markdown, Word, or one page that plays just those moments.",
+  ),
+];
+
+async function writeBriefing(format, title, status) {
+  status.textContent = "Making the file…";
+  try {
+    const response = await post("/briefings", { ticks: basket.picks(), format, title });
+    const href = URL.createObjectURL(await response.blob());
+    h("a", { href, download: `${title.trim() || "Briefing"}.${format}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    status.textContent = "";
+  } catch (error) {
+    status.textContent = error.message;
+  }
+}

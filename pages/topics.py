@@ -1,0 +1,149 @@
+"""What comes up again and again, and the timeline of one topic or of anything that is typed."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from meetscope import Archive, MeetscopeError
+from meetscope.pages import state
+from meetscope.pages.access import can_edit
+from meetscope.pages.parts import (
+    component,
+    making_a_change,
+    notice,
+    offer_more,
+    series_filter,
+    show_empty_archive,
+    shown,
+)
+from meetscope.results import Edit, MeetingInfo, Topic
+from meetscope.times import local_time
+
+_LANES, _ROWS = 25, 15
+_ORDERS: dict[str, Callable[[Topic], float]] = {
+    "Most time": lambda topic: -topic.seconds,
+    "Most meetings": lambda topic: -len(topic.meetings),
+    "Latest": lambda topic: -local_time(topic.last).toordinal(),
+    "Newest": lambda topic: -local_time(topic.first).toordinal(),
+}
+Among = list[MeetingInfo] | None
+
+
+def show() -> None:
+    archive = state.archive()
+    if not len(archive):
+        return show_empty_archive()
+    with (bar := st.container(horizontal=True, vertical_alignment="center")):
+        typed = st.text_input(
+            "Follow",
+            key="about",
+            bind="query-params",
+            placeholder="Follow anything through the meetings",
+            label_visibility="collapsed",
+            icon=":material/timeline:",
+            autocomplete="off",
+        ).strip()
+        series = series_filter()
+    among = archive.meetings(series=series) if series else None
+    if waiting := archive.views.without_topics():
+        notice(f"Still to be analysed, and so in no topic yet: {waiting:,} of the meetings.")
+    if typed:
+        return _show_query(archive, typed, among)
+    if id_ := st.query_params.get("topic"):
+        return _show_topic(archive, id_, among, bar)
+    return _show_lanes(archive, among, bar)
+
+
+def _show_lanes(archive: Archive, among: Among, bar: "st.delta_generator.DeltaGenerator") -> None:
+    every = archive.views.topics(among, hidden=True)
+    with bar:
+        order = st.selectbox(
+            "Order", _ORDERS, key="by", bind="query-params", label_visibility="collapsed", width=160
+        )
+        wants_hidden = any(one.is_hidden for one in every) and st.toggle(
+            "Hidden ones", key="hidden", bind="query-params"
+        )
+    topics = sorted((one for one in every if one.is_hidden == wants_hidden), key=_ORDERS[order])
+    if not topics:
+        return notice(
+            "No topic comes up in two meetings yet. Type anything above to follow it all the same."
+        )
+    limit = shown(_LANES)
+    component("lanes", "topics")(data=archive.views.lanes(topics[:limit], among), key="lanes")
+    if len(topics) > limit:
+        offer_more(f"More topics ({len(topics) - limit:,} left)", limit + 2 * _LANES)
+    return None
+
+
+def _show_query(archive: Archive, text: str, among: Among) -> None:
+    named = [one for one in archive.views.topics(among) if text.casefold() in one.name.casefold()]
+    _show_timeline(archive, text, among, [(one.name, one.id) for one in named[:6]])
+
+
+def _show_topic(
+    archive: Archive, id_: str, among: Among, bar: "st.delta_generator.DeltaGenerator"
+) -> None:
+    try:
+        topic = archive.views.topic(id_)
+    except MeetscopeError:
+        notice("That topic is no longer found. Its meetings may have been changed or removed.")
+        return _show_lanes(archive, among, bar)
+    st.set_page_config(f"{topic.name} · Meetscope")
+    if can_edit() and bar.button("Edit", icon=":material/edit:"):
+        _edit_dialog(topic)
+    _offer_to_undo(archive, topic)
+    return _show_timeline(archive, topic.id, among, [], is_hidden=topic.is_hidden)
+
+
+def _show_timeline(
+    archive: Archive,
+    about: str,
+    among: Among,
+    akin: list[tuple[str, str]],
+    *,
+    is_hidden: bool = False,
+) -> None:
+    view = archive.views.thread(about, among, limit := shown(_ROWS))
+    component("thread", "topics", "briefing")(
+        data=view | {"akin": akin, "isHidden": is_hidden}, key="thread"
+    )
+    if (left := len(view["meetings"]) - limit) > 0:
+        offer_more(f"Later meetings ({left:,} left)", limit + 2 * _ROWS)
+
+
+@st.dialog("Edit the topic")
+def _edit_dialog(topic: Topic) -> None:
+    archive, edit = state.archive(), None
+    others = {one.id: one.name for one in archive.views.topics(hidden=True) if one.id != topic.id}
+    with (
+        st.form("rename", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        name = st.text_input("Name", topic.name, help="An empty one brings Meetscope's own back.")
+        if st.form_submit_button("Rename"):
+            edit = lambda: archive.rename_topic(topic, name)  # noqa: E731
+    with st.form("merge", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.multiselect(
+            "The same topic as", others, format_func=others.__getitem__, select_all=False
+        )
+        if st.form_submit_button("Merge"):
+            edit = lambda: archive.merge_topics(topic, *chosen)  # noqa: E731
+    if st.button("Show it among the topics again" if topic.is_hidden else "Hide this topic"):
+        edit = lambda: archive.hide_topic(topic, is_hidden=not topic.is_hidden)  # noqa: E731
+    if edit:
+        with making_a_change():
+            st.session_state["topic edit"] = st.query_params["topic"], edit()
+
+
+def _offer_to_undo(archive: Archive, topic: Topic) -> None:
+    """The edit that was just made here, while it stands."""
+    edit: Edit | None
+    id_, edit = st.session_state.get("topic edit", ("", None))
+    if not edit or id_ != st.query_params["topic"] or edit not in archive.history():
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        notice(f"{edit.description}.")
+        is_pressed = st.button("Undo")
+    if is_pressed:
+        with making_a_change():
+            archive.undo(edit)
