@@ -13,8 +13,8 @@ _MOST_WORDS = 45
 _ENOUGH_TERMS = 10
 _ANY_SENTENCE = 0.02
 _TELLS_NOTHING = re.compile(
-    r"\?|\b(?:agenda|screen|slides?|(?:first|next|last) (?:up|topic|item)|mov(?:e|ing) (?:on|to)|go ahead|thanks?"
-    r"|talk about|discuss|start with|wants? to|let's (?:go|start|turn))\b",
+    r"\?|\b(?:agenda|screen|slides?|(?:first|next|last) (?:up|topic|item)|mov(?:e|ing) (?:on|to)"
+    r"|go ahead|thanks?|talk about|discuss|start with|wants? to|let's (?:go|start|turn))\b",
     re.IGNORECASE,
 )
 

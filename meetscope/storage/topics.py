@@ -92,7 +92,7 @@ class Topics:
             is_hidden = bool(_latest(hidden, marks))
             return Topic(name or given[numbers[0]], marks, members, is_hidden, name is not None)
 
-        return list(map(topic, alike.values()))
+        return [one for one in map(topic, alike.values()) if len(one.by_meeting) > 1]
 
     def find(self, name: str) -> Topic:
         """By its name, or by the id of any of its marks, so that an id outlasts imports and merges."""

@@ -51,7 +51,7 @@ class Thread:
 
 
 def find_threads(chapters: Sequence[Placed], kept: Collection[Mark] = ()) -> list[Thread]:
-    """The longest first. What is `kept` stays a thread wherever its phrase is still said."""
+    """The longest first. What is `kept` stays wherever its phrase is still said, even if alone."""
     if not any(one.subject.phrases for one in chapters):
         return []
     table = PhraseRows([one.subject for one in chapters])
@@ -73,7 +73,7 @@ def find_threads(chapters: Sequence[Placed], kept: Collection[Mark] = ()) -> lis
     ):
         groups[number][row] = how
     threads = (_thread(table, meeting, own) for own in groups.values())
-    return _distinct([one for one in threads if len(one.marks) > 1], kept)
+    return _distinct([one for one in threads if len(one.marks) > 1 or one.marks[0] in kept], kept)
 
 
 def _heaviest(table: PhraseRows, meeting: Ints, marks: Collection[Mark]) -> Flags:

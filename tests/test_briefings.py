@@ -1,0 +1,93 @@
+import base64
+import io
+import json
+import re
+
+import docx
+import numpy as np
+import pytest
+
+from meetscope import MeetscopeError
+from meetscope.meeting.audio import sound_blocks
+from meetscope.results import Stretch
+from tests.helpers import add, find, pitch_of, vtt, write, write_recording
+
+BARN = [
+    (2, 6, "Ines Moreau", "The barn roof leaks over the hay."),
+    (40, 44, "Karl Brandt", "My salary is a secret."),
+    (50, 54, "Karl Brandt", "New slates cost *nine* hundred [euros]."),
+]
+
+
+@pytest.fixture
+def picks(archive, orchard, tmp_path):
+    """The later meeting's first, and one of them twice."""
+    write(tmp_path / "b" / "Barn 2026-04-01.vtt", vtt(BARN))
+    write_recording(tmp_path / "b" / "Barn 2026-04-01.ogg", 56)
+    add(archive, tmp_path / "b")
+    archive.edit(orchard, url="https://example.org/call.mp4")
+    archive.edit("Barn", url="http://localhost:8000/barn.mp4")
+    archive.add_bookmark(orchard, 70, "Ask for a discount")
+    hits = [*find(archive, "slates"), *find(archive, "roof"), *find(archive, "roof")]
+    return [*hits, *archive.bookmarks(orchard)]
+
+
+def test_markdown_is_in_order_and_links_only_to_the_web(archive, picks):
+    assert archive.briefing(picks, title="Costs #1").decode().split("\n\n") == [
+        r"# Costs \#1",
+        "Quotations from 2 meetings, 2 Mar 2026 to 1 Apr 2026. An ellipsis stands where words were cut.",
+        "## Orchard, 2 Mar 2026",
+        "- [1:10](<https://example.org/call.mp4#t=70>) *Ask for a discount* "
+        "Ines Moreau: “The quote for twelve heaters came in yesterday.”",
+        "## Barn, 1 Apr 2026",
+        "- `0:02` Ines Moreau: “The barn roof leaks over the hay.”\n"
+        "- `0:50` Karl Brandt: “New slates cost \\*nine\\* hundred \\[euros\\].”\n",
+    ]
+
+
+def test_word_has_the_same_and_is_not_imported_as_a_meeting(archive, picks, tmp_path):
+    data = archive.briefing(picks, title="Costs", output=tmp_path / "b" / "costs.docx")
+    paragraphs = docx.Document(io.BytesIO(data)).paragraphs
+    assert [p.text for p in paragraphs if p.style.name in ("Title", "Heading 1")] == [
+        "Costs", "Orchard, 2 Mar 2026", "Barn, 1 Apr 2026",
+    ]  # fmt: skip
+    assert paragraphs[-1].text == "0:50  Karl Brandt: “New slates cost *nine* hundred [euros].”"
+    links = [(link.text, link.url) for paragraph in paragraphs for link in paragraph.hyperlinks]
+    assert links == [("1:10", "https://example.org/call.mp4#t=70")]
+    archive.briefing(picks, output=tmp_path / "b" / "costs.md")
+    add(archive, tmp_path / "b")
+    assert (len(archive), len(archive.files("Barn"))) == (2, 2)
+
+
+def test_the_page_plays_those_moments_and_holds_no_other(archive, picks, tmp_path):
+    page = archive.briefing(picks, "html").decode()
+    assert "salary" not in page and "apricots" not in page and "localhost" not in page
+    data = json.loads(re.search(r'type="application/json">(.*)</script>', page)[1])
+    silent, sound = re.search(r'type="text/plain">(.*)</script>', page)[1].split(" ")
+    path = write(tmp_path / "sound.m4a", base64.b64decode(sound))
+    samples = np.concatenate(list(sound_blocks(path, 8000)), axis=1)[0]
+    assert (silent, len(samples) / 8000) == ("", pytest.approx(9.2, abs=0.2))
+    for item in data["sections"][1]["items"]:
+        first = int(8000 * (item["sound"][0] + 0.45))
+        heard = pitch_of(samples[first : first + 5000], 8000)
+        assert heard == pytest.approx(300 + 10 * item["start"], abs=3)
+
+
+def test_a_row_brings_its_quotation_and_what_came_of_it(sample):
+    [row] = sample.timeline("monthly counts", among="Rider privacy")
+    text = sample.briefing([row]).decode()
+    assert "on monthly counts" in text
+    assert row.outcomes and all(quote.text in text for one in row.outcomes for quote in one.quotes)
+    assert text.count(row.quote.text) <= 1
+
+
+def test_what_cannot_be_written_is_refused(archive, orchard, tmp_path):
+    some = [Stretch(orchard.id, 0, 10)]
+    for picks, options, cause in (
+        ([], {}, "nothing to put"),
+        ([Stretch(orchard.id, n, n + 1) for n in range(201)], {}, "200 things at most"),
+        (some, {"output": tmp_path / "a.pdf"}, "none of md, docx, html"),
+        (some, {"format": "md", "output": next((tmp_path / "calls").iterdir())}, "was imported"),
+    ):
+        with pytest.raises(MeetscopeError, match=cause):
+            archive.briefing(picks, **options)
