@@ -116,6 +116,6 @@ def _add_time(paragraph: "Paragraph", text: str, address: str | None) -> None:
     if address:
         run.underline, run.font.color.theme_color = True, MSO_THEME_COLOR.HYPERLINK
         target = paragraph.part.relate_to(address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
-        run.element.addprevious(link := OxmlElement("w:hyperlink", {qn("r:id"): target}))
+        paragraph._p.append(link := OxmlElement("w:hyperlink", {qn("r:id"): target}))
         link.append(run.element)
     paragraph.add_run("  ")
