@@ -4,7 +4,17 @@ import streamlit as st
 
 from meetscope import MeetscopeError
 from meetscope.assets import WEB, bundle
-from meetscope.pages import history, importing, meeting, meetings, people, search, state
+from meetscope.pages import (
+    briefing,
+    history,
+    importing,
+    meeting,
+    meetings,
+    people,
+    search,
+    state,
+    topics,
+)
 from meetscope.pages.access import can_edit
 from meetscope.pages.parts import component, notice
 
@@ -20,10 +30,16 @@ def show_app() -> None:
     st.logo(logo, size="large")
     pages = {
         "search": st.Page(search.show, title="Search", icon=":material/search:", default=True),
+        "topics": st.Page(
+            topics.show, title="Topics", icon=":material/timeline:", url_path="topics"
+        ),
         "meetings": st.Page(
             meetings.show, title="Meetings", icon=":material/list:", url_path="meetings"
         ),
         "people": st.Page(people.show, title="People", icon=":material/group:", url_path="people"),
+        "briefing": st.Page(
+            briefing.show, title="Briefing", icon=":material/checklist:", url_path="briefing"
+        ),
         "meeting": st.Page(meeting.show, title="Meeting", url_path="meeting", visibility="hidden"),
     }
     if can_edit():

@@ -20,10 +20,10 @@ from meetscope.times import clock_text, date_text, local_time
 
 
 @cache
-def component(name: str, styles: str) -> Callable[..., Any]:
+def component(name: str, *styles: str) -> Callable[..., Any]:
     script = f"globalThis.meetscopeRoot = {json.dumps(in_app(''))};\n{bundle.script(name)}"
     return st.components.v2.component(
-        f"meetscope_{name}", js=script, css=bundle.styles("base", styles)
+        f"meetscope_{name}", js=script, css=bundle.styles("base", *styles)
     )
 
 

@@ -14,7 +14,7 @@ from starlette.routing import Route
 
 from meetscope import MeetscopeError
 from meetscope.choices import Format
-from meetscope.pages import state
+from meetscope.pages import briefing, state
 from meetscope.pages.access import require_editing
 from meetscope.results import Line, Outcome, SearchFilters
 from meetscope.times import parse_time
@@ -57,6 +57,10 @@ def _every_hit(id_: str, search: dict[str, Any], _: Request) -> Response:
 
 def _context(id_: str, hit: dict[str, Any], _: Request) -> Response:
     return JSONResponse(state.archive().views.context(id_, hit["time"], hit["query"]))
+
+
+def _recurrences(id_: str, *_: object) -> Response:
+    return JSONResponse(state.archive().views.chapter_links(id_))
 
 
 def _edit(id_: str, edit: dict[str, Any], _: Request) -> Response:
@@ -103,5 +107,7 @@ ROUTES = [
     Route("/downloads/{id}", _about_a_meeting(_download), methods=["POST"]),
     Route("/hits/{id}", _about_a_meeting(_every_hit), methods=["POST"]),
     Route("/context/{id}", _about_a_meeting(_context), methods=["POST"]),
+    Route("/recurrences/{id}", _about_a_meeting(_recurrences), methods=["POST"]),
+    Route("/briefings", briefing.route, methods=["POST"]),
     Route("/edits/{id}", _about_a_meeting(_edit), methods=["POST"]),
 ]

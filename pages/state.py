@@ -30,5 +30,6 @@ def warm_up() -> None:
     def load() -> None:
         after_edit()
         opened.ask("warm up")
+        opened.views.topics()
 
     threading.Thread(target=load, daemon=True).start()

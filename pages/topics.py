@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from meetscope import Archive, MeetscopeError
 from meetscope.pages import state
@@ -16,15 +17,15 @@ from meetscope.pages.parts import (
     show_empty_archive,
     shown,
 )
-from meetscope.results import Edit, MeetingInfo, Topic
+from meetscope.results import MeetingInfo, Topic
 from meetscope.times import local_time
 
 _LANES, _ROWS = 25, 15
 _ORDERS: dict[str, Callable[[Topic], float]] = {
     "Most time": lambda topic: -topic.seconds,
     "Most meetings": lambda topic: -len(topic.meetings),
-    "Latest": lambda topic: -local_time(topic.last).toordinal(),
-    "Newest": lambda topic: -local_time(topic.first).toordinal(),
+    "Last discussed": lambda topic: -local_time(topic.last).toordinal(),
+    "New topics first": lambda topic: -local_time(topic.first).toordinal(),
 }
 Among = list[MeetingInfo] | None
 
@@ -54,11 +55,11 @@ def show() -> None:
     return _show_lanes(archive, among, bar)
 
 
-def _show_lanes(archive: Archive, among: Among, bar: "st.delta_generator.DeltaGenerator") -> None:
+def _show_lanes(archive: Archive, among: Among, bar: DeltaGenerator) -> None:
     every = archive.views.topics(among, hidden=True)
     with bar:
         order = st.selectbox(
-            "Order", _ORDERS, key="by", bind="query-params", label_visibility="collapsed", width=160
+            "Order", _ORDERS, key="by", bind="query-params", label_visibility="collapsed", width=180
         )
         wants_hidden = any(one.is_hidden for one in every) and st.toggle(
             "Hidden ones", key="hidden", bind="query-params"
@@ -80,9 +81,7 @@ def _show_query(archive: Archive, text: str, among: Among) -> None:
     _show_timeline(archive, text, among, [(one.name, one.id) for one in named[:6]])
 
 
-def _show_topic(
-    archive: Archive, id_: str, among: Among, bar: "st.delta_generator.DeltaGenerator"
-) -> None:
+def _show_topic(archive: Archive, id_: str, among: Among, bar: DeltaGenerator) -> None:
     try:
         topic = archive.views.topic(id_)
     except MeetscopeError:
@@ -91,7 +90,7 @@ def _show_topic(
     st.set_page_config(f"{topic.name} · Meetscope")
     if can_edit() and bar.button("Edit", icon=":material/edit:"):
         _edit_dialog(topic)
-    _offer_to_undo(archive, topic)
+    _offer_to_undo(archive)
     return _show_timeline(archive, topic.id, among, [], is_hidden=topic.is_hidden)
 
 
@@ -113,31 +112,33 @@ def _show_timeline(
 
 @st.dialog("Edit the topic")
 def _edit_dialog(topic: Topic) -> None:
-    archive, edit = state.archive(), None
+    archive = state.archive()
     others = {one.id: one.name for one in archive.views.topics(hidden=True) if one.id != topic.id}
     with (
         st.form("rename", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         name = st.text_input("Name", topic.name, help="An empty one brings Meetscope's own back.")
-        if st.form_submit_button("Rename"):
-            edit = lambda: archive.rename_topic(topic, name)  # noqa: E731
+        wants_name = st.form_submit_button("Rename")
     with st.form("merge", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.multiselect(
             "The same topic as", others, format_func=others.__getitem__, select_all=False
         )
-        if st.form_submit_button("Merge"):
-            edit = lambda: archive.merge_topics(topic, *chosen)  # noqa: E731
-    if st.button("Show it among the topics again" if topic.is_hidden else "Hide this topic"):
-        edit = lambda: archive.hide_topic(topic, is_hidden=not topic.is_hidden)  # noqa: E731
-    if edit:
+        wants_merge = st.form_submit_button("Merge")
+    wants_hiding = st.button("Show this topic again" if topic.is_hidden else "Hide this topic")
+    if wants_name or wants_merge or wants_hiding:
         with making_a_change():
-            st.session_state["topic edit"] = st.query_params["topic"], edit()
+            if wants_name:
+                edit = archive.rename_topic(topic, name)
+            elif wants_merge:
+                edit = archive.merge_topics(topic, *chosen)
+            else:
+                edit = archive.hide_topic(topic, is_hidden=not topic.is_hidden)
+            st.session_state["topic edit"] = st.query_params["topic"], edit
 
 
-def _offer_to_undo(archive: Archive, topic: Topic) -> None:
+def _offer_to_undo(archive: Archive) -> None:
     """The edit that was just made here, while it stands."""
-    edit: Edit | None
     id_, edit = st.session_state.get("topic edit", ("", None))
     if not edit or id_ != st.query_params["topic"] or edit not in archive.history():
         return

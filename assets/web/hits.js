@@ -1,5 +1,6 @@
 // A place in a meeting, as hits and quotations show it: a click plays it, and it opens to its minute.
 import { here } from "./address.js";
+import { tick } from "./basket.js";
 import { clock, h, icon, link, marked, person, post } from "./dom.js";
 import { startAhead } from "./playback.js";
 
@@ -25,6 +26,7 @@ export function placeRow(meeting, place, { snippet, labels, query }) {
     playsElsewhere && link(".transcript", place.href, "Transcript"),
     place.isTimed && contextButton(meeting, place, shown, query),
     place.similarHref && link(".similar", place.similarHref, "More like this"),
+    place.isTimed && tick([{ meeting: meeting.id, kind: place.kind, start: place.start, end: place.end }]),
   ];
   return h(".hit-row", {}, open, h(".labels", {}, labels, h("span.actions", {}, actions)));
 }

@@ -1,6 +1,8 @@
 // The meeting in two minutes: its recap, chapters and hot moments, and what was written beside the talk.
+import { tick } from "./basket.js";
 import { clock, h, iconButton, lengthText, link, people, person, tabbed } from "./dom.js";
 import { minutes } from "./minutes.js";
+import { recurring } from "./recurring.js";
 
 export function recap(data, playback, drafts, view) {
   const playable = (start, ...content) =>
@@ -8,6 +10,7 @@ export function recap(data, playback, drafts, view) {
   const quote = ({ speaker, text }) =>
     h("span.quote", {}, data.speakers[speaker] && person(...data.speakers[speaker]), h("bdi", {}, text));
 
+  const topicsOf = data.isInApp && recurring(data.id);
   const chapter = ({ id, start, end, title, returnsTo, keyLines }) => {
     const heading = playable(
       start, h("b", {}, title), h("span.muted", {}, ` · ${lengthText(end - start)}`),
@@ -18,6 +21,7 @@ export function recap(data, playback, drafts, view) {
     return h(
       ".entry", {}, row, drafts?.get(id),
       keyLines.map((line) => h("button.item.key-line", { onclick: () => playback.playFrom(line.start) }, quote(line))),
+      topicsOf && topicsOf(id),
     );
   };
   const moment = ({ start, end, subject, speakers, reasons, keyLine }) =>
@@ -31,7 +35,10 @@ export function recap(data, playback, drafts, view) {
     Object.entries(data.highlights).map(([minutes, spans]) => h("button", { onclick: () => playback.playSpans(spans) }, `${minutes} min`)),
   );
   const bookmark = ({ id, start, text }) =>
-    h(".row", {}, playable(start, text || "Bookmark"), drafts && drafts.button("close", "Remove this bookmark", { action: "remove bookmark", id }));
+    h(
+      ".row", {}, playable(start, text || "Bookmark"), tick([{ meeting: data.id, bookmark: id }]),
+      drafts && drafts.button("close", "Remove this bookmark", { action: "remove bookmark", id }),
+    );
   const message = ({ start, author, text }) =>
     h(".row.message", {}, playable(start, h("b", {}, author)), h("span.said", { dir: "auto" }, withLinks(text)));
   const related = (other) => link(".item", other.href, [h("b", {}, other.title), h("span.muted", {}, other.date)]);

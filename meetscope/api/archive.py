@@ -8,14 +8,14 @@ from platformdirs import user_cache_path
 
 from meetscope.api.adding import Adding
 from meetscope.api.briefing import Briefing
-from meetscope.api.topic_editing import TopicEditing
 from meetscope.api.opened import AnyPath, MeetingName, default_folder, repairing
 from meetscope.api.recap_editing import RecapEditing
 from meetscope.api.register import Register
 from meetscope.api.searching import Searching
+from meetscope.api.topic_editing import TopicEditing
 from meetscope.api.writing import Writing
-from meetscope.errors import NoArchiveError
 from meetscope.assets import SAMPLE, SAMPLE_CHECK_INS
+from meetscope.errors import NoArchiveError
 from meetscope.indexing.backup import back_up
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.results import Phantom, Rows
