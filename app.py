@@ -5,12 +5,11 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.routing import Route
 
 from meetscope.pages import state
-from meetscope.pages.access import Guard, in_app
+from meetscope.pages.access import Guard
 from meetscope.pages.frame import show_app
-from meetscope.pages.routes import ROUTES
+from meetscope.pages.routes import ROUTES, UnderTheRoot
 
 
 @asynccontextmanager
@@ -24,5 +23,9 @@ def main() -> None:
     show_app()
 
 
-routes = [Route(in_app(route.path), route.endpoint, methods=route.methods) for route in ROUTES]
-app = st.App(main, routes=routes, middleware=[Middleware(Guard)], lifespan=lifespan)
+app = st.App(
+    main,
+    routes=[UnderTheRoot(route) for route in ROUTES],
+    middleware=[Middleware(Guard)],
+    lifespan=lifespan,
+)

@@ -10,39 +10,41 @@ import msgspec
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
-from starlette.routing import Route
+from starlette.routing import Match, Route
+from starlette.types import Scope
 
 from meetscope import MeetscopeError
 from meetscope.choices import Format
 from meetscope.pages import briefing, state
-from meetscope.pages.access import require_editing
+from meetscope.pages.access import in_app, require_editing
 from meetscope.results import Line, Outcome, SearchFilters
-from meetscope.times import parse_time
+from meetscope.times import clock_text
 
 Answer = Callable[[str, dict[str, Any], Request], Response]
 
 
-def _recording(id_: str, *_: object) -> Response:
+def _recording(id_: str, _: object, request: Request) -> Response:
     """Looked up by meeting id, never by path. FileResponse streams, and honours Range."""
-    if playable := state.archive().views.playable(id_):
+    if playable := state.archive().views.playable(id_, takes_ogg="ogg" in request.query_params):
         return FileResponse(playable.path, media_type=playable.media_type)
     return PlainTextResponse("No such recording.", HTTPStatus.NOT_FOUND)
 
 
 def _download(id_: str, form: dict[str, Any], _: Request) -> Response:
     """The form is sent as it stands at the click, so that the file is always what was on screen."""
-    meeting, minutes = state.archive().meeting(id_), form.get("highlights")
-    start, end = (parse_time(form[name]) if name in form else None for name in ("start", "end"))
+    meeting, start = state.archive().meeting(id_), form.get("start")
     data = state.archive().export(
         meeting,
         format_ := Format(form["format"]),
         start=start,
-        end=end,
-        highlights=float(minutes) if minutes else None,
-        bookmarks="bookmarks" in form,
+        end=form.get("end"),
+        highlights=form["highlights"],
+        bookmarks=form["bookmarks"],
     )
     title = re.sub(r"[^\w -]+", "", meeting.title).strip()[:80] or "meeting"
-    part = " highlights" if minutes else " clip" if "start" in form else ""
+    part = " highlights" if form["highlights"] else ""
+    if start is not None:
+        part = f" from {clock_text(start).replace(':', '.')}"
     name = f"{meeting.date[:10]} {title}{part}.{format_}"
     return Response(data, headers={"File-Name": quote(name)}, media_type="application/octet-stream")
 
@@ -53,6 +55,10 @@ def _every_hit(id_: str, search: dict[str, Any], _: Request) -> Response:
         [archive.meeting(id_)], search["speaker"], search["hot"], search["exact"]
     )
     return JSONResponse(archive.views.every_hit(search["query"], filters))
+
+
+def _matches(id_: str, search: dict[str, Any], _: Request) -> Response:
+    return JSONResponse(state.archive().views.matches(id_, search["text"]))
 
 
 def _context(id_: str, hit: dict[str, Any], _: Request) -> Response:
@@ -102,10 +108,21 @@ def _about_a_meeting(answer: Answer) -> Callable[[Request], Awaitable[Response]]
     return route
 
 
+class UnderTheRoot(Route):
+    """Streamlit moves only its own routes to `server.baseUrlPath`, which it reads after these are made."""
+
+    def __init__(self, route: Route) -> None:
+        super().__init__(route.path, route.endpoint, methods=route.methods)
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        return super().matches({**scope, "root_path": in_app("")})
+
+
 ROUTES = [
     Route("/recordings/{id}", _about_a_meeting(_recording)),
     Route("/downloads/{id}", _about_a_meeting(_download), methods=["POST"]),
     Route("/hits/{id}", _about_a_meeting(_every_hit), methods=["POST"]),
+    Route("/matches/{id}", _about_a_meeting(_matches), methods=["POST"]),
     Route("/context/{id}", _about_a_meeting(_context), methods=["POST"]),
     Route("/recurrences/{id}", _about_a_meeting(_recurrences), methods=["POST"]),
     Route("/briefings", briefing.route, methods=["POST"]),

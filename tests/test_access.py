@@ -40,7 +40,7 @@ def test_safe_by_default(sample, tmp_path, start):
         part = get(f"{address}/recordings/{entry.id}", {"Range": "bytes=100-199"})
         assert (part.status, part.read()) == (
             206,
-            sample.views.playable(entry)[0].read_bytes()[100:200],
+            sample.views.playable(entry, takes_ogg=False)[0].read_bytes()[100:200],
         )
         assert get(f"{address}/recordings/archive.sqlite").status == 404
         for path in ("/", "/_stcore/health", f"/recordings/{entry.id}"):

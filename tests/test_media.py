@@ -10,7 +10,8 @@ from meetscope.meeting.audio import sound_blocks
 from meetscope.meeting.playable import write_playable
 from meetscope.meeting.recording import probe
 from meetscope.meeting.writers.captions import as_srt, as_vtt
-from tests.helpers import meeting_of, pitch_of, write, write_recording
+from meetscope.sharing.clips import cut
+from tests.helpers import add, meeting_of, pitch_of, vtt, write, write_recording
 
 RATE = 16_000
 
@@ -103,3 +104,59 @@ def test_parts_play_in_a_row(codecs, tmp_path):
         times = [frame.time for frame in container.decode(video=0)] if all(codecs) else []
     assert times == pytest.approx([n / 5 for n in range(len(times))], abs=0.15)
     assert len(times) == 20 * all(codecs)
+
+
+def write_slides(path, times, codec="aac", colours="yuv420p"):
+    """Thirty seconds, with a frame at each of these times alone, each lighter than the last."""
+    with av.open(path, "w") as container:
+        sound = container.add_stream(codec, rate=RATE, layout="mono")
+        picture = container.add_stream("libx264", rate=5)
+        picture.cctx.width, picture.cctx.height, picture.cctx.pix_fmt = 160, 90, colours
+        for number, time in enumerate(times, 1):
+            frame = av.VideoFrame.from_ndarray(
+                np.full((90, 160, 3), 60 * number, np.uint8), "rgb24"
+            )
+            frame.pts, frame.time_base = 5 * time, Fraction(1, 5)
+            container.mux(picture.encode(frame))
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 30 * RATE), np.float32), "flt", "mono")
+        silence.sample_rate, silence.pts = RATE, 0
+        container.mux([*picture.encode(None), *sound.encode(silence), *sound.encode(None)])
+    return path
+
+
+@pytest.mark.parametrize(
+    ("span", "slides"), [((5, 8), [1, 1, 1]), ((8, 12), [1, 1, 2, 2]), ((25, 27), [3, 3])]
+)
+def test_a_clip_shows_the_slide_that_stands_still(span, slides, tmp_path):
+    recording = write_slides(tmp_path / "a.mp4", [0, 10, 20])
+    cut(recording, [span], tmp_path / "clip.mp4", with_video=True)
+    with av.open(tmp_path / "clip.mp4") as clip:
+        shown = [
+            (f.time, round(f.to_ndarray(format="rgb24").mean() / 60)) for f in clip.decode(video=0)
+        ]
+    assert shown == list(enumerate(slides))
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "colours"),
+    [
+        ("a.mkv", "aac", "yuv420p"),
+        ("a.mov", "pcm_s16le", "yuv420p"),
+        ("a.mp4", "aac", "yuv444p"),
+        ("a.mp4", "libopus", "yuv420p"),
+    ],
+)
+def test_what_only_chromium_plays_is_converted(name, codec, colours, tmp_path):
+    path = write_slides(tmp_path / name, [0, 1], codec, colours)
+    assert not probe(path).media_type
+    with av.open(converted(path)) as copy:
+        assert [stream.cctx.name for stream in copy.streams] == ["aac", "h264"]
+        assert copy.streams.video[0].cctx.pix_fmt == "yuv420p"
+
+
+def test_ogg_is_converted_only_for_a_browser_that_needs_it(archive, tmp_path):
+    original = write_recording(tmp_path / "in/call.ogg")
+    add(archive, write(tmp_path / "in/call.vtt", vtt()))
+    path, media_type = archive.views.playable("call", takes_ogg=False)
+    assert (media_type, pitches(path)) == ("video/mp4", [300, 310, 320])
+    assert archive.views.playable("call", takes_ogg=True) == (original, "audio/ogg")

@@ -112,7 +112,7 @@ def test_warnings_come_with_files_that_were_used(archive, tmp_path):
         "details.csv": "Not used: line 2, offset: 'n/a' is not a time; write it as 95 or 1:35.\n"
         "Not used: the row for 'Gone.vtt', which fits 0 meetings.",
     }
-    assert warnings["Frost.ogg"] in archive.views.player("Late frost", "", None)["notices"]
+    assert warnings["Frost.ogg"] in archive.views.player("Late frost")["notices"]
 
 
 def test_in_a_folder_only_what_looks_like_a_transcript_fails(archive, tmp_path):

@@ -135,7 +135,7 @@ def test_small_talk_is_one_chapter_that_nothing_quotes_and_playback_passes(archi
     opening, first, *_ = archive.chapters(meeting)
     assert (opening.title, opening.is_small_talk, first.is_small_talk) == ("Opening", True, False)
     assert lines[5][0] <= opening.end <= lines[6][0]
-    assert archive.views.player(meeting, "", None)["firstTime"] == first.start
+    assert archive.views.player(meeting)["firstTime"] == first.start
     shown = [
         *archive.summary(meeting),
         *archive.outcomes(possible=True),

@@ -264,7 +264,7 @@ def test_related_meetings_are_those_on_the_same_subject(archive, tmp_path, encod
     for name, text in subjects.items():
         meeting_with(archive, tmp_path, text, name=name)
     archive.analyse()
-    related = {name: archive.views.player(name, "", None)["related"] for name in subjects}
+    related = {name: archive.views.player(name)["related"] for name in subjects}
     assert {name: [other["title"] for other in others] for name, others in related.items()} == {
         "frost": ["harvest"],
         "harvest": ["frost"],

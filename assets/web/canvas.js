@@ -1,6 +1,15 @@
 // What the timeline and the matrices share: crisp canvases, the theme's colours, and a tooltip.
 import { h } from "./dom.js";
 
+const TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400];
+
+// Round times between two others, and no more of them than there is room for.
+export function timeTicks(from, to, room) {
+  const step = TICKS.find((tick) => (to - from) / tick < room) ?? TICKS.at(-1);
+  const first = Math.ceil(from / step);
+  return Array.from({ length: Math.floor(to / step) - first + 1 }, (_, n) => (first + n) * step);
+}
+
 export function contextOf(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
   canvas.width = Math.round(width * devicePixelRatio);

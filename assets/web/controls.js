@@ -1,93 +1,96 @@
-// The player's buttons, and the keys that do the same.
-import { clock, h, icon, iconButton, lastAtOrBefore } from "./dom.js";
+// The bar that stays in sight: playing, where in the meeting, and taking a moment away.
+import { here } from "./address.js";
+import { clock, copyButton, h, icon, iconButton } from "./dom.js";
+import { RATES } from "./playback.js";
 
-const RATES = [0.75, 1, 1.25, 1.5, 1.75, 2, 2.5];
-const KEYS = "Space play · ← → 5 s · ↑ ↓ line · + − zoom · < > speed · N P match";
-
-export function controls({ data, playback, timeline, transcript, drafts, signal }) {
+export function controls(page, share) {
+  const { data, playback, drafts, signal } = page;
   const skip = (seconds) => playback.seek(playback.time + seconds);
-  const step = (starts, direction) => {
-    // A moment after a start, "previous" should go past it.
-    const place = lastAtOrBefore(starts, playback.time + (direction > 0 || !playback.isPlaying ? 0.05 : -1));
-    const isPast = playback.time - starts[place] > 0.05 && !playback.isPlaying;
-    return starts[direction > 0 ? place + 1 : place - (isPast || playback.isPlaying ? 0 : 1)];
-  };
-  const matchStarts = data.matches.map(({ start }) => start);
-  const toMatch = (direction) =>
-    matchStarts.length && playback.playFrom(step(matchStarts, direction) ?? matchStarts.at(direction > 0 ? 0 : -1));
-  const toLine = (direction) => playback.seek(step(data.lines.start, direction) ?? playback.time);
-  const changeRate = (direction) => (playback.rate = RATES[RATES.indexOf(playback.rate) + direction] ?? playback.rate);
   const bookmark = () => {
     const { time } = playback;
     bar.append(drafts.oneLine("bookmark", `Note for ${clock(time)}`, "", (note) => ({ action: "bookmark", time, note })));
   };
-  const copyLink = async ({ target }) => {
-    const url = new URL(location);
-    url.searchParams.set("t", playback.time.toFixed(1));
-    // The clipboard is closed to pages that come from another machine without HTTPS.
-    if (!navigator.clipboard) return prompt("Link to this moment", url);
-    await navigator.clipboard.writeText(url);
-    target.textContent = "Copied";
-    setTimeout(() => (target.textContent = "Copy link"), 1500);
-  };
+  const linkToHere = () => here.with({ t: playback.time.toFixed(1) }).href;
 
   const play = h("button.icon.primary.play", { onclick: () => playback.toggle() });
-  const position = h("span.position");
-  const matchCount = h("span");
+  const now = h("span");
   const rate = h("select", { "aria-label": "Speed", onchange: () => (playback.rate = Number(rate.value)) }, RATES.map((value) => h("option", { value }, `${value}×`)));
-  const elsewhere = data.link && h("a.button", { target: "_blank", rel: "noopener noreferrer" }, "Open recording ↗");
+  const elsewhere = data.link && h("a.button", { target: "_blank", rel: "noopener noreferrer", title: "Open the recording at this moment" }, "Recording ↗");
   const bar = h(
     ".controls", {},
-    play, iconButton("back", "Back 10 seconds", () => skip(-10)), iconButton("forward", "Forward 10 seconds", () => skip(10)), position, rate,
-    data.query && h("span.row.matches", {}, matchCount, iconButton("up", "Previous match (P)", () => toMatch(-1)), iconButton("down", "Next match (N)", () => toMatch(1))),
-    h("span.spacer"), elsewhere,
-    data.isInApp && h("button", { title: "Copy a link to this moment", onclick: copyLink }, "Copy link"),
-    drafts && iconButton("bookmark", "Bookmark this moment (B)", bookmark),
-    iconButton("minus", "Zoom out (−)", () => timeline.zoom(0.5)), iconButton("plus", "Zoom in (+), then drag to move", () => timeline.zoom(2)),
+    h(
+      ".row.transport", {},
+      play, iconButton("back", "Back 10 seconds", () => skip(-10)), iconButton("forward", "Forward 10 seconds", () => skip(10)),
+      h("span.position", {}, now, h("span.muted", {}, ` / ${clock(data.duration)}`)), scrubber(page),
+    ),
+    h(
+      ".row.extras", {},
+      rate, playback.media && volume(playback.media, signal), h("span.spacer"), elsewhere,
+      drafts && iconButton("bookmark", "Bookmark this moment (B)", bookmark),
+      data.isInApp && [copyButton("Copy link", linkToHere), h("button.labelled", { onclick: share }, icon("share"), "Share")],
+    ),
     drafts?.get("bookmark"),
   );
 
-  const setText = (element, text) => element.textContent !== text && (element.textContent = text);
   const showTime = () => {
-    const reached = lastAtOrBefore(matchStarts, playback.time + 0.05) + 1;
-    setText(position, `${clock(playback.time)} / ${clock(data.duration)}`);
-    setText(matchCount, matchStarts.length ? `${reached || "–"} of ${matchStarts.length}` : "No matches");
-    if (elsewhere) elsewhere.href = data.link.before + Math.max(Math.floor(playback.time + data.link.offset), 0) + data.link.after;
+    if (now.textContent === clock(playback.time)) return;
+    now.textContent = clock(playback.time);
+    if (elsewhere) elsewhere.href = linkElsewhere(data, playback.time);
   };
   const showState = () => {
     const label = playback.isPlaying ? "Pause" : playback.media ? "Play" : "Read along, without sound";
-    play.replaceChildren(icon(playback.isPlaying ? "pause" : "play"));
-    play.title = play.ariaLabel = label;
+    play.classList.toggle("waiting", playback.isWaiting);
     rate.value = playback.rate;
+    // Replacing the icon between a press and its release would swallow the click.
+    if (play.title !== label) play.replaceChildren(icon(playback.isPlaying ? "pause" : "play"));
+    play.title = label;
+    play.setAttribute("aria-label", label);
   };
   playback.addEventListener("time", showTime, { signal });
   playback.addEventListener("state", showState, { signal });
   showTime();
   showState();
-
-  listenForKeys(signal, {
-    " ": () => playback.toggle(), k: () => playback.toggle(),
-    ArrowLeft: () => skip(-5), ArrowRight: () => skip(5), j: () => skip(-10), l: () => skip(10),
-    ArrowUp: () => toLine(-1), ArrowDown: () => toLine(1), n: () => toMatch(1), p: () => toMatch(-1),
-    "+": () => timeline.zoom(2), "=": () => timeline.zoom(2), "-": () => timeline.zoom(0.5),
-    "<": () => changeRate(-1), ">": () => changeRate(1),
-    ...(drafts && { b: bookmark, e: () => transcript.edit() }),
-  });
-  return { bar, keys: h("p.muted.keys", {}, KEYS, drafts && " · B bookmark · E correct") };
+  return { bar, bookmark };
 }
 
-function listenForKeys(signal, actions) {
-  const onKey = (event) => {
-    const [target] = event.composedPath();
-    const isTyping = event.composedPath().some((part) => part.matches?.("form, input, select, [role=dialog], [role=listbox], [data-testid=stSlider]"));
-    // Space presses a button that was reached by keyboard; one that was merely clicked gives way.
-    const isPressing = event.key === " " && target.matches?.("button") && target !== clicked;
-    const action = actions[event.key];
-    if (!action || isTyping || isPressing || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    action();
+export const linkElsewhere = ({ link }, time) => link && link.before + Math.max(Math.floor(time + link.offset), 0) + link.after;
+
+function volume(media, signal) {
+  const oninput = () => Object.assign(media, { volume: Number(level.value), muted: false });
+  const level = h("input", { type: "range", min: 0, max: 1, step: 0.05, "aria-label": "Volume", oninput });
+  const mute = iconButton("sound", "Mute (M)", () => (media.muted = !media.muted));
+  const show = () => {
+    level.value = media.muted ? 0 : media.volume;
+    mute.setAttribute("aria-pressed", media.muted);
+    mute.replaceChildren(icon(Number(level.value) ? "sound" : "silence"));
   };
-  let clicked = null;
-  addEventListener("pointerdown", (event) => (clicked = event.composedPath()[0].closest?.("button")), { signal });
-  addEventListener("keydown", onKey, { signal });
+  media.addEventListener("volumechange", show, { signal });
+  show();
+  return h("span.row.volume", {}, mute, level);
+}
+
+// The whole meeting in one line. The timeline is its accessible twin.
+function scrubber({ data, playback, view, signal }) {
+  const length = data.duration - data.begin;
+  const percent = (time) => `${(100 * (time - data.begin)) / length}%`;
+  const [played, matches] = [h(".played"), h("div")];
+  const timeAt = ({ clientX }) => {
+    const { left, width } = element.getBoundingClientRect();
+    return data.begin + (length * (clientX - left)) / width;
+  };
+  const onpointerdown = (event) => {
+    element.setPointerCapture(event.pointerId);
+    playback.seek(timeAt(event));
+  };
+  const onpointermove = (event) => element.hasPointerCapture(event.pointerId) && playback.seek(timeAt(event));
+  const gaps = data.chapters.slice(1).map(({ start }) => h("i.gap", { style: { left: percent(start) } }));
+  const element = h(".scrubber", { "aria-hidden": "true", onpointerdown, onpointermove }, h(".rail", {}, played, gaps, matches));
+  const move = () => (played.style.width = percent(playback.time));
+  playback.addEventListener("time", move, { signal });
+  move();
+  view.watch("found", ({ stops }) => {
+    const places = new Set(stops.map(({ start }) => `${parseFloat(percent(start)).toFixed(1)}%`));
+    matches.replaceChildren(...[...places].map((left) => h("i.match", { style: { left } })));
+  }, signal);
+  return element;
 }

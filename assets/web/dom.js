@@ -1,10 +1,10 @@
 // Building blocks for every component. People's text only ever becomes text nodes.
 import { here } from "./address.js";
 
-// Okabe and Ito's colours, then Paul Tol's: told apart under each kind of colour blindness.
+// Okabe and Ito's six, which are told apart under each kind of colour blindness, and four unlike them.
 const PALETTE = [
   "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9",
-  "#d55e00", "#8f7ad6", "#999933", "#aa4499", "#44aa99",
+  "#d55e00", "#8f7ad6", "#999933", "#b02a4f", "#8d6e63",
 ];
 const ICONS = {
   play: "M8 5v14l11-7z",
@@ -13,12 +13,19 @@ const ICONS = {
   forward: "M4 18l8.5-6L4 6zm9-12v12l8.5-6z",
   plus: "M19 13h-6v6h-2v-6H5v-2h6V5h2v6h6z",
   minus: "M19 13H5v-2h14z",
-  up: "M12 8l-6 6 1.4 1.400L12 10.800l4.6 4.600L18 14z",
-  down: "M12 16l6-6-1.4-1.400L12 13.2 7.4 8.6 6 10z",
+  up: "M12 8l-6 6 1.4 1.4L12 10.8l4.6 4.6L18 14z",
+  down: "M12 16l6-6-1.4-1.4L12 13.2 7.4 8.6 6 10z",
   bookmark: "M6 3h12v18l-6-4-6 4z",
   pencil: "M4 17v3h3L18 9l-3-3zM16 5l3 3 2-2-3-3z",
-  check: "M9 16.2 4.8 12l-1.4 1.400L9 19 21 7l-1.4-1.400z",
-  close: "M6.4 5 5 6.400l5.6 5.600L5 17.6 6.4 19l5.6-5.6 5.6 5.6 1.4-1.4-5.6-5.600L19 6.4 17.6 5 12 10.600z",
+  check: "M9 16.2 4.8 12l-1.4 1.4L9 19 21 7l-1.4-1.4z",
+  search: "M10 3a7 7 0 1 0 4.2 12.6l5.1 5.1 1.4-1.4-5.1-5.1A7 7 0 0 0 10 3zm0 2a5 5 0 1 1 0 10 5 5 0 0 1 0-10z",
+  share: "M11 15V6.8L8.4 9.4 7 8l5-5 5 5-1.4 1.4L13 6.8V15zM4 13h2v6h12v-6h2v8H4z",
+  quote: "M4 6h7v7l-3 5H5l2-5H4zm9 0h7v7l-3 5h-3l2-5h-3z",
+  sound: "M3 9h4l5-4v14l-5-4H3zm11 0a3.5 3.5 0 0 1 0 6zm0-5a8.2 8.2 0 0 1 0 16v-2a6.2 6.2 0 0 0 0-12z",
+  silence: "M3 9h4l5-4v14l-5-4H3zm12.4-.5L14 9.9l2.1 2.1-2.1 2.1 1.4 1.4 2.1-2.1 2.1 2.1 1.4-1.4-2.1-2.1L21 9.9l-1.4-1.4-2.1 2.1z",
+  larger: "M2 5h20v14H2zm2 2v10h16V7z",
+  screen: "M4 4h6v2H6v4H4zm10 0h6v6h-2V6h-4zM4 14h2v4h4v2H4zm14 0h2v6h-6v-2h4z",
+  close: "M6.4 5 5 6.4l5.6 5.6L5 17.6 6.4 19l5.6-5.6 5.6 5.6 1.4-1.4-5.6-5.6L19 6.4 17.6 5 12 10.6z",
 };
 
 export function h(selector, attributes = {}, ...children) {
@@ -47,7 +54,27 @@ export function icon(name) {
 export const iconButton = (name, label, onclick) =>
   h("button.icon", { type: "button", title: label, "aria-label": label, onclick }, icon(name));
 
-export const colourOf = (index) => (index == null || index < 0 ? "#8a8f98" : PALETTE[index % PALETTE.length]);
+export function copyButton(label, textToCopy) {
+  const onclick = async () => {
+    // The clipboard is closed to pages that come from another machine without HTTPS.
+    const isCopied = await navigator.clipboard?.writeText(textToCopy()).then(() => true, () => false);
+    if (!isCopied) {
+      const box = button.parentNode.appendChild(h("textarea", {}, textToCopy()));
+      box.select();
+      document.execCommand("copy");
+      box.remove();
+    }
+    button.style.minWidth = `${button.offsetWidth}px`;
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = label), 1500);
+  };
+  const button = h("button", { type: "button", onclick }, label);
+  return button;
+}
+
+// Past the palette, steps of the golden angle never come back to a hue.
+export const colourOf = (index) =>
+  index == null || index < 0 ? "#8a8f98" : (PALETTE[index] ?? `hsl(${(index * 137.5) % 360} ${[42, 58, 34][index % 3]}% ${[44, 66][index % 2]}%)`);
 
 export const person = (name, colour) =>
   h("span.person", { title: name }, h("i.dot", { style: { background: colourOf(colour) } }), h("bdi", {}, name));
@@ -128,19 +155,6 @@ export function link(selector, address, children, beforeLeaving) {
 export function mount(parent, content) {
   parent.querySelector(".meetscope")?.remove();
   parent.append(h(".meetscope", {}, content));
-}
-
-export function tabbed(tabs, view) {
-  const panel = h(".panel", { role: "tabpanel", tabindex: 0 });
-  const show = (chosen) => {
-    view.tab = tabs[chosen][0];
-    panel.setAttribute("aria-label", view.tab);
-    panel.replaceChildren(...tabs[chosen][1].flat().filter(Boolean));
-    buttons.forEach((button, index) => button.setAttribute("aria-selected", index === chosen));
-  };
-  const buttons = tabs.map(([name], index) => h("button", { role: "tab", onclick: () => show(index) }, name));
-  show(Math.max(tabs.findIndex(([name]) => name === view.tab), 0));
-  return h(".tabbed", {}, h(".tabs", { role: "tablist" }, buttons), panel);
 }
 
 // Fails with the server's own words.

@@ -31,14 +31,21 @@ export class Drafts {
     return this.#open.get(key);
   }
 
+  // The form that has the focus, or else the latest. False if none is open.
+  cancel() {
+    const shown = [...this.#open.values()].filter((one) => one.isConnected);
+    const form = shown.find((one) => one.matches(":focus-within")) ?? shown.at(-1);
+    form?.reset();
+    return Boolean(form);
+  }
+
   // `edit` gives what to save. Opening the same key again keeps what has been typed.
-  open(key, fields, edit, onClose) {
+  open(key, fields, edit) {
     if (!this.#open.has(key)) {
       const problem = h("p.problem", { role: "alert" });
       const close = () => {
         this.#open.delete(key);
         form.remove();
-        onClose?.();
       };
       const onsubmit = (event) => {
         event.preventDefault();
@@ -47,8 +54,8 @@ export class Drafts {
         this.save(edit()).then(close, (error) => (problem.textContent = error.message)).finally(() => (form.inert = false));
       };
       const form = h(
-        "form.draft", { onsubmit, onkeydown: ({ key }) => key === "Escape" && close() },
-        fields, h("button.primary", {}, "Save"), h("button", { type: "button", onclick: close }, "Cancel"), problem,
+        "form.draft", { onsubmit, onreset: close },
+        fields, h("button.primary", {}, "Save"), h("button", { type: "reset" }, "Cancel"), problem,
       );
       this.#open.set(key, form);
     }

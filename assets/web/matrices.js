@@ -1,32 +1,76 @@
-// The two self-similarity matrices: every minute of the meeting against every other.
-import { contextOf, keepDrawn, withTooltip } from "./canvas.js";
-import { clock, h } from "./dom.js";
+// The two self-similarity matrices, each a tab: how to read it, and how readily turn boundaries are drawn.
+import { clock, counted, h, lengthText, people } from "./dom.js";
+import { grid } from "./grid.js";
+import { boundariesAt, penaltyAt } from "./view.js";
 
-const RAMPS = {
-  light: [[244, 245, 253], [150, 156, 240], [42, 36, 130]],
-  dark: [[28, 30, 46], [88, 88, 210], [232, 234, 255]],
-};
+export function matrixTabs(page) {
+  const { topics, turns } = page.data;
+  const tab = (name, matrix, parts) => ({ name, content: matrix.why ? h("p.muted.empty", {}, matrix.why) : figure(page, name, matrix, parts) });
+  return {
+    topics: tab("Topics over time", topics, {
+      explain: sharedWords, list: subjects,
+      about: "Each square compares the words of two minutes.",
+      onDiagonal: "one subject", offDiagonal: "they came back to this",
+      method: "tf.idf self-similarity, after Renals and Ellis 2003",
+    }),
+    turns: tab("Turns over time", turns, {
+      explain: whoTalked, list: phases,
+      about: "Each square compares who talks, and after whom, in two minutes.",
+      onDiagonal: "the same people kept the floor", offDiagonal: "they had it again",
+      method: "Symmetric KL divergence of speaker transitions, after Renals and Ellis 2003",
+    }),
+  };
+}
 
-export function matrices(data, playback, signal) {
-  const figure = (title, help, matrix, explain) =>
+function figure(page, name, matrix, { explain, list, about, onDiagonal, offDiagonal, method }) {
+  const { data, view, signal } = page;
+  const shades = [h("span"), h("span")];
+  const onPaint = (isDark) => shades.forEach((shade) => (shade.textContent = isDark ? "bright" : "dark"));
+  const listed = h(".listed");
+  view.watch("sensitivity", () => listed.replaceChildren(...list(page)), signal);
+  return h(
+    "figure.matrix", {},
+    grid(page, name, matrix, explain, onPaint),
     h(
-      "figure.matrix", {}, h("figcaption", { title: help }, title),
-      matrix.why ? h("p.muted.empty", {}, matrix.why) : drawn(title, matrix, explain, data, playback, signal),
-    );
-  const key = h(
-    "p.key", {},
-    h("span", {}, "Each square compares two minutes:"), h("span", {}, "unlike", h("i.ramp"), "alike"),
-    data.turnBoundaries.length > 0 && h("span", {}, h("i.dashed"), "turns change"),
-    data.chapters.length > 1 && h("span", {}, h("i.diamond"), "new chapter"),
-  );
-  return [
-    h(
-      ".matrices", {},
-      figure("Topics over time", "tf.idf self-similarity matrix (Renals and Ellis 2003)", data.topics, sharedWords),
-      figure("Who talks with whom", "Symmetric KL divergence between speaker transition matrices, with BIC boundaries", data.turns, whoTalked),
+      "figcaption", {},
+      h("p", { title: method }, about),
+      h("p", {}, h("b", {}, "A ", shades[0], " block on the diagonal:"), ` ${onDiagonal}.`),
+      h("p", {}, h("b", {}, "A ", shades[1], " block off the diagonal:"), ` ${offDiagonal}.`),
+      h("p.key", {}, h("span", {}, "unlike", h("i.ramp"), "alike"), data.chapters.length > 1 && h("span", {}, h("i.frame"), "chapter")),
+      !data.turns.why && sensitivity(page), listed,
     ),
-    !(data.topics.why && data.turns.why) && key,
-  ];
+  );
+}
+
+function sensitivity({ data, view, signal }) {
+  const slider = h("input", { type: "range", min: 1, max: data.penalties.length, "aria-label": "Sensitivity", oninput: () => view.set("sensitivity", slider.value) });
+  const [count, penalty] = [h("b"), h("span")];
+  view.watch("sensitivity", (level) => {
+    slider.value = data.penalties.indexOf(penaltyAt(data.penalties, level)) + 1;
+    count.textContent = `${counted(boundariesAt(data, level).length, "change")} in turn-taking`;
+    penalty.textContent = `BIC, λ = ${penaltyAt(data.penalties, level)}`;
+    slider.setAttribute("aria-valuetext", count.textContent);
+  }, signal);
+  return h(".sensitivity", {}, h("p.key", {}, h("span", {}, h("i.boundary"), count)), slider, h("p.ends", {}, h("span", {}, "fewer"), penalty, h("span", {}, "more")));
+}
+
+const listedRow = (playback, start, ...content) =>
+  h("button.item", { onclick: () => playback.playFrom(start) }, h("span.time", {}, clock(start)), h("span.body", {}, content));
+
+function subjects({ data: { chapters }, playback }) {
+  return chapters.map(({ start, title, returnsTo }) =>
+    listedRow(playback, start, h("bdi", {}, title), returnsTo !== null && h("span.muted", {}, ` · back to ${clock(chapters[returnsTo].start)}`)));
+}
+
+// Who had the floor between one boundary and the next.
+function phases({ data, playback, view }) {
+  const edges = [data.lines.start[0], ...boundariesAt(data, view.sensitivity), data.duration];
+  return edges.slice(0, -1).map((from, n) => {
+    const seconds = data.speakers.map(() => 0);
+    for (const [start, end, who] of data.talk) if (who >= 0) seconds[who] += Math.max(Math.min(end, edges[n + 1]) - Math.max(start, from), 0);
+    const talkers = [...seconds.keys()].filter((who) => seconds[who] > 1).sort((a, b) => seconds[b] - seconds[a]);
+    return listedRow(playback, from, h("span", { title: lengthText(edges[n + 1] - from) }, people(talkers.map((who) => data.speakers[who]), 2)));
+  });
 }
 
 function sharedWords({ topics }, one, other) {
@@ -41,56 +85,4 @@ function sharedWords({ topics }, one, other) {
 function whoTalked({ turns, speakers }, one, other) {
   const talkers = (minute) => turns.minutes[minute].map(([who, share]) => `${speakers[who][0]} ${share}%`).join(", ");
   return [...new Set([one, other])].map((minute) => `${clock(minute * 60)} · ${talkers(minute)}`);
-}
-
-function drawn(title, matrix, explain, data, playback, signal) {
-  // One byte a cell: 0 for silence, then 1 (unlike) to 255 (alike).
-  const cells = Uint8Array.from(atob(matrix.cells), (byte) => byte.charCodeAt(0));
-  const size = Math.sqrt(cells.length);
-  const canvas = h("canvas", { role: "img", "aria-label": `${title}: a grid that compares every two minutes` });
-  const playhead = h(".playhead");
-  const minuteAt = (offset) => matrix.first + Math.min(Math.max(Math.floor((offset / canvas.clientWidth) * size), 0), size - 1);
-  const share = (time) => (time / 60 - matrix.first) / size;
-
-  const tooltip = withTooltip(canvas, (x, y) => {
-    const [column, row] = [minuteAt(x), minuteAt(y)];
-    const heading = h("b", {}, [...new Set([column, row])].map((minute) => clock(minute * 60)).join(" and "));
-    const isSilent = cells[(row - matrix.first) * size + column - matrix.first] === 0;
-    return [heading, ...(isSilent ? ["Nothing is said to compare"] : explain(data, column, row))];
-  });
-  canvas.addEventListener("click", (event) => playback.playFrom(minuteAt(event.offsetX) * 60));
-  const movePlayhead = () => (playhead.style.transform = `translateX(${share(playback.time) * canvas.side}px)`);
-  playback.addEventListener("time", movePlayhead, { signal });
-  keepDrawn(canvas, () => {
-    paint(canvas, cells, size, data.turnBoundaries.map(share), data.chapters.slice(1).map(({ start }) => share(start)));
-    movePlayhead();
-  }, signal);
-
-  const axis = [0, Math.round(size / 2), size].map((minute) => h("span", {}, clock((matrix.first + minute) * 60)));
-  return [h(".square", {}, canvas, playhead), h(".axis", {}, axis), tooltip];
-}
-
-function paint(canvas, cells, size, boundaries, chapters) {
-  const { context, width, ink, isDark } = contextOf(canvas);
-  canvas.side = width;
-  const ramp = RAMPS[isDark ? "dark" : "light"];
-  const image = new ImageData(size, size);
-  cells.forEach((cell, index) => {
-    const place = ((cell - 1) / 254.01) * 2;
-    const [low, high] = [ramp[Math.floor(place)], ramp[Math.floor(place) + 1]];
-    for (let part = 0; cell && part < 3; part++) image.data[4 * index + part] = low[part] + (high[part] - low[part]) * (place % 1);
-    image.data[4 * index + 3] = cell && 255;
-  });
-  const small = new OffscreenCanvas(size, size);
-  small.getContext("2d").putImageData(image, 0, 0);
-  context.imageSmoothingEnabled = size > width;
-  context.drawImage(small, 0, 0, width, width);
-
-  context.strokeStyle = ink;
-  context.globalAlpha = 0.7;
-  context.setLineDash([3, 3]);
-  for (const at of boundaries) context.stroke(new Path2D(`M${Math.round(at * width) + 0.5} 0V${width}`));
-  context.globalAlpha = 1;
-  context.fillStyle = "#f0a500";
-  for (const at of chapters) context.fill(new Path2D(`M${at * width} ${at * width - 5}l5 5-5 5-5-5z`));
 }

@@ -1,26 +1,37 @@
 // The position in a meeting: the recording's if there is one, else a silent clock for reading along.
 import { h, inApp } from "./dom.js";
 
-// A click on a search hit starts the sound at once. The meeting's page then takes the element over.
+export const RATES = [0.75, 1, 1.25, 1.5, 1.75, 2, 2.5];
+const REFUSED = "This browser would not start the sound by itself. Press Play.";
+const FAILED = "The recording could not be played. Reload the page, or try another browser.";
+
+// Safari before 18.4 cannot play Ogg, so the server sends that only to a browser that says it can.
+function mediaFor(source, fragment = "") {
+  const media = h("video", { preload: "metadata", playsinline: true, "data-source": source });
+  const takesOgg = source.startsWith("/") && media.canPlayType("audio/ogg; codecs=opus");
+  media.src = inApp(source) + (takesOgg ? "&ogg" : "") + fragment;
+  return media;
+}
+
+// A click on a search hit starts the sound at once, and Safari allows that only within the click.
+// The meeting's page then takes the element over.
 export function startAhead(source, time) {
-  const media = h("video", { src: inApp(source), playsinline: true });
-  media.currentTime = time;
-  media.addEventListener("seeked", () => media.play().catch(() => {}), { once: true });
-  if (!time) media.play().catch(() => {});
-  globalThis.meetscopeAhead?.pause();
-  globalThis.meetscopeAhead = media;
+  const media = mediaFor(source, `#t=${time}`);
+  globalThis.meetscopeAhead?.media.pause();
+  globalThis.meetscopeAhead = { media, failure: media.play().catch((error) => error) };
   setTimeout(() => media.isConnected || media.pause(), 10_000);
 }
 
 function takeOver(source) {
   const ahead = globalThis.meetscopeAhead;
   globalThis.meetscopeAhead = null;
-  if (ahead?.getAttribute("src") === inApp(source)) return ahead;
-  ahead?.pause();
+  if (ahead?.media.dataset.source === source) return ahead;
+  ahead?.media.pause();
   return null;
 }
 
 export class Playback extends EventTarget {
+  trouble = "";
   #silentTime = 0;
   #silentSince = null;
   #rate = 1;
@@ -34,14 +45,15 @@ export class Playback extends EventTarget {
     this.source = source;
     this.duration = duration;
     const running = source && takeOver(source);
-    this.media = running || (source && h("video", { src: inApp(source), preload: "metadata", playsinline: true }));
+    this.media = running?.media ?? (source && mediaFor(source));
     if (this.media) {
-      for (const name of ["play", "pause", "ended"]) this.media.addEventListener(name, () => this.#changed());
+      for (const name of ["play", "pause", "ended", "waiting", "playing"]) this.media.addEventListener(name, () => this.#changed());
       // Animation frames stop in a hidden tab, and highlights must still move on.
       this.media.addEventListener("timeupdate", () => this.#followSpans());
-      this.media.addEventListener("error", () => this.dispatchEvent(new Event("failed")));
-      this.media.addEventListener("click", () => this.toggle());
+      this.media.addEventListener("error", () => this.#report(FAILED));
+      this.media.addEventListener("click", () => this.media.controls || this.toggle());
     }
+    running?.failure.then((error) => this.#explain(error));
     if (running) this.#changed();
     else this.#moveTo(time);
   }
@@ -54,6 +66,10 @@ export class Playback extends EventTarget {
 
   get isPlaying() {
     return this.media ? !this.media.paused : this.#silentSince !== null;
+  }
+
+  get isWaiting() {
+    return this.isPlaying && !this.trouble && this.media?.readyState < HTMLMediaElement.HAVE_FUTURE_DATA;
   }
 
   get rate() {
@@ -76,6 +92,7 @@ export class Playback extends EventTarget {
   playFrom(time) {
     this.seek(time);
     if (this.media) this.play();
+    this.dispatchEvent(new Event("jump"));
   }
 
   playSpans(spans) {
@@ -86,7 +103,8 @@ export class Playback extends EventTarget {
   }
 
   play() {
-    if (this.media) this.media.play().catch(() => {});
+    this.trouble = "";
+    if (this.media) this.media.play().catch((error) => this.#explain(error));
     else this.#silentSince ??= performance.now();
     this.#changed();
   }
@@ -101,6 +119,17 @@ export class Playback extends EventTarget {
   toggle() {
     if (this.isPlaying) this.pause();
     else this.play();
+  }
+
+  // A play that a pause cuts short fails too, and is no trouble.
+  #explain(error) {
+    if (error && error.name !== "AbortError") this.#report(error.name === "NotAllowedError" ? REFUSED : FAILED);
+  }
+
+  #report(trouble) {
+    this.trouble = trouble;
+    this.media.pause();
+    this.#changed();
   }
 
   #moveClock(time) {

@@ -3,35 +3,36 @@ import { here } from "./address.js";
 import { controls } from "./controls.js";
 import { h, mount } from "./dom.js";
 import { Drafts } from "./drafts.js";
-import { matrices } from "./matrices.js";
+import { Finder } from "./finder.js";
+import { shortcuts } from "./keys.js";
+import { panels } from "./panels.js";
 import { Playback } from "./playback.js";
-import { recap } from "./recap.js";
-import { speakerTable } from "./speakers.js";
+import { sharing } from "./share.js";
 import { Timeline } from "./timeline.js";
 import { Transcript } from "./transcript.js";
+import { USUAL, View } from "./view.js";
 
 export default function player({ parentElement: parent, data, setTriggerValue }) {
   const earlier = parent.player;
-  const isSameRecording = earlier?.id === data.id && earlier.playback.source === data.source;
-  const time = Number(here.get("t") ?? NaN);
+  const isSameMeeting = earlier?.id === data.id;
+  const isSameRecording = isSameMeeting && earlier.playback.source === data.source;
+  const view = isSameMeeting ? earlier.view : askedView();
   if (!isSameRecording) earlier?.playback.pause();
-  const playback = isSameRecording
-    ? earlier.playback
-    : new Playback(data, Number.isFinite(time) ? time : data.firstTime);
+  const playback = isSameRecording ? earlier.playback : new Playback(data, askedTime() ?? data.firstTime);
   playback.duration = data.duration;
 
   if (earlier?.version !== data.version || earlier.drawing.signal.aborted) {
     earlier?.drawing.abort();
     const drawing = new AbortController();
-    const view = isSameRecording ? earlier.view : {};
-    if (earlier?.span !== `${data.begin} ${data.duration}`) view.range = null;
-    const drafts = data.canEdit ? (earlier?.id === data.id && earlier.drafts) || new Drafts(data.id) : null;
-    const draw = () => mount(parent, layout(data, playback, view, drafts, drawing.signal));
+    const span = `${data.begin} ${data.duration}`;
+    if (earlier?.span !== span) view.range = view.stretch = null;
+    const drafts = data.canEdit ? (isSameMeeting && earlier.drafts) || new Drafts(data.id) : null;
+    const page = { data, playback, view, drafts, signal: drawing.signal };
+    const draw = () => mount(parent, layout(page, !isSameMeeting && askedTime() === null));
     if (drafts) drafts.keepingFocus(parent, draw);
     else draw();
-    if (data.isInApp) keepPlaceInAddress(playback, data.id, drawing.signal);
-    if (isSameRecording && data.query && data.query !== earlier.query) playback.seek(data.firstTime);
-    parent.player = { id: data.id, version: data.version, query: data.query, span: `${data.begin} ${data.duration}`, playback, view, drafts, drawing };
+    if (data.isInApp) keepInAddress(page);
+    parent.player = { id: data.id, version: data.version, span, playback, view, drafts, drawing };
   }
   if (parent.player.drafts) parent.player.drafts.onSaved = () => setTriggerValue("edited", true);
   return () => {
@@ -40,35 +41,56 @@ export default function player({ parentElement: parent, data, setTriggerValue })
   };
 }
 
-function layout(data, playback, view, drafts, signal) {
-  const timeline = new Timeline(data, playback, view, signal);
-  const transcript = (view.transcript = new Transcript(data, playback, drafts, signal, view.transcript));
-  const { bar, keys } = controls({ data, playback, timeline, transcript, drafts, signal });
-  const notice = h("p.muted.notice", { role: "status" }, data.notices.join(" "));
-  playback.addEventListener("failed", () => (notice.textContent = "This browser could not play the recording."), { signal });
-  if (playback.media) playback.media.hidden = !data.hasVideo;
-  // Someone who has searched wants to see where the matches lie; anyone else, to catch up.
-  const [summed, timed] = [recap(data, playback, drafts, view), [timeline.element, notice]];
-  const parts = data.query ? [timed, summed] : [summed, timed];
-  return h(
-    ".player", {},
-    h(".main", {}, bar, parts, !data.isReel && matrices(data, playback, signal), speakerTable(data, playback), keys),
-    h(".side", {}, playback.media, transcript.element),
-  );
+function layout(page, startsAtAMatch) {
+  const { data, playback, view, signal } = page;
+  const timeline = new Timeline(page);
+  const finder = new Finder(page, startsAtAMatch);
+  const transcript = (view.transcript = new Transcript(page, finder, view.transcript));
+  const share = sharing(page);
+  const { bar, bookmark } = controls(page, share.open);
+  const { tabs, side } = panels(page, transcript.element);
+  const trouble = h("p.problem", { role: "alert" });
+  const showTrouble = () => (trouble.textContent = playback.trouble);
+  playback.addEventListener("state", showTrouble, { signal });
+  showTrouble();
+  bar.append(trouble);
+
+  const timed = h("section.timed", {}, timeline.element, h("p.muted.notice", { role: "status" }, data.notices.join(" ")));
+  const keys = shortcuts(page, { timeline, transcript, finder, bookmark, share: share.open });
+  // Someone who comes from a search wants to see where the matches lie; anyone else, to catch up.
+  return h(".player", {}, h(".main", {}, bar, view.isFromASearch ? [timed, tabs] : [tabs, timed], keys), side, share.elements);
 }
 
-// So that reloading, or coming back, finds the same moment.
-function keepPlaceInAddress(playback, id, signal) {
-  let timer = 0;
-  const keep = () => {
-    if (here.get("id") === id) here.note({ t: playback.time.toFixed(1) });
+function askedTime() {
+  const time = Number(here.get("t") || NaN);
+  return Number.isFinite(time) ? time : null;
+}
+
+function askedView() {
+  const view = new View();
+  for (const [name, usual] of Object.entries(USUAL)) view[name] = here.get(name) ?? usual;
+  view.isFromASearch = Boolean(view.find) && !here.get("view");
+  view.opensAtTheWords = Boolean(view.find || here.get("t")) && !here.get("view");
+  return view;
+}
+
+// So that reloading, or coming back, finds the same moment and the same view of it.
+function keepInAddress({ data, playback, view, signal }) {
+  let [timer, noted] = [0, askedTime()];
+  const note = () => {
+    if (here.get("id") !== data.id) return;
+    const chosen = Object.entries(USUAL).map(([name, usual]) => [name, view[name] !== usual && view[name]]);
+    here.note({ t: playback.time.toFixed(1), ...Object.fromEntries(chosen) });
+    noted = askedTime();
   };
   const soon = () => {
     clearTimeout(timer);
-    timer = setTimeout(keep, 150);
+    timer = setTimeout(note, 150);
   };
-  playback.addEventListener("seek", soon, { signal });
-  playback.addEventListener("state", soon, { signal });
-  const regularly = setInterval(() => playback.isPlaying && keep(), 3000);
-  signal.addEventListener("abort", () => clearInterval(regularly));
+  for (const name of ["seek", "state"]) playback.addEventListener(name, soon, { signal });
+  for (const name of Object.keys(USUAL)) view.addEventListener(name, soon, { signal });
+  // Back, or a link, can lead to another moment of this same meeting.
+  addEventListener("popstate", () => here.get("id") === data.id && askedTime() !== noted && playback.seek(askedTime() ?? data.firstTime), { signal });
+  const regularly = setInterval(() => playback.isPlaying && note(), 3000);
+  signal.addEventListener("abort", () => [regularly, timer].forEach(clearInterval));
 }

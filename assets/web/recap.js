@@ -1,10 +1,11 @@
-// The meeting in two minutes: its recap, chapters and hot moments, and what was written beside the talk.
+// The meeting in two minutes: its recap, chapters and hot moments, bookmarks and notes.
 import { tick } from "./basket.js";
-import { clock, h, iconButton, lengthText, link, people, person, tabbed } from "./dom.js";
+import { withLinks } from "./chat.js";
+import { clock, h, iconButton, lengthText, link, people, person } from "./dom.js";
 import { minutes } from "./minutes.js";
 import { recurring } from "./recurring.js";
 
-export function recap(data, playback, drafts, view) {
+export function recapTabs({ data, playback, drafts, view }) {
   const playable = (start, ...content) =>
     h("button.item", { onclick: () => playback.playFrom(Math.max(start, data.lines.start[0])) }, h("span.time", {}, clock(start)), h("span.body", {}, content));
   const quote = ({ speaker, text }) =>
@@ -39,27 +40,17 @@ export function recap(data, playback, drafts, view) {
       ".row", {}, playable(start, text || "Bookmark"), tick([{ meeting: data.id, bookmark: id }]),
       drafts && drafts.button("close", "Remove this bookmark", { action: "remove bookmark", id }),
     );
-  const message = ({ start, author, text }) =>
-    h(".row.message", {}, playable(start, h("b", {}, author)), h("span.said", { dir: "auto" }, withLinks(text)));
   const related = (other) => link(".item", other.href, [h("b", {}, other.title), h("span.muted", {}, other.date)]);
   const nothing = (text) => [h("p.muted.empty", {}, text)];
 
-  const tabs = [
-    data.chapters.length > 0 && !data.isReel && ["Recap", [minutes(data, playable, drafts, view)]],
-    data.chapters.length > 0 && !data.isReel && ["Chapters", data.chapters.map(chapter)],
-    ["Hot moments", [
-      Object.keys(data.highlights).length > 0 && highlights,
-      data.moments.length ? data.moments.slice(0, data.isReel ? Infinity : 8).map(moment) : nothing("No moment stands out: this was a calm meeting."),
-    ]],
-    data.bookmarks.length > 0 && ["Bookmarks", data.bookmarks.map(bookmark)],
-    data.chat.length > 0 && ["Chat", data.chat.map(message)],
-    data.notes.length > 0 && ["Imported notes", data.notes.map((note) => h("p.note", { dir: "auto" }, withLinks(note)))],
-    data.related?.length > 0 && ["Related", data.related.map(related)],
-  ].filter(Boolean);
-  return h("section.recap", {}, tabbed(tabs, view));
-}
-
-function withLinks(text) {
-  return text.split(/(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/).map((piece, index) =>
-    index % 2 ? h("a.out", { href: piece, target: "_blank", rel: "noopener noreferrer" }, piece) : piece);
+  const hasRecap = data.chapters.length > 0 && !data.isReel;
+  const moments = data.moments.length ? data.moments.slice(0, data.isReel ? Infinity : 8).map(moment) : nothing("No moment stands out: this was a calm meeting.");
+  return {
+    recap: hasRecap && { name: "Recap", content: minutes(data, playable, drafts, view) },
+    chapters: hasRecap && { name: "Chapters", content: data.chapters.map(chapter) },
+    moments: { name: "Hot moments", content: [Object.keys(data.highlights).length > 0 && highlights, moments] },
+    bookmarks: data.bookmarks.length > 0 && { name: "Bookmarks", content: data.bookmarks.map(bookmark) },
+    notes: data.notes.length > 0 && { name: "Imported notes", content: data.notes.map((note) => h("p.note", { dir: "auto" }, withLinks(note))) },
+    related: data.related?.length > 0 && { name: "Related", content: data.related.map(related) },
+  };
 }

@@ -1,49 +1,97 @@
 // The Share dialog. A click sends its form as it stands, so the file is always what is on screen.
-import { h, mount, post, tabbed } from "./dom.js";
+import { clock, copyButton, h, iconButton, lengthText, post } from "./dom.js";
+import { quotation, stretchBar } from "./stretch.js";
 
-export default function share({ parentElement, data }) {
-  if (parentElement.querySelector(".meetscope")) return;
-  const button = (label, format, isMain) => h(isMain ? "button.primary" : "button", { name: "format", value: format }, label);
-  const panel = (...content) => {
-    const status = h("p.status", { role: "status" });
-    return [h("form.share", { onsubmit: (event) => download(event, data.id, status) }, content, status)];
+const USUAL_SECONDS = 45;
+
+export function sharing(page) {
+  const dialog = h("dialog.share", { "aria-label": "Share" });
+  const open = () => {
+    const { data, playback, view } = page;
+    const start = Math.max(Math.floor(Math.min(playback.time, data.duration - 5)), data.begin);
+    const stretch = view.stretch ?? [start, Math.min(start + USUAL_SECONDS, data.duration)];
+    const close = iconButton("close", "Close", () => dialog.close());
+    dialog.replaceChildren(h("header.row", {}, h("h2", {}, "Share"), close), shareForm(data, stretch, Boolean(view.stretch)));
+    dialog.showModal();
   };
-  const lengths = (otherwise, onchange) =>
-    h(
-      ".row", { role: "radiogroup", "aria-label": "What to include", onchange },
-      [["", otherwise], ...data.highlights.map((minutes) => [minutes, `Best ${minutes} min`])].map(([value, label]) =>
-        h("label", {}, h("input", { type: "radio", name: "highlights", value, checked: !value }), label)),
-    );
-  const time = (label, name) => h("label", {}, label, h("input", { name, value: data[name], size: 8, autocomplete: "off" }));
-  const stretch = h("fieldset.row", {}, time("From", "start"), time("To", "end"));
-  const showStretch = ({ target }) => (stretch.hidden = stretch.disabled = Boolean(target.value));
-
-  mount(parentElement, tabbed([
-    ["A page that plays offline", panel(
-      h("p", {}, "One file with the player, the timeline and the transcript. It opens in any browser."),
-      lengths("The whole meeting", () => {}), h(".row", {}, button("Download page", "html", true)),
-    )],
-    ["A clip", data.source
-      ? panel(lengths("A stretch", showStretch), stretch, h(".row", {}, button("Download audio", "m4a", true), data.hasVideo && button("Download video", "mp4")))
-      : [h("p", {}, "This meeting has no recording here to cut from.")]],
-    ["Notes and transcript", panel(
-      h(".row", {}, button("Notes", "md", true), data.formats.map((format) => button(format.toUpperCase(), format))),
-      data.hasBookmarks && h("label", {}, h("input", { type: "checkbox", name: "bookmarks" }), "Include the bookmarks and their notes, in notes and JSON"),
-      data.hasAsides && h("p.muted", {}, "JSON also holds the meeting's chat and imported notes."),
-    )],
-  ], {}));
+  // Only the backdrop is the dialog itself.
+  dialog.addEventListener("pointerdown", ({ target }) => target === dialog && dialog.close());
+  return { open, elements: [stretchBar(page, open), dialog] };
 }
 
-async function download(event, id, status) {
-  event.preventDefault();
-  status.textContent = "Making the file…";
-  try {
-    const response = await post(`/downloads/${id}`, Object.fromEntries(new FormData(event.target, event.submitter)));
-    const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: decodeURIComponent(response.headers.get("File-Name")) }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    status.textContent = "";
-  } catch (error) {
-    status.textContent = error.message;
-  }
+function shareForm(data, offered, isSelected) {
+  const hasWords = data.lines.text.some((text) => text);
+  const choice = (value, label) => h("label", {}, h("input", { type: "radio", name: "part", value, checked: value === (isSelected ? "stretch" : "whole") }), label);
+  const times = offered.map((time, n) =>
+    h("input", { value: clock(time), "aria-label": ["From", "To"][n], size: 7, autocomplete: "off", oninput: () => (form.elements.part.value = "stretch") }));
+  const [length, status] = [h("span.muted"), h("p.status", { role: "status" })];
+  const preview = h("blockquote", { tabindex: 0, dir: "auto" });
+  const button = (label, value, isMain) => h(isMain ? "button.primary" : "button", { type: "button", onclick: () => download(value) }, label);
+  const way = (title, about, ...actions) => h("section", {}, h("div", {}, h("h3", {}, title), h("p.muted", {}, about)), h(".row", {}, actions));
+  const bookmarks = h("input", { type: "checkbox" });
+
+  const quoted = way("A quotation", "To paste into a message.", copyButton("Copy quotation", () => preview.textContent));
+  quoted.append(preview);
+  const written = way(
+    "Notes and transcript", data.chat.length + data.notes.length ? "JSON holds chat and notes too." : "For a document, or another program.",
+    button("Notes", "md"), [...(hasWords ? ["vtt", "srt", "csv"] : []), "rttm", "json"].map((format) => button(format.toUpperCase(), format)),
+  );
+  if (data.bookmarks.length) written.append(h("label", {}, bookmarks, "Include the bookmarks and their notes, in notes and JSON"));
+  const form = h(
+    "form", { oninput: () => show(), onsubmit: (event) => event.preventDefault() },
+    h(
+      ".parts", { role: "radiogroup", "aria-label": "What to share" },
+      h(".row", {}, choice("whole", "The whole meeting"), Object.keys(data.highlights).map((minutes) => choice(minutes, `Best ${minutes} min`))),
+      h(".row", {}, choice("stretch", "A stretch, from"), times[0], "to", times[1], length),
+    ),
+    way("A page that plays offline", `One file with the timeline${data.source ? ", the transcript and the sound" : " and the transcript"}. No chat, notes or bookmarks.`, button("Download page", "html", true)),
+    data.source && way("A clip", "Cut from the recording.", button("Download audio", "m4a"), data.hasVideo && button("Download video", "mp4")),
+    quoted, written, status,
+  );
+
+  // A time that was left as it is offered keeps its fraction of a second.
+  const stretch = () => {
+    const [start, end] = times.map((box, n) => (box.value === clock(offered[n]) ? offered[n] : typedTime(box.value)));
+    if (!(start < end)) throw new Error("A stretch must end after it starts.");
+    if (start >= data.duration || end <= data.begin) throw new Error(`The meeting runs from ${clock(data.begin)} to ${clock(data.duration)}.`);
+    return [Math.max(start, data.begin), Math.min(end, data.duration)];
+  };
+  const show = () => {
+    const part = form.elements.part.value;
+    status.textContent = preview.textContent = length.textContent = "";
+    try {
+      length.textContent = lengthText(stretch()[1] - stretch()[0]);
+      preview.textContent = quotation(data, stretch());
+    } catch {
+      // Half typed. A download says what is wrong.
+    }
+    quoted.hidden = part !== "stretch" || !preview.textContent;
+    written.hidden = part !== "stretch" && part !== "whole";
+  };
+  const download = async (format) => {
+    status.textContent = "Making the file…";
+    try {
+      const part = form.elements.part.value;
+      const [start, end] = part === "stretch" ? stretch() : [];
+      await save(await post(`/downloads/${data.id}`, { format, start, end, highlights: Number(part) || null, bookmarks: bookmarks.checked }));
+      status.textContent = "";
+    } catch (error) {
+      status.textContent = error.message;
+    }
+  };
+  show();
+  return form;
+}
+
+// As people write a time: 3:00, 1:02:05.5, or with full stops, as 3.00. A number alone is seconds.
+function typedTime(typed) {
+  const text = /^\d+([.,]\d\d){1,2}$/.test(typed.trim()) ? typed.trim().replace(/[.,]/g, ":") : typed.trim();
+  if (!/^\d+((:\d\d?){1,2}([.,]\d+)?)?$/.test(text)) throw new Error(`“${typed}” is not a time. Write it as 12:30 or 1:02:05.`);
+  return text.replace(",", ".").split(":").reduce((total, part) => 60 * total + Number(part), 0);
+}
+
+async function save(response) {
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: decodeURIComponent(response.headers.get("File-Name")) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -23,7 +23,7 @@ export function speakerTable(data, playback) {
       knowsOverlap && h("td", {}, String(interruptions)),
     );
   return h(
-    "section.speakers", { tabindex: 0, "aria-label": "People" },
+    "section.speakers", {},
     h("table", {}, h("thead", {}, h("tr", {}, headings.map(([name, title]) => h("th", { title }, name)))), h("tbody", {}, habits.map(row))),
   );
 }

@@ -1,40 +1,38 @@
 // The transcript, which follows the playhead word by word until the reader scrolls away.
-import { clock, h, iconButton, lastAtOrBefore, marked, person } from "./dom.js";
+import { h, iconButton, lastAtOrBefore } from "./dom.js";
 import { kindChoice } from "./minutes.js";
+import { Script } from "./script.js";
+import { stretchOfLines } from "./stretch.js";
 
-const LINES_PER_BLOCK = 40;
-const BLOCKS_AT_ONCE = 4;
+const CHAT_CHOICES = { off: "Talk", beside: "Both", only: "Chat" };
+const SETTLING_FRAMES = 4;
 
 export class Transcript {
-  constructor(data, playback, drafts, signal, earlier) {
-    Object.assign(this, { data, playback, drafts, current: -1, isFollowing: true });
-    this.lines = [];
-    this.resume = h("button.resume", { hidden: true, onclick: () => this.#follow(true) }, "Back to the playhead");
-    this.blocks = this.#emptyBlocks();
-    const content = this.blocks.length ? this.blocks : h("p.muted.empty", {}, "This file tells who spoke when, but has no words.");
-    this.scroller = h(".scroller", { tabindex: 0, role: "region", "aria-label": "Transcript" }, content);
-    this.#fillFrom(0, signal);
-    this.element = h(".transcript", {}, this.scroller, this.resume, h("datalist", { id: "speakers" }, data.speakers.map(([name]) => h("option", { value: name }))));
-    this.tools = drafts && h(
-      "span.tools", {},
-      iconButton("check", "Mark as a decision or an action", () => this.#mark(this.hovered)),
-      iconButton("pencil", "Correct this line", () => this.edit(this.hovered)),
-    );
+  current = -1;
+  #holding = 0;
 
-    const stopFollowing = () => this.#follow(false);
-    this.scroller.addEventListener("wheel", stopFollowing, { passive: true });
-    this.scroller.addEventListener("touchmove", stopFollowing, { passive: true });
-    this.scroller.addEventListener("pointerdown", ({ target }) => target === this.scroller && stopFollowing());
-    this.scroller.addEventListener("pointerover", ({ target }) => this.#hover(target));
-    this.scroller.addEventListener("click", ({ target }) => this.#click(target));
-    playback.addEventListener("time", () => this.#update(), { signal });
-    playback.addEventListener("seek", () => this.#follow(true), { signal });
-    // Where the reader was before a redraw is not where the playhead is, if they were correcting.
-    const place = earlier?.isFollowing === false && earlier.#place();
-    const index = place ? data.lineIds?.indexOf(place.id) ?? -1 : -1;
-    for (const step of index < 0 ? [] : [-1, 0, 1, 2]) this.#fill(Math.floor(index / LINES_PER_BLOCK) + step);
-    this.isFollowing = index < 0;
-    requestAnimationFrame(() => (index < 0 ? this.#follow(true) : this.#returnTo(index, place.offset)));
+  constructor(page, finder, earlier) {
+    const { data, playback, view, drafts, signal } = page;
+    Object.assign(this, { data, playback, view, drafts });
+    // A redraw leaves the reader where they were, which after a correction is not at the playhead.
+    const place = earlier?.#place();
+    this.script = new Script(page);
+    this.resume = h("button.resume", { hidden: true, onclick: () => this.#follow() }, "Back to the playhead");
+    this.scroller = h(".scroller", { tabindex: 0, role: "region", "aria-label": "Transcript" }, this.script.content);
+    this.element = h(
+      ".transcript", {},
+      h("header", {}, finder.element, data.chat.length > 0 && this.#chatSwitch(signal)), this.scroller, this.resume,
+      h("datalist", { id: "speakers" }, data.speakers.map(([name]) => h("option", { value: name }))),
+    );
+    this.tools = h(
+      "span.tools", {},
+      iconButton("quote", "Select this line, or up to it", () => this.#extendStretch(this.hovered, this.hovered)),
+      drafts && iconButton("check", "Mark as a decision or an action", () => this.#mark(this.hovered)),
+      drafts && iconButton("pencil", "Correct this line", () => this.edit(this.hovered)),
+    );
+    this.#setFollowing(place ? earlier.isFollowing : true);
+    this.#listen(signal);
+    this.#whenShown(signal, place);
   }
 
   edit(index = this.current) {
@@ -44,95 +42,129 @@ export class Transcript {
     const text = h("textarea", { rows: 3, "aria-label": "What was said", dir: "auto" }, seen.text);
     const speaker = h("input", { value: seen.speaker ?? "", list: "speakers", "aria-label": "Who said it", placeholder: "Who said it" });
     const edit = () => ({ action: "correct", seen, text: text.value, speaker: speaker.value });
-    this.lines[index].after(this.drafts.open(seen.id, [text, speaker], edit));
-    this.#follow(false);
+    this.script.line(index).after(this.drafts.open(seen.id, [text, speaker], edit));
   }
 
   #mark(index) {
     const line = this.data.lineIds[index];
     const kind = kindChoice("action");
-    this.lines[index].after(this.drafts.open(`mark ${line}`, ["Mark this line as", kind], () => ({ action: "mark outcome", line, kind: kind.value })));
-    this.#follow(false);
+    this.script.line(index).after(this.drafts.open(`mark ${line}`, ["Mark this line as", kind], () => ({ action: "mark outcome", line, kind: kind.value })));
   }
 
-  // Blocks are filled when needed or in spare time, and those out of sight are not laid out,
-  // which keeps an eight-hour meeting quick.
-  #emptyBlocks() {
-    const { lines, chapters } = this.data;
-    this.openers = new Map(chapters.length > 1 ? chapters.map((c) => [lastAtOrBefore(lines.start, c.start - 0.001) + 1, c]) : []);
-    const count = lines.text.some((text) => text) ? Math.ceil(lines.text.length / LINES_PER_BLOCK) : 0;
-    return Array.from({ length: count }, () => h(".block"));
+  #chatSwitch(signal) {
+    const choose = (choice) => {
+      const place = !this.isFollowing && this.#place();
+      this.view.set("chat", choice);
+      if (place) this.#hold(this.script.at(place.time), 0);
+      else this.#follow();
+    };
+    const buttons = Object.entries(CHAT_CHOICES).map(([value, name]) => h("button", { value, onclick: () => choose(value) }, name));
+    this.view.watch("chat", (chosen) => {
+      this.scroller.dataset.chat = chosen;
+      for (const button of buttons) button.setAttribute("aria-pressed", button.value === chosen);
+    }, signal);
+    return h(".switch", { role: "group", "aria-label": "Show the talk, the chat or both" }, buttons);
   }
 
-  #fillFrom(first, signal) {
-    const last = Math.min(first + BLOCKS_AT_ONCE, this.blocks.length);
-    for (let block = first; block < last; block++) this.#fill(block);
-    if (last < this.blocks.length && !signal.aborted) setTimeout(() => this.#fillFrom(last, signal), 30);
-  }
-
-  #fill(block) {
-    if (this.blocks[block]?.firstChild !== null) return;
-    const { lines, speakers, isApproximate } = this.data;
-    const last = Math.min((block + 1) * LINES_PER_BLOCK, lines.text.length);
-    for (let index = block * LINES_PER_BLOCK; index < last; index++) {
-      const speaker = speakers[lines.speaker[index]];
-      const chapter = this.openers.get(index);
-      const isAfterPause = lines.start[index] - (lines.end[index - 1] ?? -Infinity) > 10;
-      if (chapter) this.blocks[block].append(h(".chapter", {}, chapter.title));
-      if (chapter || isAfterPause || lines.speaker[index] !== lines.speaker[index - 1] || (!speaker && index % 4 === 0)) {
-        const time = `${isApproximate ? "≈ " : ""}${clock(lines.start[index])}`;
-        this.blocks[block].append(h(".turn", { "data-line": index }, speaker && person(...speaker), h("span.time", {}, time)));
-      }
-      this.lines[index] = h("p.line", { "data-line": index, dir: "auto" }, marked(lines.text[index], this.data.marks[index]));
-      this.blocks[block].append(this.lines[index], ...["", "mark "].map((form) => this.drafts?.get(form + this.data.lineIds[index]) ?? ""));
-    }
-  }
-
-  // Only a line that is playing or pointed at gets an element for each word.
-  #words(index) {
-    const line = this.lines[index];
-    if (line.words) return line.words;
-    const marks = this.data.marks[index] ?? [];
-    let at = 0;
-    line.words = this.data.lines.text[index].split(" ").map((word, place) => {
-      const length = [...word].length;
-      const own = marks.filter(([from, to]) => from < at + length && to > at).map(([from, to]) => [Math.max(from - at, 0), to - at]);
-      at += length + 1;
-      return h("span", { "data-word": place }, marked(word, own));
+  #listen(signal) {
+    const { scroller, playback, view } = this;
+    const stopFollowing = () => {
+      cancelAnimationFrame(this.#holding);
+      this.#setFollowing(false);
+    };
+    let press = null;
+    scroller.addEventListener("wheel", stopFollowing, { passive: true });
+    scroller.addEventListener("touchmove", stopFollowing, { passive: true });
+    scroller.addEventListener("pointerover", ({ target }) => this.#hover(target));
+    scroller.addEventListener("pointerdown", ({ target, x, y, pointerType, button }) => {
+      if (target === scroller) stopFollowing();
+      this.wasDragged = false;
+      press = pointerType === "mouse" && !button && target.closest(".line") && { x, y, line: this.hovered };
+      this.isPressed = Boolean(press);
     });
-    line.replaceChildren(...line.words.flatMap((word) => [word, " "]));
-    return line.words;
+    addEventListener("pointerup", ({ x, y }) => {
+      this.wasDragged = press && Math.hypot(x - press.x, y - press.y) > 8;
+      if (this.wasDragged) view.set("stretch", stretchOfLines(this.data, press.line, this.hovered));
+      press = this.isPressed = null;
+    }, { signal });
+    scroller.addEventListener("click", (event) => this.#click(event));
+    playback.addEventListener("time", () => this.#update(), { signal });
+    playback.addEventListener("seek", () => this.#follow(), { signal });
+    view.addEventListener("shown", () => this.#showMatch(view.shown), { signal });
+  }
+
+  // It has no height before it is on the page, and on a phone while another tab is open.
+  #whenShown(signal, place) {
+    let wasShown = false;
+    const sizes = new ResizeObserver(() => {
+      const isShown = this.scroller.clientHeight > 0;
+      if (isShown && !wasShown && place) this.#returnTo(place);
+      else if (isShown && !wasShown) this.#follow();
+      [wasShown, place] = [isShown, null];
+    });
+    sizes.observe(this.scroller);
+    signal.addEventListener("abort", () => sizes.disconnect());
   }
 
   #hover(target) {
     const line = target.closest(".line");
-    if (!line || this.hovered === Number(line.dataset.line)) return;
+    if (!line || (line.words && line.contains(this.tools))) return;
     this.hovered = Number(line.dataset.line);
-    this.#words(this.hovered);
-    if (this.tools) line.append(this.tools);
+    // New elements under a drag would cut its selection short.
+    if (this.isPressed) return;
+    this.script.words(this.hovered);
+    line.append(this.tools);
   }
 
-  #click(target) {
-    const index = target.closest("[data-line]")?.dataset.line;
-    if (index === undefined || target.closest("button") || String(getSelection())) return;
+  #click({ target, shiftKey }) {
+    const { time, line } = target.closest("[data-time], [data-line]")?.dataset ?? {};
+    if (time) return this.playback.playFrom(Number(time));
+    if (line === undefined || target.closest("button, a") || this.wasDragged) return;
+    if (shiftKey) return this.#extendStretch(this.current, Number(line));
     const { start, wordStarts } = this.data.lines;
     const word = this.data.hasWordTimes ? target.closest("[data-word]")?.dataset.word : 0;
-    this.chosen = Number(index);
-    this.playback.playFrom(start[index] + wordStarts[index][word ?? 0] / 100);
+    this.chosen = Number(line);
+    this.playback.playFrom(start[line] + wordStarts[line][word ?? 0] / 100);
   }
 
-  #follow(isFollowing) {
+  // From the stretch that there is, or else from the first of these lines.
+  #extendStretch(first, last) {
+    const { stretch } = this.view;
+    const [start, end] = stretchOfLines(this.data, stretch ? last : first, last);
+    this.view.set("stretch", stretch ? [Math.min(start, stretch[0]), Math.max(end, stretch[1])] : [start, end]);
+  }
+
+  #showMatch({ line, message }) {
+    const isChat = message !== undefined;
+    if (this.view.chat === (isChat ? "off" : "only")) this.view.set("chat", "beside");
+    this.chosen = line;
+    this.#update();
+    this.match?.classList.remove("shown");
+    this.match = isChat ? this.script.message(message) : this.script.line(line);
+    this.match.classList.add("shown");
+    // A reply lies under its message, which may be far from the playhead.
+    this.#setFollowing(!this.match.closest(".replies"));
+    this.#hold(this.match, this.scroller.clientHeight * 0.25);
+  }
+
+  #setFollowing(isFollowing) {
     this.isFollowing = isFollowing;
     this.resume.hidden = isFollowing;
-    if (!isFollowing || !this.lines.length) return;
+  }
+
+  #follow() {
+    this.#setFollowing(true);
+    if (!this.script.hasWords) return;
     this.#update();
-    this.#scroll("instant");
-    // Blocks take their true height only once they are in sight.
-    requestAnimationFrame(() => requestAnimationFrame(() => this.#scroll("instant")));
+    if (!this.#isComfortable()) this.#hold(this.#followed(), this.scroller.clientHeight * 0.25);
+  }
+
+  #followed() {
+    return this.view.chat === "only" ? this.script.at(this.playback.time) : this.script.line(this.current);
   }
 
   #update() {
-    if (!this.lines.length) return;
+    if (!this.script.hasWords) return;
     const { start, end, wordStarts } = this.data.lines;
     const time = this.playback.time + 0.02;
     const latest = Math.max(lastAtOrBefore(start, time), 0);
@@ -140,38 +172,52 @@ export class Transcript {
     const isSounding = (n) => start[n] <= time && time < end[n];
     const sounding = Array.from({ length: 20 }, (_, back) => latest - back).filter(isSounding);
     const [longest] = sounding.sort((a, b) => end[b] - start[b] - (end[a] - start[a]));
-    const index = isSounding(this.chosen) ? this.chosen : (sounding.find((n) => this.data.marks[n]) ?? longest ?? latest);
+    const index = isSounding(this.chosen) ? this.chosen : (sounding.find((n) => this.view.found.lines[n]) ?? longest ?? latest);
     if (index !== this.current) {
-      for (const step of [-1, 0, 1]) this.#fill(Math.floor(index / LINES_PER_BLOCK) + step);
-      this.lines[this.current]?.classList.remove("current");
-      this.lines[index].classList.add("current");
+      const isFirst = this.current < 0;
+      this.script.lines[this.current]?.classList.remove("current");
+      this.script.line(index).classList.add("current");
       this.current = index;
-      if (this.isFollowing) this.#scroll("smooth");
+      const isBusy = this.isPressed || this.scroller.querySelector("form");
+      if (this.isFollowing && !isFirst && !isBusy && !this.#isComfortable()) {
+        this.scroller.scrollBy({ top: this.#offsetOf(this.#followed()) - this.scroller.clientHeight * 0.25, behavior: "smooth" });
+      }
     }
-    const word = this.data.hasWordTimes && this.#words(index)[lastAtOrBefore(wordStarts[index], (time - start[index]) * 100)];
+    const word = this.data.hasWordTimes && this.script.words(index)[lastAtOrBefore(wordStarts[index], (time - start[index]) * 100)];
     if (word === this.word) return;
     if (this.word) this.word.classList.remove("now");
     if (word) word.classList.add("now");
     this.word = word;
   }
 
+  #offsetOf(element) {
+    return element.getBoundingClientRect().top - this.scroller.getBoundingClientRect().top;
+  }
+
+  #isComfortable() {
+    const share = this.#offsetOf(this.#followed()) / this.scroller.clientHeight;
+    return share > 0.08 && share < 0.6;
+  }
+
   #place() {
-    const { top } = this.scroller.getBoundingClientRect();
-    const index = this.lines.findIndex((line) => line?.getBoundingClientRect().top >= top);
-    return index >= 0 && { id: this.data.lineIds?.[index], offset: this.lines[index].getBoundingClientRect().top - top };
+    const time = this.scroller.clientHeight ? this.script.timeBelow(this.scroller.getBoundingClientRect().top) : null;
+    return time !== null && { time, offset: this.#offsetOf(this.script.at(time)) };
   }
 
-  #returnTo(index, offset, tries = 3) {
-    this.#follow(false);
+  #returnTo({ time, offset }) {
+    if (!this.script.hasWords) return;
     this.#update();
-    this.scroller.scrollBy({ top: this.lines[index].getBoundingClientRect().top - this.scroller.getBoundingClientRect().top - offset });
-    if (tries > 1) requestAnimationFrame(() => this.#returnTo(index, offset, tries - 1));
+    this.#hold(this.script.at(time), offset, () => {
+      const playhead = this.#offsetOf(this.#followed());
+      if (playhead < 0 || playhead > this.scroller.clientHeight) this.#setFollowing(false);
+    });
   }
 
-  #scroll(behavior) {
-    const box = this.scroller.getBoundingClientRect();
-    const offset = this.lines[this.current].getBoundingClientRect().top - box.top;
-    const isComfortable = offset > box.height * 0.08 && offset < box.height * 0.6;
-    if (!isComfortable) this.scroller.scrollBy({ top: offset - box.height * 0.25, behavior });
+  // Blocks take their true height only once they are in sight, so it takes a few frames to settle.
+  #hold(element, offset, whenSettled, frames = SETTLING_FRAMES) {
+    cancelAnimationFrame(this.#holding);
+    this.scroller.scrollBy({ top: this.#offsetOf(element) - offset, behavior: "instant" });
+    if (frames) this.#holding = requestAnimationFrame(() => this.#hold(element, offset, whenSettled, frames - 1));
+    else whenSettled?.();
   }
 }

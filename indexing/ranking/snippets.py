@@ -32,15 +32,21 @@ def of_talk(concordance: Concordance, shown: range, marked: Collection[int]) -> 
     return snippets
 
 
-def of_aside(aside: Aside, query: Query, language: str) -> Snippet:
+def marks_in(text: str, query: Query, language: str) -> list[tuple[int, int]]:
+    """Where the query's words stand in something that was typed."""
     wanted = {term for clause in query.content for form in clause.every_form for term in form}
     marks = []
-    for word in re.finditer(r"[^\s/]+", aside.text):
+    for word in re.finditer(r"[^\s/]+", text):
         if any(map(is_unspaced, tokens(word[0]))):
             letters = enumerate(word[0], word.start())
             marks += [(at, at + 1) for at, letter in letters if letter in wanted]
         elif wanted.intersection(terms_of([word[0]], language)):
             marks.append(word.span())
+    return marks
+
+
+def of_aside(aside: Aside, query: Query, language: str) -> Snippet:
+    marks = marks_in(aside.text, query, language)
     is_long = len(aside.text) > _ASIDE_CHARACTERS
     first = max(marks[0][0] - _ASIDE_CHARACTERS // 3, 0) if marks and is_long else 0
     text = aside.text[first : first + _ASIDE_CHARACTERS]

@@ -14,7 +14,7 @@ from meetscope.sharing.filtering import is_match
 from meetscope.sharing.match_view import match_view
 from meetscope.sharing.people_view import talkativity_view
 from meetscope.sharing.portion import Portion
-from meetscope.sharing.view import HIGHLIGHT_MINUTES, meeting_view
+from meetscope.sharing.view import meeting_view
 from meetscope.storage import suggestions, voices
 from meetscope.storage.catalogue import is_anonymous
 from meetscope.storage.playback import Playable
@@ -26,9 +26,9 @@ class Views(SearchViews, TopicViews):
         super().__init__(indexed)
         self._meeting_view = lru_cache(maxsize=16)(self._draw_meeting)
 
-    def playable(self, meeting: MeetingName) -> Playable | None:
+    def playable(self, meeting: MeetingName, *, takes_ogg: bool = True) -> Playable | None:
         """The file that a browser should be sent, if it is there."""
-        return self._indexed.playback.of(self._entry(meeting))
+        return self._indexed.playback.for_browser(self._entry(meeting), takes_ogg=takes_ogg)
 
     def heading(self, meeting: MeetingName) -> View:
         entry = self._entry(meeting)
@@ -37,33 +37,21 @@ class Views(SearchViews, TopicViews):
         return list_view.listed(self._indexed, entry) | neighbours
 
     @repairing
-    def player(self, meeting: MeetingName, find: str, penalty: float | None) -> View:
+    def player(self, meeting: MeetingName) -> View:
         indexed, entry = self._indexed, self._entry(meeting)
         edits = [(edit.id, edit.is_undone) for edit in self._store.log.history(entry.number)]
         state = hash(repr((entry, edits, indexed.analyses.state(entry), len(indexed.catalogue))))
-        view, listed = (
-            self._meeting_view(entry.id, penalty, state),
-            list_view.listed(indexed, entry),
-        )
-        return (view | match_view(indexed, entry, view, find)) | {
-            "version": f"{entry.id} {state} {penalty} {find} {listed['source']}",
+        view, listed = self._meeting_view(entry.id, state), list_view.listed(indexed, entry)
+        return view | {
+            "version": f"{entry.id} {state} {listed['source']}",
             "source": listed["source"],
             "hasVideo": listed["hasVideo"],
             "notices": [*list_view.about_the_recording(indexed, entry), *view["notices"]],
         }
 
-    def sharing(self, meeting: MeetingName) -> View:
-        entry = self._entry(meeting)
-        said = self._indexed.meeting(entry)
-        asides = {aside.kind for aside in self._indexed.asides(entry, said)}
-        return list_view.listed(self._indexed, entry) | {
-            "highlights": HIGHLIGHT_MINUTES,
-            "formats": ["vtt", "srt", "csv", "rttm", "json"]
-            if said.has_words
-            else ["rttm", "json"],
-            "hasBookmarks": "bookmark" in asides,
-            "hasAsides": bool(asides & {"chat", "notes"}),
-        }
+    @repairing
+    def matches(self, meeting: MeetingName, text: str) -> View:
+        return match_view(self._indexed, self._entry(meeting), self.player(meeting), text)
 
     @repairing
     def table(self, meetings: Sequence[MeetingName]) -> list[View]:
@@ -97,8 +85,8 @@ class Views(SearchViews, TopicViews):
             for name in entry.talk
         }
 
-    def _draw_meeting(self, id_: str, penalty: float | None, _state: int) -> View:
+    def _draw_meeting(self, id_: str, _state: int) -> View:
         entry = self._entry(id_)
         related = list(map(list_view.linked, self._indexed.analyses.related(entry)))
         portion = Portion.of(self._indexed, entry)
-        return meeting_view(self._indexed, portion, penalty) | {"related": related}
+        return meeting_view(self._indexed, portion) | {"related": related}

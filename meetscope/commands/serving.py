@@ -37,12 +37,11 @@ def serve(
     ] = "",
 ) -> None:
     """Open your archive in the browser."""
-    if base_path:
-        # Streamlit reads its settings as it is imported, and the routes need this one.
-        os.environ["STREAMLIT_SERVER_BASE_URL_PATH"] = base_path
     from meetscope.pages.access import PASSWORD_VARIABLE, READ_ONLY_VARIABLE, SHORTEST_PASSWORD
 
     options: dict[str, object] = {"server.address": host} | ({"server.port": port} if port else {})
+    if base_path:
+        options["server.baseUrlPath"] = base_path
     if host not in _LOOPBACK:
         if len(os.environ.get(PASSWORD_VARIABLE, "")) < SHORTEST_PASSWORD:
             raise MeetscopeError(

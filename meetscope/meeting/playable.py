@@ -10,7 +10,7 @@ import numpy as np
 
 from meetscope.errors import BadFileError
 from meetscope.meeting.audio import Samples, sound_blocks
-from meetscope.meeting.recording import Recording, open_recording
+from meetscope.meeting.recording import COMMON_COLOURS, Recording, open_recording
 
 if TYPE_CHECKING:
     from av import Packet, VideoStream
@@ -141,6 +141,7 @@ def _form(path: Path) -> tuple[object, ...] | None:
     """What parts must share for their pictures to be copied. None if a browser needs another."""
     with open_recording(path) as container:
         picture = container.streams.video[0].cctx
-        if picture.codec.canonical_name not in ("h264", "vp9") or container.format.name == "avi":
+        is_common = picture.codec.canonical_name == "h264" and picture.pix_fmt in COMMON_COLOURS
+        if not is_common or container.format.name == "avi":
             return None
-        return picture.codec.canonical_name, picture.width, picture.height, picture.extradata
+        return picture.width, picture.height, picture.extradata

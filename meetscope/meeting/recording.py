@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from meetscope.errors import BadFileError
 
 if TYPE_CHECKING:
-    from av import AudioStream
+    from av import AudioStream, VideoStream
     from av.container import InputContainer
 
 SUFFIXES = frozenset(
@@ -21,16 +21,19 @@ _OPEN_OPTIONS = {
     "format_whitelist": "wav,w64,mp3,mov,matroska,ogg,flac,aac,aiff,avi,asf,nistsphere,amr,caf",
     "protocol_whitelist": "file",
 }
-_BROWSER_CONTAINERS = {
-    "wav": "audio/wav",
-    "mp3": "audio/mpeg",
-    "flac": "audio/flac",
-    "ogg": "audio/ogg",
-    "mov": "video/mp4",
-    "matroska": "video/webm",
+OGG = "audio/ogg"
+"""Played as it is by all but Safari before 18.4."""
+COMMON_COLOURS = ("yuv420p", "yuvj420p")
+"""Eight bits, and 4:2:0. No other pixel format is decoded by every browser."""
+# What Chromium, Firefox and Safari all play: a container's media type, sounds and pictures.
+_FOR_BROWSERS: dict[str, tuple[str, set[str], set[str | None]]] = {
+    "wav": ("audio/wav", {"pcm_s16le", "pcm_s24le", "pcm_f32le", "pcm_u8"}, {None}),
+    "mp3": ("audio/mpeg", {"mp3"}, {None}),
+    "flac": ("audio/flac", {"flac"}, {None}),
+    "ogg": (OGG, {"opus", "vorbis"}, {None}),
+    "mov": ("video/mp4", {"aac", "mp3"}, {None, "h264"}),
+    "webm": ("video/webm", {"opus", "vorbis"}, {"vp8", "vp9"}),
 }
-_BROWSER_AUDIO = frozenset("mp3 aac opus vorbis flac pcm_s16le pcm_s24le pcm_f32le pcm_u8".split())
-_BROWSER_VIDEO = frozenset({"h264", "vp8", "vp9", "av1"})
 
 
 @dataclass(frozen=True)
@@ -64,18 +67,30 @@ def probe(path: Path) -> Recording:
         with open_recording(path) as container:
             if not (tracks := sound_tracks(container)):
                 raise BadFileError("it has no sound track")
-            audio = tracks[0].cctx.codec.canonical_name
             # An album cover is stored as a video of one frame.
             videos = [
-                stream.cctx.codec.canonical_name
+                stream
                 for stream in container.streams.video
                 if not stream.disposition & av.stream.Disposition.attached_pic
             ]
-            media_type = _BROWSER_CONTAINERS.get(container.format.name.split(",")[0], "")
             duration = (container.duration or 0) / av.time_base
+            # FFmpeg does not tell WebM from the rest of Matroska.
+            kinds = container.format.name.split(",")
+            kind = "webm" if "webm" in kinds and path.suffix.lower() == ".webm" else kinds[0]
+            media_type = _media_type(kind, tracks, videos) if duration > 0 else ""
     except (av.FFmpegError, AttributeError) as error:
         raise BadFileError("it is damaged, or is not audio or video") from error
-    plays = audio in _BROWSER_AUDIO and _BROWSER_VIDEO.issuperset(videos[:1]) and duration > 0
-    # Of several sound tracks, a browser plays only the first.
-    media_type = media_type if plays and len(tracks) == 1 else ""
     return Recording(str(path), duration, bool(videos), media_type)
+
+
+def _media_type(kind: str, tracks: list["AudioStream"], videos: list["VideoStream"]) -> str:
+    # Of several sound tracks, a browser plays only the first.
+    if kind not in _FOR_BROWSERS or len(tracks) > 1:
+        return ""
+    if videos and videos[0].cctx.pix_fmt not in COMMON_COLOURS:
+        return ""
+    media_type, sounds, pictures = _FOR_BROWSERS[kind]
+    picture = videos[0].cctx.codec.canonical_name if videos else None
+    return (
+        media_type if tracks[0].cctx.codec.canonical_name in sounds and picture in pictures else ""
+    )

@@ -1,7 +1,8 @@
 """Stretches of a recording, cut and joined into one MP4 file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,13 +13,14 @@ from meetscope.meeting.record import Timing
 from meetscope.meeting.recording import open_recording
 
 if TYPE_CHECKING:
-    from av import VideoStream
+    from av import VideoFrame, VideoStream
     from av.container import OutputContainer
 
 Span = tuple[float, float]
 _PADDING = {Timing.WORDS: 0.0, Timing.CUES: 0.0, Timing.STARTS: 3.0, Timing.APPROXIMATE: 10.0}
 _RATE = 24_000
 _TALLEST = 720
+_SHORTEST_FRAME = 0.002
 
 
 def reel_spans(hot_spots: HotSpots, minutes: float, timing: Timing, bounds: Span) -> list[Span]:
@@ -70,17 +72,29 @@ def _copy_pictures(
 ) -> None:
     import av
 
+    for time, frame in _pictures(recording, *span):
+        frame.pts, frame.time_base = round(1000 * (offset + time - span[0])), Fraction(1, 1000)
+        frame.pict_type = av.video.frame.PictureType.NONE
+        output.mux(picture.encode(frame))
+
+
+def _pictures(recording: Path, start: float, end: float) -> Iterator[tuple[float, "VideoFrame"]]:
+    """What is on screen from start to end. A recorder writes no frames while a slide stands still,
+    so the latest one is shown at the start, and again every second."""
+    import av
+
+    held, due = None, start
     with open_recording(recording) as container:
         zero = container.start_time or 0
-        container.seek(zero + int(span[0] * av.time_base))
-        for frame in container.decode(video=0):
-            time = (frame.time or 0) - zero / av.time_base
-            if time >= span[1] - 0.002:
+        container.seek(zero + int(start * av.time_base))
+        timed = (((one.time or 0) - zero / av.time_base, one) for one in container.decode(video=0))
+        for time, frame in chain(timed, [(end, None)]):
+            while held and due < min(time, end) - _SHORTEST_FRAME:
+                yield due, held
+                due += 1
+            if frame is None or time >= end - _SHORTEST_FRAME:
                 return
-            if time >= span[0]:
-                frame.pts, frame.time_base = (
-                    round(1000 * (offset + time - span[0])),
-                    Fraction(1, 1000),
-                )
-                frame.pict_type = av.video.frame.PictureType.NONE
-                output.mux(picture.encode(frame))
+            held = frame
+            if time >= start:
+                yield time, frame
+                due = time + 1

@@ -1,39 +1,45 @@
-"""A search within one meeting, as the player shows it: places to step through, and marked words."""
+"""A search within one meeting, as the player shows it: marked words, and lines to step through."""
 
-import numpy as np
+from bisect import bisect_right
+from collections import defaultdict
+from itertools import accumulate
 
 from meetscope.indexing.indexed_store import IndexedStore
+from meetscope.indexing.ranking.snippets import marks_in
 from meetscope.indexing.request import Request
 from meetscope.sharing import View
 from meetscope.storage.catalogue import Entry
 
-_SAME_PLACE = 4.0
-"""Seconds within which two matches are one stop."""
+_MOST_RANKED, _MOST_IN_CHAT = 15, 1000
 
 
 def match_view(indexed: IndexedStore, entry: Entry, view: View, text: str) -> View:
-    if not text:
-        return {"query": ""}
-    search = indexed.search
-    request = Request(text, limit=15, meetings=[entry.number])
+    """Every stop has a mark. Lines that are alike only in meaning are offered apart, as `similar`."""
+    search, lines = indexed.search, view["lines"]
+    request = Request(text, limit=_MOST_RANKED, meetings=[entry.number])
     results = search.run(request)
-    starts = [hit.start for hit in results.hits if hit.kind not in ("notes", "title")]
-    # Every place that has all of the words is a stop, however many there are.
-    for hit in search.every_hit(request, results.query):
-        if all(abs(hit.start - start) > _SAME_PLACE for start in starts):
-            starts.append(hit.start)
-
-    texts = view["lines"]["text"]
-    line_at = np.cumsum([0, *(len(line) + 1 for line in texts)])
-    marks: dict[str, list[tuple[int, int]]] = {}
+    line_at = [0, *accumulate(len(line) + 1 for line in lines["text"])]
+    marks = defaultdict(list)
     for begin, end in search.marks(entry, results.query):
-        line = int(np.searchsorted(line_at, begin, side="right")) - 1
-        marks.setdefault(str(line), []).append(
-            (begin - int(line_at[line]), end - int(line_at[line]))
-        )
-    best = {"firstTime": starts[0]} if starts else {}
-    return best | {
-        "query": text,
-        "matches": [{"start": start} for start in sorted(starts)],
-        "marks": marks,
+        line = bisect_right(line_at, begin) - 1
+        marks[line].append((begin - line_at[line], end - line_at[line]))
+
+    def nearest_marked(time: float) -> int:
+        return min(marks, key=lambda n: max(lines["start"][n] - time, time - lines["end"][n]))
+
+    ranked = [hit for hit in results.hits if hit.kind == "talk"]
+    # Where the whole query is nowhere said, the best places that have some of it.
+    times = [one.time for _, every in search.mentions(request, results.query) for one in every]
+    times = times or [hit.time for hit in ranked if hit.coverage]
+    typed = {aside.time for _, aside in search.asides(results.query, [entry.number], _MOST_IN_CHAT)}
+    in_chat = {
+        place: marks_in(message["text"], results.query, entry.language)
+        for place, message in enumerate(view["chat"])
+        if message["start"] in typed
+    }
+    return {
+        "lines": marks,
+        "stops": sorted(set(map(nearest_marked, times))) if marks else [],
+        "chat": {place: own for place, own in in_chat.items() if own},
+        "similar": sorted({max(bisect_right(lines["start"], hit.time) - 1, 0) for hit in ranked}),
     }

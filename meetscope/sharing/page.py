@@ -21,7 +21,7 @@ from meetscope.sharing.links import public_link
 from meetscope.sharing.portion import Portion, titles_within
 from meetscope.sharing.view import facts, meeting_view, moment_view, talk_view
 from meetscope.storage.catalogue import Entry
-from meetscope.times import clock_text
+from meetscope.times import clock_text, date_text
 
 _TEMPLATE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title>
@@ -56,6 +56,8 @@ def highlights_page(indexed: IndexedStore, entry: Entry, minutes: float) -> str:
     reel = _reel(meeting, spans, offsets)
     view: View = talk_view(reel, indexed.catalogue.colours(entry)) | {
         "id": entry.id,
+        "title": entry.title,
+        "date": date_text(entry.date),
         "firstTime": 0,
     }
     recap = indexed.analyses.recap(entry)

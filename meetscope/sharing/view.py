@@ -13,12 +13,13 @@ from meetscope.language.detection import ENGLISH
 from meetscope.meeting.activity import join, spurts
 from meetscope.meeting.record import Meeting, Timing
 from meetscope.sharing import View, recap_results
+from meetscope.sharing.chat_view import chat_view
 from meetscope.sharing.links import timed_link
 from meetscope.sharing.matrix_view import topic_view, turn_view
 from meetscope.sharing.portion import Portion
 from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Entry
-from meetscope.structure.boundaries import default_penalty, turn_boundaries
+from meetscope.structure.boundaries import default_penalty, graded_boundaries
 from meetscope.structure.habits import habits_of
 from meetscope.structure.recap import Recap
 from meetscope.structure.topic_matrix import term_weights, terms_by_minute
@@ -26,6 +27,8 @@ from meetscope.structure.turns import transitions
 from meetscope.times import date_text
 
 HIGHLIGHT_MINUTES = (2, 5, 10)
+_PENALTY_STEPS = (5, 3, 2, 1.4, 1, 0.7, 0.5, 0.3, 0.15)
+"""Of the default λ, for each sensitivity from 1 to 9."""
 _TIMING_NOTICES = {
     Timing.STARTS: "This transcript has only the start of each turn, so talk time is approximate.",
     Timing.APPROXIMATE: "This transcript has only occasional time marks, so all times are approximate.",
@@ -48,11 +51,12 @@ def facts(indexed: IndexedStore, entry: Entry) -> View:
     }
 
 
-def meeting_view(indexed: IndexedStore, portion: Portion, penalty: float | None = None) -> View:
+def meeting_view(indexed: IndexedStore, portion: Portion) -> View:
     entry, meeting, recap = portion.entry, portion.meeting, portion.recap
     minutes = terms_by_minute(meeting)
     rarity = indexed.search.caches.wordings.rarity(set().union(*minutes))
     turns, link = transitions(meeting), timed_link(entry)
+    penalties = [round(step * default_penalty(meeting), 2) for step in _PENALTY_STEPS]
     return (
         talk_view(meeting, indexed.catalogue.colours(entry))
         | _hot_spot_view(meeting, portion.hot_spots, recap)
@@ -60,13 +64,15 @@ def meeting_view(indexed: IndexedStore, portion: Portion, penalty: float | None 
         | _aside_view(portion.asides)
         | {
             "id": entry.id,
+            "title": entry.title,
+            "date": date_text(entry.date),
             "lineIds": portion.line_ids,
             "duration": portion.bounds[1],
             "link": link and asdict(link),
             "topics": topic_view(meeting, term_weights(minutes, rarity)),
             "turns": turn_view(meeting, turns),
-            "turnBoundaries": turn_boundaries(turns, penalty or default_penalty(meeting)),
-            "penalty": default_penalty(meeting),
+            "turnBoundaries": graded_boundaries(turns, min(penalties)),
+            "penalties": penalties,
             "habits": [asdict(habits) for habits in habits_of(meeting)],
         }
     )
@@ -100,17 +106,16 @@ def talk_view(meeting: Meeting, colours: Mapping[str, int]) -> View:
                 lags[first:last] for first, last in pairwise(meeting.word_offsets.tolist())
             ],
         },
-        "marks": {},
         "highlights": {},
     } | {
         part: []
         for part in (
-            "matches",
             "chapters",
             "summary",
             "outcomes",
             "moments",
             "turnBoundaries",
+            "penalties",
             "habits",
             "bookmarks",
             "chat",
@@ -179,12 +184,9 @@ def without_outcomes(meeting: Meeting) -> str:
 
 
 def _aside_view(asides: list[Aside]) -> View:
-    def timed(kind: str) -> list[View]:
-        return [
-            {"id": a.id, "start": a.time, "author": a.author, "text": a.text}
-            for a in asides
-            if a.kind == kind
-        ]
-
-    notes = [aside.text for aside in asides if aside.kind == "notes"]
-    return {"bookmarks": timed("bookmark"), "chat": timed("chat"), "notes": notes}
+    bookmarks = (aside for aside in asides if aside.kind == "bookmark")
+    return {
+        "bookmarks": [{"id": one.id, "start": one.time, "text": one.text} for one in bookmarks],
+        "chat": chat_view([aside for aside in asides if aside.kind == "chat"]),
+        "notes": [aside.text for aside in asides if aside.kind == "notes"],
+    }

@@ -166,12 +166,15 @@ class Catalogue:
         return [name for name, _ in attendance.most_common() if not is_anonymous(name)]
 
     def colours(self, entry: Entry) -> dict[str, int]:
-        """A palette index for each speaker. A named person has theirs in every meeting."""
-        colours = {name: self._colours[name] for name in entry.talk if name in self._colours}
-        used = Counter(colours.values())
-        for name in sorted(entry.talk.keys() - colours.keys()):
-            colours[name] = min(range(COLOURS), key=used.__getitem__)
-            used[colours[name]] += 1
+        """A palette index of their own for each speaker. The best colours go to those who talk most,
+        and a named person keeps theirs from meeting to meeting unless a bigger talker has it."""
+        by_talk = sorted(entry.talk, key=entry.talk.__getitem__, reverse=True)
+        leading, rest = by_talk[:COLOURS], by_talk[COLOURS:]
+        keepers = {self._colours[name]: name for name in leading[::-1] if name in self._colours}
+        colours = {name: colour for colour, name in keepers.items()}
+        free = (colour for colour in range(COLOURS) if colour not in keepers)
+        colours |= {name: next(free) for name in leading if name not in colours}
+        colours |= {name: colour for colour, name in enumerate(rest, COLOURS)}
         return colours
 
     def colour_of(self, person: str) -> int:

@@ -1,13 +1,20 @@
 """The file that a browser is sent: the recording itself, or a copy converted for it."""
 
+import threading
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from meetscope.errors import UnwritableError
 from meetscope.meeting.playable import write_playable
+from meetscope.meeting.recording import OGG, probe
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.files import RecordingFile
 from meetscope.storage.store import Store
+
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class Playable(NamedTuple):
@@ -26,6 +33,19 @@ class Playback:
             return Playable(self._copy(file), "video/mp4") if self._copy(file).is_file() else None
         path = self._store.recordings.find(file)
         return Playable(path, file.media.media_type) if path else None
+
+    def for_browser(self, entry: Entry, *, takes_ogg: bool) -> Playable | None:
+        """Converts now what only some browsers need converted, so that the others never wait for it."""
+        file, playable = entry.recording, self.of(entry)
+        if file is None or playable is None:
+            return None
+        media_type = _media_type(playable.path, file.id)
+        if media_type and (takes_ogg or media_type != OGG):
+            return playable
+        with _ONE_AT_A_TIME, suppress(UnwritableError):
+            if not self._copy(file).is_file():
+                self.convert(entry)
+        return Playable(self._copy(file), "video/mp4") if self._copy(file).is_file() else playable
 
     def awaits_conversion(self, entry: Entry) -> bool:
         file = entry.recording
@@ -48,3 +68,9 @@ class Playback:
 
     def _copy(self, file: RecordingFile) -> Path:
         return self._copies / f"{file.id}.mp4"
+
+
+@lru_cache(maxsize=256)
+def _media_type(path: Path, _id: str) -> str:
+    """Asked of the file, since what an earlier release stored may hold for Chromium alone."""
+    return probe(path).media_type

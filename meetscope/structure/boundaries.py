@@ -24,22 +24,30 @@ def default_penalty(meeting: Meeting) -> float:
 
 
 def turn_boundaries(turns: Transitions, penalty: float) -> list[float]:
-    """Split in two wherever that gains more than λ/2 log N, and again in each half."""
+    return [time for time, _ in graded_boundaries(turns, penalty)]
+
+
+def graded_boundaries(turns: Transitions, penalty: float) -> list[tuple[float, float]]:
+    """Split in two wherever that gains more than λ/2 log N, and again in each half.
+
+    Each time comes with the λ at which it, or a split that it depends on, would no longer be made.
+    """
     if not len(turns):
         return []
     edges = np.r_[0, np.flatnonzero(np.diff(turns.target)) + 1, len(turns)]
     speaker, talked = turns.target[edges[:-1]], edges * FRAME
     boundaries = []
-    segments = [(0, len(speaker))]
+    segments = [(0, len(speaker), np.inf)]
     while segments:
-        first, last = segments.pop()
+        first, last, clarity = segments.pop()
         at = talked[first : last + 1]
         gains = split_gains(speaker[first:last], np.diff(at), turns.speaker_count)
         gains[np.minimum(at - at[0], at[-1] - at) < SHORTEST_SEGMENT] = -np.inf
-        if gains.max() > penalty / 2 * np.log(len(gains)):
+        clarity = min(clarity, float(2 * gains.max() / np.log(len(gains))))
+        if clarity > penalty:
             split = first + int(gains.argmax())
-            boundaries.append(float(turns.time[edges[split]]))
-            segments += [(first, split), (split, last)]
+            boundaries.append((float(turns.time[edges[split]]), clarity))
+            segments += [(first, split, clarity), (split, last, clarity)]
     return sorted(boundaries)
 
 

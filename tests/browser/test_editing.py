@@ -89,17 +89,16 @@ def test_a_download_is_what_is_on_screen_and_files_can_be_rearranged(page, app, 
     write(tmp_path / "in/call.md", "Buy ladders.")
     [report, *_] = add(archive, write(tmp_path / "in/call.vtt", vtt()))
     open_meeting(page, app, archive.meeting(report.meeting), "&t=30")
-    page.get_by_test_id("stButton").get_by_role("button", name="Share").click()
-    page.get_by_role("tab", name="A clip").click()
-    for end, seconds in (("0:40", 10), ("0:33", 3)):
+    page.get_by_role("button", name="Share").click()
+    for end, seconds in (("0:40", 10), ("0:33", 3), ("2.00", 90)):
         box(page, "To").fill(end)
         with page.expect_download() as download:
             page.get_by_role("button", name="Download audio").click()
         assert probe(download.value.path()).duration == pytest.approx(seconds, abs=0.3)
-    assert download.value.suggested_filename.endswith(" call clip.m4a")
+    assert download.value.suggested_filename.endswith(" call from 0.30.m4a")
     box(page, "To").fill("0:10")
     page.get_by_role("button", name="Download audio").click()
-    expect(page.locator("form.share")).to_contain_text("must end after it starts")
+    expect(page.locator("dialog.share")).to_contain_text("must end after it starts")
 
     open_edit(page, app, archive.meeting("call"), "Files")
     page.get_by_role("button", name="Detach").first.click()

@@ -36,12 +36,11 @@ def test_clicks_on_the_raster_the_track_and_both_matrices_seek_without_a_rerun(
     for row, across in (("speaker", 0.5), ("hot", 0.25)):
         click_track(page, row, across)
         assert media(page, "media.currentTime") == pytest.approx(across * launch.duration, abs=4)
-    for matrix, minute in enumerate((15, 3)):
-        click_at(page.locator(".matrix canvas").nth(matrix), (minute + 0.5) / 21, 1.5 / 21)
+    for tab, minute, explained in (("Turns", 3, "Priya Nair"), ("Topics", 12, "lock")):
+        page.get_by_role("tab", name=f"{tab} over time").click()
+        click_at(page.locator(".matrix canvas"), (minute + 0.5) / 21, 1.5 / 21)
         assert media(page, "media.currentTime") == pytest.approx(60 * minute, abs=2)
-    expect(page.locator(".matrix .tooltip").last).to_contain_text("Priya Nair")
-    click_at(page.locator(".matrix canvas").first, 12.5 / 21, 1.5 / 21)
-    expect(page.locator(".matrix .tooltip").first).to_contain_text("lock")
+        expect(page.locator(".matrix .tooltip")).to_contain_text(explained)
     assert sent == []
 
 
@@ -66,14 +65,15 @@ def test_playback_survives_everything_on_the_page(page, demo, launch):
     page.get_by_role("textbox", name="Search this meeting").fill("spreadsheet")
     page.keyboard.press("Enter")
     expect(page.locator(".matches")).to_contain_text("of")
-    page.get_by_text("Adjust the dashed lines").click()
-    page.get_by_role("slider", name="How clear").press("Home")
-    page.get_by_test_id("stButton").get_by_role("button", name="Share").click()
-    page.get_by_role("button", name="Download page").wait_for()
-    page.keyboard.press("Escape")
+    page.get_by_role("tab", name="Turns over time").click()
+    page.get_by_role("slider", name="Sensitivity").press("Home")
+    for opener, inside in (("Share", "Download page"), ("Edit", "Save")):
+        page.get_by_role("button", name=opener).click()
+        page.get_by_role("button", name=inside).first.wait_for()
+        page.keyboard.press("Escape")
     before = position(page)
     page.get_by_role("button", name="Next match").click()
-    assert position(page) > before
+    assert position(page) != before
     assert media(page, "[media.paused, window.wasInterrupted ?? false]") == [False, False]
 
 

@@ -81,6 +81,7 @@ def assert_sound(page):
 def test_a_meeting_says_what_it_cannot_show(page, awkward, title, words):
     address, archive = awkward
     open_meeting(page, address, archive.meeting(title))
+    page.get_by_role("tab", name="Turns over time").click()
     expect(page.locator(".player")).to_contain_text(words)
     assert_sound(page)
 

@@ -1,0 +1,103 @@
+"""Chat as threads. Zoom logs a reaction or a reply as a message that quotes the one it answers."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from meetscope.sharing import View
+from meetscope.storage.asides import Aside
+
+_FORMS = [
+    re.compile(pattern, re.DOTALL)
+    for pattern in (
+        r'(?P<before>Replying to )"(?P<quoted>.*?)"(?P<after>)\n(?P<body>.*)',
+        r'(?P<before>Reacted to )"?(?P<quoted>.*?)"?(?P<after> with \S{1,16})(?P<body>)',
+        r'(?P<before>[^\n"“„«「]{1,40})["“„«「](?P<quoted>.*?)["”“»」]'
+        r'(?P<after>[^\n"“”»」]{0,30})(?:\n(?P<body>.*))?',
+    )
+]
+_EMOJI = re.compile(
+    r"[#*0-9]\ufe0f?\u20e3|[\u200d\u203c-\u2bff\ufe0f\U0001f000-\U0001faff\U000e0020-\U000e007f]"
+)
+_REMOVAL = "Removed a reaction from"
+_IN_ENGLISH = {"Reacted to with", "Replying to", _REMOVAL}
+_FURTHEST_BACK = 2000
+"""Messages among which the quoted one is looked for."""
+
+
+@dataclass(frozen=True)
+class _Answer:
+    frame: str
+    """The words around the quotation, which are in the language of the writer's own Zoom."""
+    quoted: str
+    is_shortened: bool
+    emoji: str
+    body: str
+
+    @classmethod
+    def of(cls, text: str) -> "_Answer | None":
+        if not (parts := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)):
+            return None
+        around, quoted = f"{parts['before']} {parts['after']}", _plain(parts["quoted"])
+        emoji, body = "".join(_EMOJI.findall(around)), parts["body"] or ""
+        if bool(emoji) == bool(body):
+            return None
+        frame = " ".join(_EMOJI.sub(" ", around).replace('"', "").split())
+        return cls(frame, quoted.removesuffix("...").strip(), quoted.endswith("..."), emoji, body)
+
+
+def chat_view(chat: Sequence[Aside]) -> list[View]:
+    """The messages in order, each with its reactions and the place of its thread's first."""
+    chat = sorted(chat, key=lambda aside: aside.time or 0)
+    answers = [_Answer.of(aside.text) for aside in chat]
+    frames = _zooms_frames(chat, answers)
+    messages: list[View] = []
+    texts: list[str] = []
+    for aside, answer in zip(chat, answers, strict=True):
+        text, thread = aside.text, len(messages)
+        if answer and answer.frame in frames:
+            target = _quoted_among(texts, answer)
+            if answer.emoji:
+                # A reaction to a picture, or to a message from before the recording, says nothing.
+                if target is not None:
+                    _react(messages[target]["reactions"], answer, aside.author or "")
+                continue
+            if target is not None:
+                text, thread = answer.body, messages[target]["thread"]
+        message = {"start": aside.time, "author": aside.author, "text": text, "thread": thread}
+        messages.append(message | {"reactions": {}})
+        texts.append(_plain(text))
+    return [one | {"reactions": list(one["reactions"].items())} for one in messages]
+
+
+def _zooms_frames(chat: Sequence[Aside], answers: Sequence[_Answer | None]) -> set[str]:
+    """People quote each other too. Zoom shows itself by cutting a quotation short, or by repeating."""
+    evidence: Counter[str] = Counter()
+    texts: list[str] = []
+    for aside, answer in zip(chat, answers, strict=True):
+        is_new = answer and answer.frame not in _IN_ENGLISH and evidence[answer.frame] < 2
+        if answer and is_new and answer.quoted and _quoted_among(texts, answer) is not None:
+            evidence[answer.frame] += 2 if answer.is_shortened else 1
+        texts.append(_plain(answer.body if answer and answer.body else aside.text))
+    return _IN_ENGLISH | {frame for frame, weight in evidence.items() if weight >= 2}
+
+
+def _quoted_among(texts: Sequence[str], answer: _Answer) -> int | None:
+    for place in reversed(range(len(texts))[-_FURTHEST_BACK:]):
+        beginning = texts[place][: len(answer.quoted)] if answer.is_shortened else texts[place]
+        if answer.quoted and answer.quoted in (beginning, beginning.removesuffix("...").strip()):
+            return place
+    return None
+
+
+def _react(reactions: dict[str, list[str]], answer: _Answer, person: str) -> None:
+    people = [other for other in reactions.get(answer.emoji, []) if other != person]
+    reactions[answer.emoji] = people if answer.frame == _REMOVAL else [*people, person]
+    if not reactions[answer.emoji]:
+        del reactions[answer.emoji]
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())
