@@ -294,6 +294,35 @@ class Recurrence:
 
 
 @dataclass(frozen=True)
+class Talker:
+    name: str
+    meetings: int
+    seconds: float
+    share: float
+    """Of a meeting's talk, on average over those in which they spoke."""
+    talkativity: float | None
+    """Against the middle one of their circle's regulars. None if there is too little to go on."""
+    circle: str | None
+    """The connected meetings in which they talked longest, named by their series."""
+    first: str
+    last: str
+
+
+@dataclass(frozen=True)
+class Turnout:
+    """Someone's part in one meeting."""
+
+    meeting: str
+    title: str
+    date: str
+    series: str | None
+    seconds: float
+    share: float
+    expected: float | None
+    """The share that their talkativity predicts in that company."""
+
+
+@dataclass(frozen=True)
 class Bookmark:
     id: str
     meeting: str

@@ -5,12 +5,14 @@ import streamlit as st
 from meetscope import MeetscopeError
 from meetscope.assets import WEB, bundle
 from meetscope.pages import (
+    actions,
     briefing,
     history,
     importing,
     meeting,
     meetings,
     people,
+    person,
     search,
     state,
     topics,
@@ -36,9 +38,16 @@ def show_app() -> None:
         "meetings": st.Page(
             meetings.show, title="Meetings", icon=":material/list:", url_path="meetings"
         ),
+        "actions": st.Page(
+            actions.show, title="Actions", icon=":material/task_alt:", url_path="actions"
+        ),
         "people": st.Page(people.show, title="People", icon=":material/group:", url_path="people"),
         "briefing": st.Page(
             briefing.show, title="Briefing", icon=":material/checklist:", url_path="briefing"
+        ),
+        "person": st.Page(person.show, title="Person", url_path="person", visibility="hidden"),
+        "prepare": st.Page(
+            actions.show_agenda, title="The next meeting", url_path="prepare", visibility="hidden"
         ),
         "meeting": st.Page(meeting.show, title="Meeting", url_path="meeting", visibility="hidden"),
     }

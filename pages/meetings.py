@@ -14,7 +14,7 @@ def show() -> None:
         return show_empty_archive()
     offer_to_remove_phantoms()
     offer_merges()
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="filter-bar"):
         typed = st.text_input(
             "Title",
             key="title",

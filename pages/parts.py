@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from functools import cache
 from typing import Any
 
@@ -79,6 +80,16 @@ def series_filter() -> str:
         label_visibility="collapsed", bind="query-params", persist_state="session",
     )  # fmt: skip
     return chosen or ""
+
+
+def date_filters() -> tuple[date | None, date | None]:
+    earliest = state.archive().views.first_day().replace(month=1, day=1)
+    with st.container(horizontal=True):
+        since, until = (
+            st.date_input(label, None, earliest, key=key, bind="query-params", format="YYYY-MM-DD")
+            for label, key in (("From", "since"), ("To", "until"))
+        )
+    return since, until
 
 
 def show_empty_archive() -> None:

@@ -5,6 +5,7 @@ import streamlit as st
 from meetscope.pages import state
 from meetscope.pages.parts import (
     component,
+    date_filters,
     labelled,
     notice,
     series_filter,
@@ -18,10 +19,12 @@ def show() -> None:
     if not len(archive):
         return show_empty_archive()
     offer_merges()
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="filter-bar"):
         asking, choosing = st.container(), st.container()
         series = series_filter()
-    meetings = archive.meetings(series=series)
+        with st.popover("Dates", icon=":material/date_range:", key="dates"):
+            since, until = date_filters()
+    meetings = archive.meetings(series=series, since=since, until=until)
     by_label = labelled(meetings)
     chosen = choosing.multiselect(
         "Meetings",
@@ -43,11 +46,13 @@ def show() -> None:
         label_visibility="collapsed",
         select_all=False,
     )
+    if not meetings:
+        return notice("No meeting passes these filters.")
     if not attendance.people:
         return notice(
             "Nobody in these meetings has a name yet. Open a meeting and name its speakers under Edit."
         )
-    component("talkativity", "lists")(
-        data=archive.views.talkativity(attendance, vocal), key="talkativity"
+    component("people", "lists", "people")(
+        data=archive.views.people(attendance, vocal), key="people"
     )
     return None

@@ -13,11 +13,11 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Match, Route
 from starlette.types import Scope
 
-from meetscope import MeetscopeError
+from meetscope import Archive, MeetscopeError
 from meetscope.choices import Format
 from meetscope.pages import briefing, state
 from meetscope.pages.access import in_app, require_editing
-from meetscope.results import Line, Outcome, SearchFilters
+from meetscope.results import Edit, Line, Outcome, SearchFilters
 from meetscope.times import clock_text
 
 Answer = Callable[[str, dict[str, Any], Request], Response]
@@ -69,28 +69,40 @@ def _recurrences(id_: str, *_: object) -> Response:
     return JSONResponse(state.archive().views.chapter_links(id_))
 
 
+def _outcomes(id_: str, *_: object) -> Response:
+    return JSONResponse(state.archive().views.outcome_rows(id_))
+
+
 def _edit(id_: str, edit: dict[str, Any], _: Request) -> Response:
     require_editing()
-    archive = state.archive()
+    made = _made(state.archive(), id_, edit)
+    state.after_edit()
+    return JSONResponse(msgspec.to_builtins(made))
+
+
+def _made(archive: Archive, id_: str, edit: dict[str, Any]) -> Edit | None:
     match edit:
         case {"action": "correct", "seen": seen, "text": str(text), "speaker": str(speaker)}:
-            archive.correct(id_, Line(**seen), text=text, speaker=speaker)
+            return archive.correct(id_, Line(**seen), text=text, speaker=speaker)
         case {"action": "bookmark", "time": int(time) | float(time), "note": str(note)}:
-            archive.add_bookmark(id_, time, note)
+            return archive.add_bookmark(id_, time, note)
         case {"action": "remove bookmark", "id": str(bookmark)}:
-            archive.remove_bookmark(id_, bookmark)
+            return archive.remove_bookmark(id_, bookmark)
         case {"action": "rename chapter", "id": str(chapter), "title": str(title)}:
-            archive.rename_chapter(id_, chapter, title)
+            return archive.rename_chapter(id_, chapter, title)
         case {"action": "mark outcome", "line": str(line), "kind": str(kind)}:
-            archive.mark_outcome(id_, line, kind)
+            return archive.mark_outcome(id_, line, kind)
         case {"action": "edit outcome", "seen": seen, "details": dict(details)}:
-            archive.edit_outcome(id_, msgspec.convert(seen, Outcome), **details)
+            return archive.edit_outcome(id_, msgspec.convert(seen, Outcome), **details)
         case {"action": "dismiss outcome", "id": str(outcome)}:
-            archive.dismiss_outcome(id_, outcome)
-        case _:
-            raise MeetscopeError("This page is out of date. Reload it.")
-    state.after_edit()
-    return Response(status_code=HTTPStatus.NO_CONTENT)
+            return archive.dismiss_outcome(id_, outcome)
+        case {"action": "add outcome", "details": dict(details)}:
+            return archive.add_outcome(id_, **details)
+        case {"action": "tick off", "ids": list(actions)}:
+            return archive.tick_off(*actions)
+        case {"action": "undo", "id": int(earlier)}:
+            return archive.undo(earlier)
+    raise MeetscopeError("This page is out of date. Reload it.")
 
 
 def _about_a_meeting(answer: Answer) -> Callable[[Request], Awaitable[Response]]:
@@ -126,5 +138,6 @@ ROUTES = [
     Route("/context/{id}", _about_a_meeting(_context), methods=["POST"]),
     Route("/recurrences/{id}", _about_a_meeting(_recurrences), methods=["POST"]),
     Route("/briefings", briefing.route, methods=["POST"]),
+    Route("/outcomes/{id}", _about_a_meeting(_outcomes), methods=["POST"]),
     Route("/edits/{id}", _about_a_meeting(_edit), methods=["POST"]),
 ]

@@ -1,7 +1,6 @@
 """The home page: one box, and the meetings that discussed what was typed into it."""
 
 import re
-from datetime import date
 from typing import Any
 
 import streamlit as st
@@ -14,6 +13,7 @@ from meetscope.pages.answer import show_answer
 from meetscope.pages.mentions import show_mentions
 from meetscope.pages.parts import (
     component,
+    date_filters,
     labelled,
     making_a_change,
     notice,
@@ -23,7 +23,7 @@ from meetscope.pages.parts import (
     shown,
 )
 from meetscope.results import MeetingInfo, SearchFilters
-from meetscope.times import clock_text, local_time
+from meetscope.times import clock_text
 
 _MEETINGS_A_PAGE = 8
 _ORDERS = {"Best first": Order.BEST, "Newest first": Order.NEWEST, "Oldest first": Order.OLDEST}
@@ -82,19 +82,7 @@ def _filters(archive: Archive, series: str) -> SearchFilters:
         meeting = st.selectbox(
             "In", by_label, index=None, placeholder="Any meeting", key="in", bind="query-params"
         )
-        earliest = date(local_time(everything[0].date).year, 1, 1)
-        with st.container(horizontal=True):
-            since, until = (
-                st.date_input(
-                    label,
-                    None,
-                    earliest,
-                    key=key,
-                    bind="query-params",
-                    format="YYYY-MM-DD",
-                )
-                for label, key in (("From", "since"), ("To", "until"))
-            )
+        since, until = date_filters()
         hot = st.toggle("Only in hot spots", key="hot", bind="query-params")
         exact = st.toggle(
             "Only my words, not similar meaning",

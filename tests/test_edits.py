@@ -306,7 +306,7 @@ def test_anonymous_labels_are_nobody_in_particular(archive, tmp_path):
         import_with(archive, tmp_path, "Speaker 1", subject)
     attendance = archive.views.attendance(archive.meetings())
     assert attendance.people == ["Ines Moreau"]
-    assert attendance.model.actual.ravel().tolist() == pytest.approx([0.5, 0.5])
+    assert attendance.actual.ravel().tolist() == pytest.approx([0.5, 0.5])
     with pytest.raises(MeetscopeError, match="one meeting at a time"):
         archive.rename("Speaker 1", "Karl")
     with pytest.raises(MeetscopeError, match="needs a name"):

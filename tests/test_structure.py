@@ -10,7 +10,7 @@ from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Spans
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
 from meetscope.structure.habits import habits_of
-from meetscope.structure.talkativity import fit_talkativity
+from meetscope.structure.talkativity import fit_talkativity, log_ratio
 from meetscope.structure.topic_matrix import (
     Rarity,
     term_weights,
@@ -122,13 +122,13 @@ def test_planted_talkativity_is_recovered():
     )
     model = fit_talkativity(seconds)
     assert model.index == pytest.approx(planted, rel=1e-4)
-    assert np.nanmax(np.abs(model.log_ratio)) < 1e-3
+    assert np.nanmax(np.abs(log_ratio(model.actual, model.predicted))) < 1e-3
     assert (np.isnan(model.actual) == np.isnan(seconds)).all()
 
 
 def test_talkativity_explains_much_of_icsis_bmr_meetings(icsi, archive):
     add(archive, *icsi.glob("Bmr*.mrt"))
-    model = archive.views.attendance(archive.meetings(series="Bmr")).model
+    model = fit_talkativity(archive.views.attendance(archive.meetings(series="Bmr")).seconds)
     present = ~np.isnan(model.actual)
     assert np.nansum(model.predicted, axis=0) == pytest.approx(1)
     assert np.corrcoef(model.actual[present], model.predicted[present])[0, 1] > 0.7
@@ -147,4 +147,4 @@ def test_talkativity_explains_much_of_icsis_bmr_meetings(icsi, archive):
 def test_talkativity_stays_sound(seconds, index):
     model = fit_talkativity(np.array(seconds, float))
     assert model.index == pytest.approx(index, abs=0.01)
-    assert np.isfinite(model.log_ratio[~np.isnan(model.actual)]).all()
+    assert np.isfinite(log_ratio(model.actual, model.predicted)[~np.isnan(model.actual)]).all()

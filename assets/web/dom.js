@@ -76,15 +76,33 @@ export function copyButton(label, textToCopy) {
 export const colourOf = (index) =>
   index == null || index < 0 ? "#8a8f98" : (PALETTE[index] ?? `hsl(${(index * 137.5) % 360} ${[42, 58, 34][index % 3]}% ${[44, 66][index % 2]}%)`);
 
-export const person = (name, colour) =>
-  h("span.person", { title: name }, h("i.dot", { style: { background: colourOf(colour) } }), h("bdi", {}, name));
+const badgeOf = (name, colour) => [h("i.dot", { style: { background: colourOf(colour) } }), h("bdi", {}, name)];
+const personAddress = (name) => `/person?${new URLSearchParams({ name })}`;
+const isInApp = () => "meetscopeRoot" in globalThis;
 
-export function people(speakers, room) {
+// Within a button or a link, or on every line: a click opens their page, but the keyboard has no stop here.
+export function person(name, colour, hasPage) {
+  if (!hasPage || !isInApp()) return h("span.person", { title: name }, badgeOf(name, colour));
+  const onclick = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.ctrlKey || event.metaKey) open(inApp(personAddress(name)));
+    else go(personAddress(name));
+  };
+  return h("span.person.known", { title: `${name}: open their page`, onclick }, badgeOf(name, colour));
+}
+
+export const personLink = (name, colour, hasPage) =>
+  hasPage && isInApp() ? Object.assign(link(".person.known", personAddress(name), badgeOf(name, colour)), { title: name }) : person(name, colour);
+
+export const speakerCalled = (speakers, name) => speakers.find(([own]) => own === name) ?? [name];
+
+export function people(speakers, room, shownAs = person) {
   const most = speakers.length === room + 1 ? room + 1 : room;
   const rest = speakers.slice(most).map(([name]) => name);
   return h(
     "span.people", {},
-    speakers.slice(0, most).map(([name, colour]) => person(name, colour)),
+    speakers.slice(0, most).map((speaker) => shownAs(...speaker)),
     rest.length > 0 && h("span.muted", { title: rest.join(", ") }, `+${rest.length}`),
   );
 }
@@ -140,15 +158,18 @@ export const inApp = (address) => (address.startsWith("/") ? (globalThis.meetsco
 
 // A link within the app, which does not load the page again.
 export function link(selector, address, children, beforeLeaving) {
-  const href = inApp(address);
   const onclick = (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     beforeLeaving?.();
-    history.pushState({}, "", href);
-    here.redraw();
+    go(address);
   };
-  return h(`a${selector}`, { href, onclick }, children);
+  return h(`a${selector}`, { href: inApp(address), onclick }, children);
+}
+
+function go(address) {
+  history.pushState({}, "", inApp(address));
+  here.redraw();
 }
 
 // Streamlit calls a component again on the same DOM whenever its data changes.

@@ -1,15 +1,14 @@
 // A place in a meeting, as hits and quotations show it: a click plays it, and it opens to its minute.
 import { here } from "./address.js";
 import { tick } from "./basket.js";
-import { clock, h, icon, link, marked, person, post } from "./dom.js";
+import { clock, h, icon, link, marked, person, post, speakerCalled } from "./dom.js";
 import { startAhead } from "./playback.js";
 
 export const KINDS = { chat: "Chat", notes: "Notes", bookmark: "Bookmark", title: "Title" };
 
 export function spoken(meeting, lines) {
-  const colours = new Map(meeting.speakers);
   return lines.map(([speaker, text, marks]) =>
-    h("span.line", {}, speaker && person(speaker, colours.get(speaker)), h("bdi", {}, marked(text, marks)), " "));
+    h("span.line", {}, speaker && person(...speakerCalled(meeting.speakers, speaker)), h("bdi", {}, marked(text, marks)), " "));
 }
 
 export function placeRow(meeting, place, { snippet, labels, query }) {

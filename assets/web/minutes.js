@@ -1,7 +1,7 @@
 // The summary, and the decisions and actions with the forms that change them.
-import { counted, h, iconButton } from "./dom.js";
+import { counted, h, iconButton, person, speakerCalled } from "./dom.js";
 
-const KINDS = { decision: "Decision", action: "Action" };
+const OUTCOME_KINDS = { decision: "Decision", action: "Action" };
 
 export function minutes(data, playable, drafts, view) {
   const quoted = (speaker, text) => h("span.quote", {}, h("bdi", {}, `“${text}”`), speaker && h("bdi.muted.by", {}, speaker));
@@ -12,13 +12,15 @@ export function minutes(data, playable, drafts, view) {
   const outcome = (one) => {
     const about = h(
       "span.about", {},
-      h(`span.badge.${one.kind}`, {}, KINDS[one.kind]), one.owner && h("b", { dir: "auto" }, one.owner), one.due && h("span.due", {}, one.due),
-      h("span.muted", { dir: "auto" }, one.is_reworded ? "reworded" : one.subject),
+      h(`span.badge.${one.kind}`, {}, OUTCOME_KINDS[one.kind]), one.state === "done" && h("span.badge", {}, "Done"),
+      one.owner && h("b", {}, person(...speakerCalled(data.speakers, one.owner))), one.due && h("span.due", {}, one.due),
+      h("span.muted", { dir: "auto" }, !one.quotes.length ? "added" : one.is_reworded ? "reworded" : one.subject),
     );
     const words = one.is_reworded ? h("bdi", {}, one.text) : one.quotes.map(({ speaker, text }) => quoted(speaker !== one.owner || one.quotes.length > 1 ? speaker : null, text));
     const tools = drafts && h(
       ".tools", {},
       !one.is_sure && drafts.button("check", `Keep this ${one.kind}`, { action: "edit outcome", seen: one, details: {} }),
+      one.is_sure && one.state === "open" && drafts.button("check", "Tick this action off", { action: "edit outcome", seen: one, details: { state: "done" } }),
       iconButton("pencil", `Change this ${one.kind}`, () => row.after(outcomeForm(one, drafts))),
       drafts.button("close", `Dismiss this ${one.kind}`, { action: "dismiss outcome", id: one.id }),
     );
@@ -47,23 +49,28 @@ export function minutes(data, playable, drafts, view) {
 }
 
 // Only what is changed is sent, so that another tab's change to another field stays.
-function outcomeForm(one, drafts) {
+export function outcomeForm(one, drafts) {
   const seen = {
     text: one.is_reworded ? one.text : one.quotes.map(({ text }) => text).join(" "),
     kind: one.kind, owner: one.owner ?? "", due: one.due ?? "",
   };
-  const showFields = () => (fields.owner.hidden = fields.due.hidden = fields.kind.value === "decision");
-  const fields = {
-    text: h("textarea", { rows: 4, "aria-label": "Wording", dir: "auto", placeholder: "Empty brings the quotation back" }, seen.text),
-    kind: kindChoice(one.kind, showFields),
-    owner: h("input", { value: seen.owner, list: "speakers", "aria-label": "Owner", placeholder: "Owner" }),
-    due: h("input", { value: seen.due, "aria-label": "Due", placeholder: "Due" }),
-  };
-  showFields();
+  const fields = detailFields(seen);
   const changed = () => Object.entries(fields).filter(([name, field]) => !field.hidden && field.value !== seen[name]);
   const details = () => Object.fromEntries(changed().map(([name, field]) => [name, field.value]));
   return drafts.open(one.id, Object.values(fields), () => ({ action: "edit outcome", seen: one, details: details() }));
 }
 
+export function detailFields({ text, kind, owner, due }) {
+  const showFields = () => (fields.owner.hidden = fields.due.hidden = fields.kind.value === "decision");
+  const fields = {
+    text: h("textarea", { rows: 4, "aria-label": "Wording", dir: "auto", placeholder: "Empty brings the quotation back" }, text),
+    kind: kindChoice(kind, showFields),
+    owner: h("input", { value: owner, list: "speakers", "aria-label": "Owner", placeholder: "Owner" }),
+    due: h("input", { value: due, "aria-label": "Due", placeholder: "Due" }),
+  };
+  showFields();
+  return fields;
+}
+
 export const kindChoice = (chosen, onchange) =>
-  h("select", { "aria-label": "Kind", onchange }, Object.entries(KINDS).map(([value, name]) => h("option", { value, selected: value === chosen }, name)));
+  h("select", { "aria-label": "Kind", onchange }, Object.entries(OUTCOME_KINDS).map(([value, name]) => h("option", { value, selected: value === chosen }, name)));

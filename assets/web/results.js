@@ -1,6 +1,6 @@
 // Search results: what is offered for the query, and a card for each meeting with its hits.
 import { here } from "./address.js";
-import { counted, dateOf, h, lengthText, link, mount, people } from "./dom.js";
+import { counted, dateOf, h, lengthText, link, mount, people, personLink } from "./dom.js";
 import { fetched, KINDS, placeRow, spoken } from "./hits.js";
 
 const CHIPS_AT_FIRST = 5;
@@ -56,7 +56,7 @@ function card(meeting, search) {
     h(
       "header", {},
       h("h2", {}, link("", meeting.href, h("bdi", {}, meeting.title))),
-      h(".facts", {}, dateOf(meeting), h("span", {}, lengthText(meeting.duration)), people(meeting.speakers, 5)),
+      h(".facts", {}, dateOf(meeting), h("span", {}, lengthText(meeting.duration)), people(meeting.speakers, 5, personLink)),
     ),
     strip,
     shown,

@@ -1,5 +1,5 @@
 // How much each person talked in one meeting, and how.
-import { clock, colourOf, h, person } from "./dom.js";
+import { clock, colourOf, h, personLink } from "./dom.js";
 
 export function speakerTable(data, playback) {
   const { habits, speakers, isApproximate } = data;
@@ -15,11 +15,11 @@ export function speakerTable(data, playback) {
   const row = ({ speaker, seconds, share, turns, longest, follows, interruptions }) =>
     h(
       "tr", {},
-      h("td", {}, person(...speakers[speaker])),
+      h("td", {}, personLink(...speakers[speaker])),
       h("td.share", {}, h("i.bar", { style: { width: `${(70 * share) / most}px`, background: colourOf(speakers[speaker][1]) } }), `${about}${clock(seconds)} · ${Math.round(100 * share)}%`),
       h("td", {}, String(turns)),
       h("td", {}, longest && h("button.plain", { title: "Play it", onclick: () => playback.playFrom(longest[0]) }, about + clock(longest[1] - longest[0]))),
-      speakers.length > 2 && h("td", {}, follows !== null && person(...speakers[follows])),
+      speakers.length > 2 && h("td", {}, follows !== null && personLink(...speakers[follows])),
       knowsOverlap && h("td", {}, String(interruptions)),
     );
   return h(

@@ -1,6 +1,6 @@
 // A topic's or a query's timeline: its lane, and a row for each meeting, oldest first.
 import { tick } from "./basket.js";
-import { counted, dateOf, h, lengthText, link, mount, people } from "./dom.js";
+import { counted, dateOf, h, lengthText, link, mount, people, personLink, speakerCalled } from "./dom.js";
 import { dateAxis, lane, longestOf } from "./lane.js";
 import { moment } from "./moments.js";
 
@@ -31,7 +31,6 @@ export default function thread({ parentElement, data }) {
 }
 
 function row({ meeting, seconds, subjects, speakers, isDebated, quote, decisions, actions }, pick) {
-  const colours = new Map(meeting.speakers);
   const moments = (items) => items.map((item) => moment(meeting, item));
   return h(
     "li.meeting", {},
@@ -45,7 +44,7 @@ function row({ meeting, seconds, subjects, speakers, isDebated, quote, decisions
         isDebated && h("span.badge.hot", {}, "Debated"),
         tick([pick]),
       ),
-      h(".facts", {}, people(speakers.map((name) => [name, colours.get(name)]), 5)),
+      h(".facts", {}, people(speakers.map((name) => speakerCalled(meeting.speakers, name)), 5, personLink)),
       moments([quote, ...decisions].filter(Boolean)),
       actions.length > MOST_ACTIONS_UNFOLDED ? h("details", {}, h("summary", {}, counted(actions.length, "action")), moments(actions)) : moments(actions),
     ),

@@ -9,6 +9,7 @@ from platformdirs import user_cache_path
 from meetscope.api.adding import Adding
 from meetscope.api.briefing import Briefing
 from meetscope.api.opened import AnyPath, MeetingName, default_folder, repairing
+from meetscope.api.people import People
 from meetscope.api.recap_editing import RecapEditing
 from meetscope.api.register import Register
 from meetscope.api.searching import Searching
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from meetscope.api.views import Views
 
 
-class Archive(Adding, Register, Searching, Writing, RecapEditing, TopicEditing, Briefing):
+class Archive(Adding, Register, People, Searching, Writing, RecapEditing, TopicEditing, Briefing):
     """A folder of meetings, which any number of threads and processes may use at once.
 
     >>> with Archive("my archive") as archive:

@@ -1,18 +1,18 @@
 """What the app's pages draw, as plain data on its way to the browser."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 from functools import lru_cache
 
 from meetscope.api.opened import MeetingName, repairing
+from meetscope.api.register_views import RegisterViews
 from meetscope.api.search_views import SearchViews
 from meetscope.api.topic_views import TopicViews
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.results import MeetingInfo
 from meetscope.sharing import View, list_view
-from meetscope.sharing.attendance import Attendance
 from meetscope.sharing.filtering import is_match
 from meetscope.sharing.match_view import match_view
-from meetscope.sharing.people_view import talkativity_view
 from meetscope.sharing.portion import Portion
 from meetscope.sharing.view import meeting_view
 from meetscope.storage import suggestions, voices
@@ -21,7 +21,7 @@ from meetscope.storage.playback import Playable
 from meetscope.times import local_time
 
 
-class Views(SearchViews, TopicViews):
+class Views(RegisterViews, SearchViews, TopicViews):
     def __init__(self, indexed: IndexedStore) -> None:
         super().__init__(indexed)
         self._meeting_view = lru_cache(maxsize=16)(self._draw_meeting)
@@ -61,11 +61,8 @@ class Views(SearchViews, TopicViews):
         """Those whose title or date holds every word that was typed."""
         return [one for one in meetings if is_match(typed, one.title, local_time(one.date).date())]
 
-    def attendance(self, meetings: Sequence[MeetingName]) -> Attendance:
-        return Attendance.of(self._entries(meetings))
-
-    def talkativity(self, attendance: Attendance, vocal: list[str]) -> View:
-        return talkativity_view(self._indexed.catalogue, attendance, vocal)
+    def first_day(self) -> date:
+        return self._indexed.catalogue.entries[0].day
 
     def likely_duplicates(self) -> list[tuple[str, str]]:
         """Pairs of names that look like one person's, the fuller name first."""

@@ -12,7 +12,7 @@ from meetscope.times import date_text
 
 _MOST_SUBJECTS = 4
 _STRIP_CELLS = 40
-_TALK_WORTH_WAITING_FOR = 3600
+TALK_WORTH_WAITING_FOR = 3600
 """Seconds, in all. Analysing that much takes about one."""
 
 
@@ -47,7 +47,7 @@ def about_the_recording(indexed: IndexedStore, entry: Entry) -> list[str]:
 def table(indexed: IndexedStore, entries: list[Entry]) -> list[View]:
     analyses = indexed.analyses
     hot_spots = analyses.known_hot_spots([entry.number for entry in entries])
-    left: float = _TALK_WORTH_WAITING_FOR
+    left: float = TALK_WORTH_WAITING_FOR
     for entry in entries:
         if entry.number not in hot_spots and entry.duration <= left:
             hot_spots[entry.number] = analyses.hot_spots(entry)

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from meetscope.choices import State
 from meetscope.hotspot.spots import Moment
 from meetscope.results import Outcome
 from meetscope.sharing import markdown, recap_results
@@ -20,7 +21,12 @@ def as_notes(portion: Portion, *, with_bookmarks: bool) -> str:
         return markdown.moment(time, link.at(time) if link else None)
 
     def item(outcome: Outcome) -> str:
-        label = ", ".join(map(escaped, filter(None, [outcome.owner, outcome.due])))
+        label = ", ".join(
+            map(
+                escaped,
+                filter(None, [outcome.owner, outcome.due, outcome.state == State.DONE and "done"]),
+            )
+        )
         heading = outcome.kind.capitalize() + (f" ({label})" if label else "")
         if outcome.is_reworded:
             return f"- {at(outcome.start)} **{heading}:** {escaped(outcome.text)}"

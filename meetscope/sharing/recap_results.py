@@ -48,7 +48,7 @@ def _outcome(entry: Entry, said: Meeting, recap: Recap, outcome: found.Outcome) 
     headings = (quote.speaker if n else subject for n, quote in enumerate(quotes))
     quoted = " ".join(map(_under, headings, (f"“{quote.text}”" for quote in quotes)))
     return Outcome(
-        id=f"{entry.id}-{outcome.added_as or round(1000 * (outcome.time - entry.offset))}",
+        id=outcome_id(entry, outcome),
         meeting=entry.id,
         title=entry.title,
         date=entry.date,
@@ -69,6 +69,10 @@ def _outcome(entry: Entry, said: Meeting, recap: Recap, outcome: found.Outcome) 
 
 def chapter_second(entry: Entry, id_: str) -> int:
     return _number_in(entry, id_, "chapter")
+
+
+def outcome_id(entry: Entry, outcome: found.Outcome) -> str:
+    return f"{entry.id}-{outcome.added_as or round(1000 * (outcome.time - entry.offset))}"
 
 
 def outcome_named(entry: Entry, recap: Recap, id_: str) -> found.Outcome:

@@ -37,7 +37,7 @@ _TIMING_NOTICES = {
 
 def facts(indexed: IndexedStore, entry: Entry) -> View:
     """What lists and headings say about a meeting."""
-    colours = indexed.catalogue.colours(entry)
+    speakers = [name for name in entry.talk if entry.roles.get(name) != "bot"]
     return {
         "id": entry.id,
         "title": entry.title,
@@ -45,9 +45,7 @@ def facts(indexed: IndexedStore, entry: Entry) -> View:
         "dateIsGuess": entry.date_is_guess,
         "series": entry.series,
         "duration": entry.duration,
-        "speakers": [
-            (name, colours[name]) for name in entry.talk if entry.roles.get(name) != "bot"
-        ],
+        "speakers": indexed.catalogue.badges(speakers, entry),
     }
 
 
@@ -64,6 +62,7 @@ def meeting_view(indexed: IndexedStore, portion: Portion) -> View:
         | _aside_view(portion.asides)
         | {
             "id": entry.id,
+            "speakers": indexed.catalogue.badges(meeting.speakers, entry),
             "title": entry.title,
             "date": date_text(entry.date),
             "lineIds": portion.line_ids,

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import msgspec
 
@@ -108,6 +109,15 @@ class Entry(msgspec.Struct, frozen=True):
         return local_time(self.date).date()
 
 
+class Badge(NamedTuple):
+    """How a name is shown."""
+
+    name: str
+    colour: int | None
+    has_page: bool
+    """A room, a group of owners or `Speaker 1` has none."""
+
+
 class Catalogue:
     """Every entry, oldest first."""
 
@@ -177,8 +187,9 @@ class Catalogue:
         colours |= {name: colour for colour, name in enumerate(rest, COLOURS)}
         return colours
 
-    def colour_of(self, person: str) -> int:
-        return self._colours[person]
+    def badges(self, names: Iterable[str], entry: Entry | None = None) -> list[Badge]:
+        usual, own = self._colours, self.colours(entry) if entry else {}
+        return [Badge(name, own.get(name, usual.get(name)), name in usual) for name in names]
 
     @cached_property
     def _colours(self) -> dict[str, int]:

@@ -3,11 +3,12 @@
 The model: in a meeting, person s takes the share T(s) / Σ T(t) over everyone present.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from meetscope.meeting.record import Floats, Ints
+from meetscope.meeting.record import Flags, Floats, Ints
 
 _LEAST_SHARE = 1e-3
 """Someone who is present but silent still counts a little, or all ratios to them are infinite."""
@@ -22,10 +23,33 @@ class Talkativity:
     actual: Floats
     predicted: Floats
 
-    @property
-    def log_ratio(self) -> Floats:
-        """Doublings of the predicted share: +1 is twice as vocal as expected."""
-        return np.asarray(np.log2(np.maximum(self.actual, _LEAST_SHARE) / self.predicted))
+
+def log_ratio(actual: Floats, predicted: Floats) -> Floats:
+    """Doublings of the predicted share: +1 is twice as vocal as expected."""
+    return np.asarray(
+        np.log2(np.maximum(actual, _LEAST_SHARE) / np.maximum(predicted, _LEAST_SHARE))
+    )
+
+
+def circles(is_present: Flags, series: Sequence[str | None]) -> list[Ints]:
+    """The meetings, in groups within which people can be compared.
+
+    One visitor does not tell how two teams compare. Two meetings are connected if they share at least
+    two people, and are of one series or have at least a third of their people in common.
+    """
+    present = is_present.astype(np.float32)
+    shared, sizes = present.T @ present, present.sum(axis=0)
+    names, codes = np.unique([name or "" for name in series], return_inverse=True)
+    is_same_series = (codes[:, None] == codes) & (names[codes] != "")
+    is_connected = (shared >= 2) & (is_same_series | (3 * shared >= np.maximum.outer(sizes, sizes)))
+    found, is_left = [], np.ones(len(series), bool)
+    while is_left.any():
+        before, reached = is_left.copy(), np.flatnonzero(is_left)[:1]
+        while len(reached):
+            is_left[reached] = False
+            reached = np.flatnonzero(is_connected[reached].any(axis=0) & is_left)
+        found.append(np.flatnonzero(before & ~is_left))
+    return found
 
 
 def fit_talkativity(seconds: Floats) -> Talkativity:

@@ -50,7 +50,7 @@ def test_a_filter_that_two_pages_have_is_kept_by_the_menu_and_by_back(page, app,
     page.goto(f"{app}/meetings")
     type_into(page, "Series", series)
     go_to(page, "People")
-    page.locator(".grid").first.wait_for()
+    page.locator(".grid").wait_for()
     page.go_back()
     page.locator(".overview").wait_for()
     expect(page.get_by_role("combobox", name="Series")).to_have_value(series)

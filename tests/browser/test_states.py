@@ -113,6 +113,8 @@ def test_each_page_in_each_scheme(page, awkward, demo, sample, scheme):
         f"{awkward[0]}/meetings",
         f"{awkward[0]}/people",
         f"{demo}/people",
+        f"{demo}/person?name=Priya+Nair",
+        f"{demo}/actions",
         f"{demo}/?q=why+does+unlocking+fail",
         f"{demo}/{meeting}",
     ):
