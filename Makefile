@@ -7,7 +7,7 @@ demo: .venv/.base
 	$(BIN)/meetscope demo
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 check: .venv/.dev
 	$(BIN)/ruff check .
@@ -23,8 +23,10 @@ constraints:
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
+# Some pinned versions have no build for older Macs, which take the latest that they have.
 .venv/.base: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -c constraints.txt -r requirements.txt
+	$(BIN)/python -m pip install --quiet -c constraints.txt -r requirements.txt \
+	  || $(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python

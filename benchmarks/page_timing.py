@@ -24,7 +24,7 @@ _STOPWATCH = """selector => {
   const old = selector && find(selector);
   const isDone = () => {
     if (selector) return find(selector) && find(selector) !== old;
-    const media = globalThis.meetscopeAhead ?? find("video");
+    const media = globalThis.meetscopeAhead?.media ?? find("video");
     return media && !media.paused && !media.seeking && media.readyState > 2;
   };
   window.elapsed = new Promise((resolve) => {

@@ -92,10 +92,7 @@ class IndexedStore:
                 log.warning("%s is damaged, and is made afresh.", damage.path)
                 with self.lock():
                     self._caches = self._search = None
-                    if damage.path.is_dir():
-                        shutil.rmtree(damage.path, ignore_errors=True)
-                    else:
-                        damage.path.unlink(missing_ok=True)
+                    damage.discard()
         return action()
 
     def close(self) -> None:

@@ -3,9 +3,10 @@
 import errno
 import os
 import re
+import shutil
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -43,7 +44,8 @@ def _translating_errors(
             match = re.search(r"os error (\d+)|Os \{ code: (\d+)", str(error))
             if match and (code := int(match[1] or match[2])) != errno.ENOENT:
                 raise OSError(code, os.strerror(code)) from error
-            raise DamagedCacheError(self.folder) from error
+            discard = partial(shutil.rmtree, self.folder, ignore_errors=True)
+            raise DamagedCacheError(self.folder, discard) from error
 
     return translated
 

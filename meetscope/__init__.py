@@ -18,9 +18,10 @@ _HOMES = {"Archive": "meetscope.api.archive", "train": "meetscope.api.training"}
 os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 
-# In a checkout, pages/ and its neighbours lie one folder up. Links lead there, except on Windows.
+# In a checkout, pages/ and its neighbours lie one folder up. Links lead there, except on
+# Windows, where git writes each as a text file that must not be imported.
 if not Path(__path__[0], "pages").is_dir():
-    __path__.append(str(Path(__path__[0]).parent))
+    __path__.insert(0, str(Path(__path__[0]).parent))
 
 if not TYPE_CHECKING:
 

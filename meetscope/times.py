@@ -48,6 +48,12 @@ def parse_time(text: str) -> float:
     return seconds(text)
 
 
+def parse_clock(text: str) -> float:
+    """As `parse_time`, for a form that shows times as 3:00. There 3.00 is three minutes."""
+    is_dotted = re.fullmatch(r"\d+(?:[.,]\d\d){1,2}", text.strip())
+    return parse_time(re.sub("[.,]", ":", text) if is_dotted else text)
+
+
 def clock_text(time: float) -> str:
     """`1:02:05`, or `2:05` within the first hour."""
     hours, rest = divmod(int(time), 3600)

@@ -1,6 +1,7 @@
 """Who may come in. One guard stands before every route: pages, websocket, uploads and recordings."""
 
 import asyncio
+import hashlib
 import hmac
 import os
 import secrets
@@ -18,7 +19,6 @@ from meetscope import MeetscopeError
 
 PASSWORD_VARIABLE, READ_ONLY_VARIABLE = "MEETSCOPE_PASSWORD", "MEETSCOPE_READ_ONLY"
 SHORTEST_PASSWORD = 8
-_COOKIE = "meetscope_session"
 _HEADERS = {
     # The browser itself then refuses any request to another host.
     "Content-Security-Policy": (
@@ -28,8 +28,9 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_SIGNED_OUT = "You have been signed out. Sign in again in another tab, and then try again here."
 _SIGN_IN = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Meetscope</title>
-<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,"><meta name="viewport" content="width=device-width, initial-scale=1">
 <style>:root {{ color-scheme: light dark; font: 16px system-ui }}
 input, button {{ font: inherit; padding: 8px }}
 form {{ display: grid; gap: 10px; width: 260px; margin: 22vh auto }}</style>
@@ -75,9 +76,8 @@ class Guard:
 
         connection = HTTPConnection(scope)
         is_welcome = _is_same_origin(connection) and (bool(self._password) or _is_local(connection))
-        if is_welcome and (
-            not self._password or _equal(connection.cookies.get(_COOKIE, ""), self._session)
-        ):
+        session = connection.cookies.get(_cookie_name(connection), "")
+        if is_welcome and (not self._password or _equal(session, self._session)):
             return await self._app(scope, receive, send_with_headers)
         if scope["type"] == "websocket":
             return await send({"type": "websocket.close", "code": 1008})
@@ -88,8 +88,17 @@ class Guard:
         return await response(scope, receive, send_with_headers)
 
     async def _sign_in(self, request: Request) -> Response:
+        # What an open page asks for by itself. Sec-Fetch-Mode would tell, but only over HTTPS.
+        if "referer" in request.headers and "html" not in request.headers.get("accept", ""):
+            return PlainTextResponse(_SIGNED_OUT, HTTPStatus.UNAUTHORIZED)
         if request.method != "POST" or int(request.headers.get("content-length") or 2**20) > 4096:
-            return HTMLResponse(_SIGN_IN.format(prompt="Password"), HTTPStatus.UNAUTHORIZED)
+            was_in = _cookie_name(request) in request.cookies
+            prompt = (
+                "Meetscope has restarted. Sign in again with the password."
+                if was_in
+                else "Password"
+            )
+            return HTMLResponse(_SIGN_IN.format(prompt=prompt), HTTPStatus.UNAUTHORIZED)
         typed = parse_qs((await request.body()).decode(errors="replace")).get("password", [""])[0]
         async with self._one_guess_at_a_time:
             if not _equal(typed, self._password):
@@ -104,13 +113,20 @@ class Guard:
         )
         response = RedirectResponse(here, HTTPStatus.SEE_OTHER)
         response.set_cookie(
-            _COOKIE,
+            _cookie_name(request),
             self._session,
+            path=in_app("/"),
             httponly=True,
             samesite="lax",
             secure=request.url.scheme == "https",
         )
         return response
+
+
+def _cookie_name(connection: HTTPConnection) -> str:
+    """A browser keeps one cookie of a name for all of a host's ports, so each server has its own."""
+    server = connection.headers.get("host", "") + in_app("/")
+    return f"meetscope_session_{hashlib.sha256(server.encode()).hexdigest()[:8]}"
 
 
 def _equal(one: str, other: str) -> bool:

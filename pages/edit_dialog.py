@@ -17,7 +17,7 @@ from meetscope.pages.files_tab import show_files
 from meetscope.pages.history import show_edits
 from meetscope.pages.parts import making_a_change, notice
 from meetscope.results import MeetingInfo
-from meetscope.times import clock_text, local_time, parse_time
+from meetscope.times import clock_text, local_time, parse_clock
 
 _ROLES = {
     "person": "A person",
@@ -44,6 +44,9 @@ def open_edit_dialog(meeting: MeetingInfo) -> None:
 
 @st.dialog("Edit meeting", width="medium")
 def _dialog(opening: _Opening) -> None:
+    if opening.meeting.id not in state.archive():
+        notice("Someone has just removed this meeting, so nothing was saved.", is_problem=True)
+        return
     sections = {
         "Details": _details,
         "Speakers": _speakers,
@@ -165,7 +168,7 @@ def _timing(opening: _Opening) -> None:
         if st.form_submit_button("Save timing", type="primary"):
             with making_a_change():
                 start, end = (
-                    exact if text == was else parse_time(text) if text.strip() else None
+                    exact if text == was else parse_clock(text) if text.strip() else None
                     for text, was, exact in zip(typed, shown, meeting.trim, strict=True)
                 )
                 state.archive().edit(meeting, seen=meeting, trim=(start, end), shift=shift)

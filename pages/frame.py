@@ -17,7 +17,7 @@ from meetscope.pages import (
     state,
     topics,
 )
-from meetscope.pages.access import can_edit
+from meetscope.pages.access import can_edit, is_shared
 from meetscope.pages.parts import component, notice
 
 _SAMPLE_BADGE = (
@@ -61,7 +61,7 @@ def show_app() -> None:
     st.session_state["pages"] = pages
     page = st.navigation(list(pages.values()), position="top")
     st.html(f"<style>{bundle.styles('app')}</style>")
-    component("navigation", "lists")(key="navigation")
+    component("navigation", "lists")(data={"hasPassword": is_shared()}, key="navigation")
     try:
         if state.archive().is_sample:
             st.html(_SAMPLE_BADGE)

@@ -167,7 +167,7 @@ def write_recording(path, seconds=3, codec="libopus", video=None, options=None):
         sound = container.add_stream(codec, rate=16_000, layout="mono")
         if video:
             picture = container.add_stream(video, rate=5)
-            picture.cctx.width, picture.cctx.height = 160, 90
+            picture.codec_context.width, picture.codec_context.height = 160, 90
             for number in range(5 * seconds):
                 frame = av.VideoFrame.from_ndarray(
                     np.full((90, 160, 3), number % 256, np.uint8), "rgb24"
@@ -215,11 +215,15 @@ def get(url, headers=None, data=None):
         return refusal
 
 
-@contextlib.contextmanager
-def serving(command, env, port_option="--port", **options):
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serving(command, env, port_option="--port", port=None, **options):
+    port = port or free_port()
     environment = (
         os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | {k: str(v) for k, v in env.items()}
     )

@@ -63,7 +63,8 @@ def test_others_are_let_in_only_with_a_password(sample):
         [*COMMAND, "serve"],
         {"MEETSCOPE_ARCHIVE": sample.folder, "MEETSCOPE_PASSWORD": "open sesame"},
     ) as address:
-        forged = {"Cookie": "meetscope_session=guess"}
+        name = ask(address, "/", body="password=open+sesame").getheader("Set-Cookie").split("=")[0]
+        forged = {"Cookie": f"{name}=guess"}
         assert {
             ask(address, path, headers).status for path in paths for headers in ({}, forged)
         } == {401}
@@ -74,3 +75,5 @@ def test_others_are_let_in_only_with_a_password(sample):
         cookie = {"Cookie": welcome.getheader("Set-Cookie").split(";")[0]}
         assert {ask(address, path, cookie).status for path in paths} == {200}
         assert ask(address, "/_stcore/stream", WEBSOCKET | cookie).status == 101
+        elsewhere = ask(address, "/", {"Host": "127.0.0.1:1"}, "password=open+sesame")
+        assert not elsewhere.getheader("Set-Cookie").startswith(f"{name}=")

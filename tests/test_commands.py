@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from meetscope import Archive
-from tests.helpers import run, run_json, vtt, write, write_recording
+from tests.helpers import add, run, run_json, vtt, write, write_recording
 
 MRT = """<?xml version="1.0"?><!DOCTYPE Meeting SYSTEM "{dtd}">
 <Meeting Session="{name}" DateTimeStamp="2001-02-03-1400"><Transcript StartTime="0" EndTime="9">
@@ -179,3 +179,11 @@ def test_only_a_command_that_adds_makes_an_archive(tmp_path):
     assert (typo.returncode, "There is no archive in" in typo.stderr) == (1, True)
     assert run_json("outcomes", "--json", archive=tmp_path / "still to be filled") == []
     assert list(tmp_path.iterdir()) == []
+
+
+def test_pipes_carry_every_letter_whatever_the_code_page(tmp_path):
+    archive, windows = tmp_path / "archive", {"PYTHONIOENCODING": "cp1252"}
+    add(Archive(archive), write(tmp_path / "Łódź.vtt", vtt([(1, 5, "Ola", "Jedziemy do Łodzi.")])))
+    found = run("search", "-", "--mode", "keyword", archive=archive, env=windows, input="Łodzi\n")
+    assert "Łódź" in run("list", archive=archive, env=windows).stdout
+    assert "Łodzi" in found.stdout

@@ -156,9 +156,16 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 @pytest.mark.parametrize("is_reopened", [True, False])
-def test_derived_data_is_rebuilt(archive, orchard, damage, is_reopened):
+def test_derived_data_is_rebuilt(archive, orchard, damage, is_reopened, monkeypatch):
     assert find(archive, "apricots")
     DAMAGE[damage](archive.folder / "derived")
+
+    def unlink_as_on_windows(path, missing_ok=False, unlink=Path.unlink):
+        if str(path) in map(os.path.realpath, Path("/proc/self/fd").glob("*")):
+            raise PermissionError(f"{path} is in use")
+        unlink(path, missing_ok)
+
+    monkeypatch.setattr(Path, "unlink", unlink_as_on_windows)
     archive = Archive(archive.folder) if is_reopened else archive
     assert [hit.start for hit in find(archive, "irrigation")] == [140]
     assert archive.chapters(orchard)

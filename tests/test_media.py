@@ -41,7 +41,7 @@ def write_tones(path, tracks, codec="flac", rate=RATE, rotation=0):
         streams = [container.add_stream(codec, rate=rate, layout="mono") for _ in tracks]
         if rotation:
             picture = container.add_stream("mpeg4" if rotation < 0 else "libx264", rate=5)
-            picture.cctx.width, picture.cctx.height = 160, 90
+            picture.codec_context.width, picture.codec_context.height = 160, 90
             picture.set_display_rotation(rotation)
             container.mux([*picture.encode(av.VideoFrame(160, 90)), *picture.encode(None)])
         for stream, tones in zip(streams, tracks, strict=True):
@@ -111,7 +111,11 @@ def write_slides(path, times, codec="aac", colours="yuv420p"):
     with av.open(path, "w") as container:
         sound = container.add_stream(codec, rate=RATE, layout="mono")
         picture = container.add_stream("libx264", rate=5)
-        picture.cctx.width, picture.cctx.height, picture.cctx.pix_fmt = 160, 90, colours
+        picture.codec_context.width, picture.codec_context.height, picture.codec_context.pix_fmt = (
+            160,
+            90,
+            colours,
+        )
         for number, time in enumerate(times, 1):
             frame = av.VideoFrame.from_ndarray(
                 np.full((90, 160, 3), 60 * number, np.uint8), "rgb24"
@@ -150,8 +154,8 @@ def test_what_only_chromium_plays_is_converted(name, codec, colours, tmp_path):
     path = write_slides(tmp_path / name, [0, 1], codec, colours)
     assert not probe(path).media_type
     with av.open(converted(path)) as copy:
-        assert [stream.cctx.name for stream in copy.streams] == ["aac", "h264"]
-        assert copy.streams.video[0].cctx.pix_fmt == "yuv420p"
+        assert [stream.codec_context.name for stream in copy.streams] == ["aac", "h264"]
+        assert copy.streams.video[0].codec_context.pix_fmt == "yuv420p"
 
 
 def test_ogg_is_converted_only_for_a_browser_that_needs_it(archive, tmp_path):

@@ -111,7 +111,7 @@ def write_recording(lines: list[Line], path: Path) -> None:
     frame.sample_rate = RATE
     with av.open(path, "w") as container:
         stream = container.add_stream("libopus", rate=24_000, layout="mono")
-        stream.cctx.bit_rate = 24_000
+        stream.codec_context.bit_rate = 24_000
         container.mux([*stream.encode(frame), *stream.encode(None)])
 
 

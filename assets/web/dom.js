@@ -182,6 +182,5 @@ export function mount(parent, content) {
 export async function post(address, body) {
   const response = await fetch(inApp(address), { method: "POST", body: JSON.stringify(body) }).catch(() => null);
   if (response?.ok) return response;
-  if (response?.status === 401) throw new Error("You have been signed out. Sign in again in another tab, and then try again here.");
   throw new Error(response ? await response.text() : "Meetscope cannot be reached. Is it still running?");
 }

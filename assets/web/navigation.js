@@ -1,13 +1,15 @@
 // Makes one step of the history out of each thing that someone does, and keeps their place in each.
 // Left alone, Streamlit makes no step of a typed query or a filter, and two of a click on the menu.
 import { here } from "./address.js";
+import { watchSession } from "./session.js";
 
 const ACTS = ["pointerdown", "click", "keydown", "input"];
 const LONGEST_DRAWING_MS = 10_000;
 const scroller = () => document.querySelector('[data-testid="stMain"]');
 
-export default function navigation() {
+export default function navigation({ data }) {
   if (Object.hasOwn(history, "pushState")) return;
+  if (data.hasPassword) watchSession();
   const { pushState, replaceState } = History.prototype;
   const place = new Place();
   let [hasActed, hasArrived] = [false, false];

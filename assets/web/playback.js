@@ -123,12 +123,13 @@ export class Playback extends EventTarget {
 
   // A play that a pause cuts short fails too, and is no trouble.
   #explain(error) {
-    if (error && error.name !== "AbortError") this.#report(error.name === "NotAllowedError" ? REFUSED : FAILED);
+    if (!error || error.name === "AbortError") return;
+    this.media.pause();
+    this.#report(error.name === "NotAllowedError" ? REFUSED : FAILED);
   }
 
   #report(trouble) {
     this.trouble = trouble;
-    this.media.pause();
     this.#changed();
   }
 

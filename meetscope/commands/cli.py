@@ -1,5 +1,6 @@
 """The `meetscope` command."""
 
+import io
 import logging
 import platform
 import sys
@@ -100,6 +101,10 @@ cli.command(context_settings={"ignore_unknown_options": True})(_logged(searching
 
 
 def main() -> None:
+    # Into a file or a pipe, Windows would write its code page, which lacks most letters.
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         cli(prog_name="meetscope")
     except MeetscopeError as error:

@@ -56,7 +56,7 @@ class Sound:
     def __init__(self, output: "OutputContainer", rate: int, bit_rate: int = 64_000) -> None:
         self._output, self._rate, self._written = output, rate, 0
         self._stream = output.add_stream("aac", rate, layout="mono", options={"aac_coder": "fast"})
-        self._stream.cctx.bit_rate = bit_rate
+        self._stream.codec_context.bit_rate = bit_rate
 
     @property
     def seconds(self) -> float:
@@ -90,10 +90,11 @@ def encoded_picture(
         raise BadFileError("its picture cannot be decoded")
     scale = min(1, tallest / first.height)
     stream = output.add_stream("libx264", options=options)
-    stream.cctx.width = int(first.width * scale) // 2 * 2
-    stream.cctx.height = int(first.height * scale) // 2 * 2
-    stream.cctx.time_base = _TICK
-    if first.rotation:
+    stream.codec_context.width = int(first.width * scale) // 2 * 2
+    stream.codec_context.height = int(first.height * scale) // 2 * 2
+    stream.codec_context.time_base = _TICK
+    # PyAV 15, the last for macOS 13 on Apple's processors, cannot turn a picture.
+    if first.rotation and hasattr(stream, "set_display_rotation"):
         stream.set_display_rotation(first.rotation)
     return stream
 
@@ -140,7 +141,7 @@ class _Picture:
 def _form(path: Path) -> tuple[object, ...] | None:
     """What parts must share for their pictures to be copied. None if a browser needs another."""
     with open_recording(path) as container:
-        picture = container.streams.video[0].cctx
+        picture = container.streams.video[0].codec_context
         is_common = picture.codec.canonical_name == "h264" and picture.pix_fmt in COMMON_COLOURS
         if not is_common or container.format.name == "avi":
             return None

@@ -57,7 +57,7 @@ def open_recording(path: Path) -> "InputContainer":
 
 def sound_tracks(container: "InputContainer") -> list["AudioStream"]:
     """Less any that FFmpeg cannot decode, such as a phone's spatial sound."""
-    return [stream for stream in container.streams.audio if stream.cctx is not None]
+    return [stream for stream in container.streams.audio if stream.codec_context is not None]
 
 
 def probe(path: Path) -> Recording:
@@ -87,10 +87,12 @@ def _media_type(kind: str, tracks: list["AudioStream"], videos: list["VideoStrea
     # Of several sound tracks, a browser plays only the first.
     if kind not in _FOR_BROWSERS or len(tracks) > 1:
         return ""
-    if videos and videos[0].cctx.pix_fmt not in COMMON_COLOURS:
+    if videos and videos[0].codec_context.pix_fmt not in COMMON_COLOURS:
         return ""
     media_type, sounds, pictures = _FOR_BROWSERS[kind]
-    picture = videos[0].cctx.codec.canonical_name if videos else None
+    picture = videos[0].codec_context.codec.canonical_name if videos else None
     return (
-        media_type if tracks[0].cctx.codec.canonical_name in sounds and picture in pictures else ""
+        media_type
+        if tracks[0].codec_context.codec.canonical_name in sounds and picture in pictures
+        else ""
     )

@@ -70,7 +70,7 @@ def write_mix(tracks: Sequence[Track], target: Path) -> None:
 
     with av.open(target, "w", "ogg") as container:
         stream = container.add_stream("libopus", rate=RATE, layout="mono")
-        stream.cctx.bit_rate = 32_000
+        stream.codec_context.bit_rate = 32_000
         for blocks in zip_longest(
             *(track.blocks(RATE) for track in tracks), fillvalue=np.zeros(0, np.float32)
         ):

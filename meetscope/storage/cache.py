@@ -1,7 +1,6 @@
 """What is made from each meeting, stamped with what made it. Safe to delete."""
 
 from collections.abc import Callable, Collection, Mapping
-from functools import partial
 from pathlib import Path
 
 from meetscope.storage.database import Database, as_json
@@ -18,14 +17,14 @@ CREATE TABLE results (
 
 
 class DamagedCacheError(Exception):
-    """Something derived is not whole. Deleting this path has it made afresh."""
+    """Something derived is not whole. Discarding it has it made afresh."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, discard: Callable[[], None]) -> None:
+        self.path, self.discard = path, discard
 
 
 def open_cache(path: Path, schema: str) -> Database:
-    database = Database(path, partial(DamagedCacheError, path))
+    database: Database = Database(path, lambda: DamagedCacheError(path, database.discard))
     database.run(f"PRAGMA page_size = {PAGE_SIZE}")
     database.create(schema)
     return database

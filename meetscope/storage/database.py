@@ -24,6 +24,7 @@ class Database:
         self.path, self.damaged = path, damaged
         self._lock = threading.RLock()
         self._rollbacks = 0
+        self._is_discarded = False
         with self._in_plain_words():
             self._connection = _connect(path)
 
@@ -96,6 +97,12 @@ class Database:
         with self._lock:
             self._connection.close()
 
+    def discard(self) -> None:
+        """Close and delete it, in the order that Windows needs. Other threads then find it damaged."""
+        self._is_discarded = True
+        self.close()
+        self.path.unlink(missing_ok=True)
+
     @contextmanager
     def _in_plain_words(self) -> Iterator[None]:
         try:
@@ -104,7 +111,7 @@ class Database:
             # Python's own complaints, such as text that is not UTF-8, come without a code.
             code = getattr(error, "sqlite_errorcode", None)
             is_operational = isinstance(error, sqlite3.OperationalError)
-            if is_operational if code is None else code & 0xFF in _DAMAGE:
+            if self._is_discarded or (is_operational if code is None else code & 0xFF in _DAMAGE):
                 raise self.damaged() from error
             if code and code & 0xFF == sqlite3.SQLITE_READONLY:
                 raise UnwritableError(READ_ONLY) from error

@@ -93,7 +93,8 @@ class ArchiveFolder:
         """Delete what killed processes left. A live one holds its folder's lock."""
         for folder in filter(Path.is_dir, list(self.derived("scratch").glob("*"))):
             lock = folder.with_suffix(".lock")
-            with suppress(Timeout):
+            # Windows refuses to unlink a lock that another sweep has just opened.
+            with suppress(Timeout, PermissionError):
                 with FileLock(lock, timeout=0):
                     shutil.rmtree(folder, ignore_errors=True)
                 lock.unlink(missing_ok=True)

@@ -89,7 +89,7 @@ def test_a_download_is_what_is_on_screen_and_files_can_be_rearranged(page, app, 
     write(tmp_path / "in/call.md", "Buy ladders.")
     [report, *_] = add(archive, write(tmp_path / "in/call.vtt", vtt()))
     open_meeting(page, app, archive.meeting(report.meeting), "&t=30")
-    page.get_by_role("button", name="Share").click()
+    page.get_by_role("button", name="Share", exact=True).click()
     for end, seconds in (("0:40", 10), ("0:33", 3), ("2.00", 90)):
         box(page, "To").fill(end)
         with page.expect_download() as download:

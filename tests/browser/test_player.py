@@ -68,7 +68,7 @@ def test_playback_survives_everything_on_the_page(page, demo, launch):
     page.get_by_role("tab", name="Turns over time").click()
     page.get_by_role("slider", name="Sensitivity").press("Home")
     for opener, inside in (("Share", "Download page"), ("Edit", "Save")):
-        page.get_by_role("button", name=opener).click()
+        page.get_by_role("button", name=opener, exact=opener == "Share").click()
         page.get_by_role("button", name=inside).first.wait_for()
         page.keyboard.press("Escape")
     before = position(page)

@@ -61,7 +61,7 @@ def test_from_a_messy_pile_of_files_to_a_clip_for_a_colleague(page, app, archive
         [heard] * 2, abs=5
     )
 
-    page.get_by_role("button", name="Share").click()
+    page.get_by_role("button", name="Share", exact=True).click()
     page.get_by_role("radio", name="A stretch").check()
     expect(page.get_by_role("textbox", name="From")).to_have_value(f"{heard // 60}:{heard % 60:02}")
     with page.expect_download() as download:
@@ -124,6 +124,6 @@ def test_read_only_hides_editing_and_import(page, sample):
         [*COMMAND, "serve", "--read-only"], {"MEETSCOPE_ARCHIVE": sample.folder}
     ) as address:
         open_meeting(page, address, sample.meetings()[0])
-        expect(page.get_by_role("button", name="Share")).to_be_visible()
+        expect(page.get_by_role("button", name="Share", exact=True)).to_be_visible()
         expect(page.get_by_role("button", name=re.compile("Edit|Bookmark"))).to_have_count(0)
         expect(page.get_by_role("link", name="Import")).to_have_count(0)
