@@ -61,16 +61,40 @@ def _search(page: Page, text: str) -> float:
     return _until(page, ".card", lambda: box.press("Enter"))
 
 
+def _follow(page: Page, text: str, times: dict[str, list[float]]) -> None:
+    """A lone meeting has no topics, and gets the timeline of a query."""
+    navigation = page.get_by_test_id("stTopNav")
+    times["Topics page"].append(
+        _until(page, ".lanes", navigation.get_by_role("link", name="Topics").click)
+    )
+    if (topics := page.locator("a.name")).count():
+        times["A timeline"].append(
+            _until(page, ".rows", topics.nth(len(times["A timeline"])).click)
+        )
+    else:
+        box = page.get_by_role("textbox", name="Follow")
+        box.fill(text)
+        times["A timeline"].append(_until(page, ".rows", lambda: box.press("Enter")))
+    page.locator(".rows .tick input").first.check()
+    times["A briefing of it"].append(
+        _until(page, ".pick", navigation.get_by_role("link", name="Briefing").click)
+    )
+
+
 def _browse(page: Page, address: str) -> dict[str, list[float]]:
     page.goto(address)
     times = {
         "Enter to results": [_search(page, text) for text in QUERIES][1:],
         "Meetings page": [],
         "People page": [],
+        "Topics page": [],
+        "A timeline": [],
+        "A briefing of it": [],
         "A meeting drawn": [],
     }
     navigation = page.get_by_test_id("stTopNav")
     for row in range(3):
+        _follow(page, QUERIES[row], times)
         times["People page"].append(
             _until(page, ".grid", navigation.get_by_role("link", name="People").click)
         )

@@ -154,7 +154,7 @@ class _Tools:
         among = self._among(series, since, until)
         found = self._archive.timeline(topic, among=among, offset=offset, limit=limit)
         rows = (
-            self._placed(row, "end seconds speakers is_debated")
+            self._placed(row, "end seconds speakers is_said is_debated")
             | {"quote": row.quote and _timed(row.quote, "speaker text")}
             | {"outcomes": _fitting(map(self._outcome, row.outcomes))}
             for row in found

@@ -261,6 +261,8 @@ class Discussion:
     """The most heard first."""
     quote: Quotation | None
     outcomes: tuple[Outcome, ...]
+    is_said: bool
+    """False for a question, or a query that is nowhere said whole: this is only among its best hits."""
     is_debated: bool
     url: str | None
 

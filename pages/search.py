@@ -140,6 +140,12 @@ def _show_counts(archive: Archive, text: str, filters: SearchFilters) -> None:
         text, among=filters.among, mode=mode, speaker=filters.speaker, hot_only=filters.hot_only
     )
     show_mentions(mentions, archive.meetings() if filters.among is None else filters.among)
+    st.page_link(
+        st.session_state["pages"]["topics"],
+        label="Follow it through the meetings",
+        icon=":material/timeline:",
+        query_params={"about": text},
+    )
 
 
 def _offer_to_undo(archive: Archive) -> None:

@@ -1,6 +1,6 @@
 """What comes up again and again, and the timeline of one topic or of anything that is typed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -65,20 +65,15 @@ def _show_lanes(archive: Archive, among: Among, bar: DeltaGenerator) -> None:
             "Hidden ones", key="hidden", bind="query-params"
         )
     topics = sorted((one for one in every if one.is_hidden == wants_hidden), key=_ORDERS[order])
-    if not topics:
-        return notice(
-            "No topic comes up in two meetings yet. Type anything above to follow it all the same."
-        )
     limit = shown(_LANES)
     component("lanes", "topics")(data=archive.views.lanes(topics[:limit], among), key="lanes")
     if len(topics) > limit:
         offer_more(f"More topics ({len(topics) - limit:,} left)", limit + 2 * _LANES)
-    return None
 
 
 def _show_query(archive: Archive, text: str, among: Among) -> None:
     named = [one for one in archive.views.topics(among) if text.casefold() in one.name.casefold()]
-    _show_timeline(archive, text, among, [(one.name, one.id) for one in named[:6]])
+    _show_timeline(archive, text, among, {"akin": [(one.name, one.id) for one in named[:6]]})
 
 
 def _show_topic(archive: Archive, id_: str, among: Among, bar: DeltaGenerator) -> None:
@@ -91,21 +86,14 @@ def _show_topic(archive: Archive, id_: str, among: Among, bar: DeltaGenerator) -
     if can_edit() and bar.button("Edit", icon=":material/edit:"):
         _edit_dialog(topic)
     _offer_to_undo(archive)
-    return _show_timeline(archive, topic.id, among, [], is_hidden=topic.is_hidden)
+    return _show_timeline(archive, topic.id, among, {"akin": [], "isHidden": topic.is_hidden})
 
 
 def _show_timeline(
-    archive: Archive,
-    about: str,
-    among: Among,
-    akin: list[tuple[str, str]],
-    *,
-    is_hidden: bool = False,
+    archive: Archive, about: str, among: Among, beside: Mapping[str, object]
 ) -> None:
     view = archive.views.thread(about, among, limit := shown(_ROWS))
-    component("thread", "topics", "briefing")(
-        data=view | {"akin": akin, "isHidden": is_hidden}, key="thread"
-    )
+    component("thread", "topics", "briefing")(data={**view, **beside}, key="thread")
     if (left := len(view["meetings"]) - limit) > 0:
         offer_more(f"Later meetings ({left:,} left)", limit + 2 * _ROWS)
 

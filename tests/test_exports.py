@@ -134,7 +134,7 @@ def test_a_stretch_keeps_its_times_and_speakers(archive, orchard):
             archive.export(orchard, "vtt", start=start, end=end)
 
 
-@pytest.mark.parametrize("format_", ["md", "html"])
+@pytest.mark.parametrize("format_", ["md", "html", "json"])
 @pytest.mark.parametrize(
     ("url", "hosts"),
     [

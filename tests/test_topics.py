@@ -2,18 +2,21 @@
 
 import random
 import shutil
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from meetscope import Archive, MeetscopeError
 from meetscope.assets import SAMPLE_CHECK_INS
 from meetscope.sharing.timeline import spans_around
+from meetscope.sharing.topic_view import Axis
 from meetscope.structure.subjects import Subject, key_of
 from meetscope.structure.threads import Mark, Placed, find_threads
-from tests.helpers import add, holding, inside, run, run_json
+from tests.helpers import add, holding, inside, long_talk, run, run_json, vtt, write
 
 FEBRUARY, MARCH, MAY, LATE_MAY = sorted(SAMPLE_CHECK_INS.glob("*.vtt"))
 
@@ -25,7 +28,7 @@ def chapter(meeting, phrases, theme, series="weekly"):
     words = [*phrases.split(), f"only{theme}in{meeting}"]
     weights = [3.0] + [1.0] * (len(words) - 1)
     packed = (20 * meaning).astype(np.int8).tobytes()
-    return Placed(Subject(0, 60, words, words, weights, packed, {}, []), meeting, series)
+    return Placed(Subject(0, 60, 60, words, words, weights, packed, {}, []), meeting, series)
 
 
 def members(chapters, kept=()):
@@ -199,3 +202,30 @@ def test_the_commands(team):
     ).stdout
     assert shown.startswith("Check-in, 3 Mar 2026, at 0:00\n")
     assert run("brief", listed["Unlocking"], archive=team.folder).stdout.startswith("# Unlocking\n")
+
+
+def test_without_vectors_shared_phrases_still_link():
+    chapters = [chapter(n, f"{name} {name}pipe {name}well", n) for n, name in enumerate("ABCABD")]
+    unencoded = [one._replace(subject=replace(one.subject, meaning=b"")) for one in chapters]
+    assert members(unencoded) == [("A", [0, 3]), ("B", [1, 4])]
+
+
+def test_a_silence_is_no_time_spent(archive, tmp_path):
+    talk = long_talk(2, 30)
+    add(archive, write(tmp_path / "a.vtt", vtt([*talk, (3000, 3005, *talk[0][2:])])))
+    indexed = inside(archive)
+    assert 170 < sum(one.seconds for one in indexed.analyses.subjects(*indexed.catalogue)) < 240
+
+
+def test_a_question_gets_its_best_hits_and_says_so(team):
+    rows = team.timeline("why did the lock fail?")
+    assert rows and not any(row.is_said for row in rows)
+    assert all(row.is_said for row in team.timeline("lock"))
+    assert team.timeline(rows.name, among=rows[0].meeting) == rows[:1]
+
+
+@given(st.dates(date(1990, 1, 1), date(2040, 1, 1)), st.integers(0, 400) | st.integers(0, 12_000))
+def test_any_span_of_dates_has_a_few_ticks_on_its_axis(first, days):
+    places = [place for place, _ in Axis(first, first + timedelta(days)).ticks()]
+    assert 1 <= len(places) <= 13
+    assert places == sorted(set(places)) and 0 <= places[0] <= places[-1] <= 1

@@ -1,38 +1,46 @@
 // The Briefing page: what has been ticked, as it will be written, and the buttons that write it.
 import { basket } from "./basket.js";
-import { counted, dateOf, h, iconButton, link, mount, post } from "./dom.js";
+import { counted, dateOf, h, iconButton, link, mount, post, save } from "./dom.js";
 import { moment } from "./moments.js";
 
-const FILES = { html: "Page that plays", docx: "Word", md: "Markdown" };
+const FILES = { html: "Offline page", docx: "Word", md: "Markdown" };
 
 export default function briefing({ parentElement }) {
   if (parentElement.querySelector(".meetscope")) return;
-  const title = h("input", { "aria-label": "Title", placeholder: "Briefing", autocomplete: "off", value: sessionStorage.getItem("meetscope-briefing-title") });
+  const title = h("input", { "aria-label": "Title", autocomplete: "off", value: sessionStorage.getItem("meetscope-briefing-title") });
   title.addEventListener("input", () => sessionStorage.setItem("meetscope-briefing-title", title.value));
   const [status, content] = [h("p.muted", { role: "status" }), h("div")];
   const buttons = Object.entries(FILES).map(([format, label], index) =>
-    h(index ? "button" : "button.primary", { onclick: () => writeBriefing(format, title.value, status) }, label));
-  const header = h("header", { hidden: true }, title, buttons);
+    h(index ? "button" : "button.primary", { onclick: () => writeBriefing(format, title.value.trim() || title.placeholder, status) }, label));
+  const header = h("header", { hidden: true }, title, h("span.muted", {}, "Download as"), buttons);
 
-  let latest = 0;
+  let [latest, takenOut] = [0, []];
+  const change = (ticks, areIn) => {
+    takenOut = areIn ? [] : ticks;
+    basket.set(ticks, areIn);
+  };
   const draw = async () => {
     const [ticks, turn] = [basket.picks(), ++latest];
     const view = await post("/briefings", { ticks }).then((response) => response.json(), (error) => ({ problem: error.message }));
     if (turn !== latest) return;
     header.hidden = !view.sections?.length;
-    content.replaceChildren(...(ticks.length ? ticked(view, ticks) : nothingTicked()).filter(Boolean));
+    title.placeholder = view.title ?? "";
+    const undo = h("p.remark", {}, `Took out ${counted(takenOut.length, "thing")}.`, plainButton("Undo", () => change(takenOut, true)));
+    content.replaceChildren(...[takenOut.length > 0 && undo, ...(ticks.length ? ticked(view, ticks, (some) => change(some, false)) : nothingTicked())].filter(Boolean));
   };
   mount(parentElement, basket.watch(h(".briefing", {}, header, status, content), draw));
 }
 
-function ticked({ problem, sections = [], gone = [] }, ticks) {
-  const untick = (label, some) => h("button.plain.untick", { onclick: () => basket.set(some, false) }, label);
+const plainButton = (label, onclick) => h("button.plain.untick", { onclick }, label);
+
+function ticked({ problem, sections = [], gone = [] }, ticks, takeOut) {
+  const untick = (label, some) => plainButton(label, () => takeOut(some));
   const startOf = (one) => one.items[0]?.start ?? 0;
   const pick = (meeting, { tick, remark, items }) =>
     h(
       ".pick", {},
       h("div", {}, remark && h("p.remark", { dir: "auto" }, remark), items.map((item) => moment(meeting, item))),
-      iconButton("close", "Take this out of the briefing", () => basket.set([tick], false)),
+      iconButton("close", "Take this out of the briefing", () => takeOut([tick])),
     );
   const section = (meeting) =>
     h(
@@ -42,6 +50,7 @@ function ticked({ problem, sections = [], gone = [] }, ticks) {
     );
   return [
     h("p.remark", {}, problem ?? `${counted(ticks.length - gone.length, "thing")} from ${counted(sections.length, "meeting")}.`, untick("Start afresh", ticks)),
+    sections.some((meeting) => !meeting.source) && h("p.remark", {}, "A meeting that has no recording here is quoted without sound."),
     gone.length > 0 && h("p.remark", {}, `${gone.length} more that you ticked cannot be found in this archive.`, untick("Forget", gone)),
     ...sections.map(section),
   ];
@@ -58,10 +67,7 @@ const nothingTicked = () => [
 async function writeBriefing(format, title, status) {
   status.textContent = "Making the file…";
   try {
-    const response = await post("/briefings", { ticks: basket.picks(), format, title });
-    const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: `${title.trim() || "Briefing"}.${format}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    await save(await post("/briefings", { ticks: basket.picks(), format, title }), `${title}.${format}`);
     status.textContent = "";
   } catch (error) {
     status.textContent = error.message;

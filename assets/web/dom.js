@@ -184,3 +184,10 @@ export async function post(address, body) {
   if (response?.ok) return response;
   throw new Error(response ? await response.text() : "Meetscope cannot be reached. Is it still running?");
 }
+
+// Hands a response to the browser as a download.
+export async function save(response, name = decodeURIComponent(response.headers.get("File-Name"))) {
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

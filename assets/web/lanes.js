@@ -3,6 +3,7 @@ import { counted, h, lengthText, link, mount } from "./dom.js";
 import { dateAxis, lane, legend, longestOf } from "./lane.js";
 
 export default function lanes({ parentElement, data }) {
+  if (!data.lanes.length) return mount(parentElement, h("p.lanes.muted", {}, "No topic comes up in two meetings yet. Type anything above to follow it all the same."));
   const longest = longestOf(data.lanes.flatMap((one) => one.marks));
   const row = ({ name, href, seconds, meetings, marks }) =>
     h(

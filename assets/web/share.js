@@ -1,5 +1,5 @@
 // The Share dialog. A click sends its form as it stands, so the file is always what is on screen.
-import { clock, copyButton, h, iconButton, lengthText, post } from "./dom.js";
+import { clock, copyButton, h, iconButton, lengthText, post, save } from "./dom.js";
 import { quotation, stretchBar } from "./stretch.js";
 
 const USUAL_SECONDS = 45;
@@ -88,10 +88,4 @@ function typedTime(typed) {
   const text = /^\d+([.,]\d\d){1,2}$/.test(typed.trim()) ? typed.trim().replace(/[.,]/g, ":") : typed.trim();
   if (!/^\d+((:\d\d?){1,2}([.,]\d+)?)?$/.test(text)) throw new Error(`“${typed}” is not a time. Write it as 12:30 or 1:02:05.`);
   return text.replace(",", ".").split(":").reduce((total, part) => 60 * total + Number(part), 0);
-}
-
-async function save(response) {
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: decodeURIComponent(response.headers.get("File-Name")) }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

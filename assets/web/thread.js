@@ -15,13 +15,17 @@ export default function thread({ parentElement, data }) {
     link(".out", "/topics", "‹ All topics"),
     h("h1", { dir: "auto" }, isQuery ? `“${data.name}”` : data.name, data.isHidden && h("span.badge", {}, "Hidden")),
   );
+  const meetings = counted(data.meetings.length, "meeting");
+  const extent = data.isSaid ? `${isQuery ? "About " : ""}${lengthText(data.seconds)} in ${meetings}` : `Not those very words, but the best hits, in ${meetings}`;
   if (!data.meetings.length) return mount(parentElement, h(".thread", {}, heading, h("p.muted", { role: "status" }, "It comes up in none of these meetings."), akin));
   mount(parentElement, h(
     ".thread", {}, heading,
     h(
       ".facts", {},
-      h("span", {}, `${isQuery ? "About " : ""}${lengthText(data.seconds)} in ${counted(data.meetings.length, "meeting")}`),
-      isQuery && link(".out", `/?${new URLSearchParams({ q: data.about })}`, "Every hit"),
+      h("span", {}, extent),
+      isQuery
+        ? link(".out", `/?${new URLSearchParams({ q: data.about })}`, "Every hit")
+        : link(".out", `/topics?${new URLSearchParams({ about: data.words })}`, "Passing mentions too"),
       tick(data.meetings.map(pickOf), "All in the briefing"),
     ),
     akin,
@@ -41,7 +45,7 @@ function row({ meeting, seconds, subjects, speakers, isDebated, quote, decisions
       h(
         ".top", {},
         h("h2", {}, link("", meeting.href, h("bdi", {}, meeting.title)), h("bdi.muted", {}, subjects.slice(0, 3).join(" · "))),
-        isDebated && h("span.badge.hot", {}, "Debated"),
+        isDebated && h("span.badge", {}, "Debated"),
         tick([pick]),
       ),
       h(".facts", {}, people(speakers.map((name) => speakerCalled(meeting.speakers, name)), 5, personLink)),

@@ -7,7 +7,7 @@ from meetscope.api.opened import AnyPath, Opened, repairing
 from meetscope.choices import BriefingFormat
 from meetscope.errors import MeetscopeError
 from meetscope.meeting.assemble import tidy
-from meetscope.sharing.briefing import Pick, Section, sections
+from meetscope.sharing.briefing import Pick, Section, sections, title_of
 from meetscope.storage import outputs
 
 
@@ -30,9 +30,9 @@ class Briefing(Opened):
         chosen = BriefingFormat(format or (target and target.suffix[1:].lower()) or "md")
         if target:
             outputs.refuse_to_overwrite(self._store, target)
-        if not (found := self._sections(list(picks))):
+        if not (found := self._sections(picks := list(picks))):
             raise MeetscopeError("There is nothing to put in the briefing.")
-        title = tidy(title) or "Briefing"
+        title = tidy(title) or title_of(picks)
         match chosen:
             case BriefingFormat.MARKDOWN:
                 data = briefing_formats.as_markdown(title, found).encode()

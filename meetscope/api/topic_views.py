@@ -55,6 +55,8 @@ class TopicViews(Following):
         return {
             "about": about,
             "name": name,
+            "isSaid": all(one.is_said for one in sightings),
+            "words": timeline.commonest_spelling(sightings),
             "ticks": axis.ticks(),
             "marks": marks,
             "seconds": sum(one.seconds for one in sightings),
@@ -87,7 +89,7 @@ class TopicViews(Following):
     def briefing(self, ticks: Sequence[Tick]) -> View:
         """By meeting, each tick with what it brings."""
         indexed, gone, by_meeting = self._indexed, [], defaultdict[str, list[View]](list)
-        for tick, pick in zip(ticks, self.picks(ticks), strict=True):
+        for tick, pick in zip(ticks, picks := self.picks(ticks), strict=True):
             if pick is None:
                 gone.append(tick)
                 continue
@@ -103,7 +105,7 @@ class TopicViews(Following):
             for entry in indexed.catalogue
             if entry.id in by_meeting
         ]
-        return {"sections": sections, "gone": gone}
+        return {"title": briefing.title_of(filter(None, picks)), "sections": sections, "gone": gone}
 
     def _rows(self, about: str, meetings: list[str]) -> dict[str, Discussion]:
         try:

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-import meetscope
 from meetscope import MeetscopeError
 from meetscope.choices import BriefingFormat
 from meetscope.commands.common import (
@@ -14,6 +13,7 @@ from meetscope.commands.common import (
     DateOption,
     JsonOption,
     SeriesOption,
+    existing,
     harmless,
     print_bytes,
     print_json,
@@ -39,7 +39,7 @@ def topics(
     hidden: Annotated[bool, typer.Option("--hidden", help="The hidden ones too.")] = False,
 ) -> None:
     """List what comes up again and again, the most talked about first."""
-    opened = meetscope.Archive(archive)
+    opened = existing(archive)
     among = opened.meetings(series=series, since=since, until=until)
     found = opened.topics(among, speaker=speaker, hidden=hidden)
     if as_json:
@@ -59,10 +59,12 @@ def timeline(
     until: DateOption = "",
 ) -> None:
     """Follow a topic or a query through the meetings, oldest first."""
-    opened = meetscope.Archive(archive)
+    opened = existing(archive)
     rows = opened.timeline(about, among=opened.meetings(series=series, since=since, until=until))
     if as_json:
         return print_json(rows)
+    if not all(row.is_said for row in rows):
+        tell("These are not those very words, but the best hits.")
     for row in rows:
         _show(row)
     return None if rows else tell(f"Nothing about “{rows.name}”.")
@@ -80,7 +82,7 @@ def edit_topic(
     """Rename, merge or hide a topic."""
     if [name, merge, hide].count(None) != 2:
         raise MeetscopeError("Give one of --name, --merge, --hide and --show.")
-    opened = meetscope.Archive(archive)
+    opened = existing(archive)
     if name is not None:
         tell_of(opened.rename_topic(topic, name))
     elif merge:
@@ -107,9 +109,9 @@ def brief(
     """Write a timeline as a briefing: Markdown, Word, or a page that plays its moments offline."""
     if not output and format_ is BriefingFormat.WORD and sys.stdout.isatty():
         raise MeetscopeError("Name a file for the document with --output.")
-    opened = meetscope.Archive(archive)
+    opened = existing(archive)
     rows = opened.timeline(about, among=opened.meetings(series=series, since=since, until=until))
-    data = opened.briefing(rows, format_, title=title or rows.name, output=output)
+    data = opened.briefing(rows, format_, title=title, output=output)
     if not output:
         print_bytes(data)
 

@@ -71,4 +71,4 @@ def mcp(
     """Let an assistant search and read the archive, by MCP on standard input and output."""
     from meetscope.mcp import server
 
-    server(meetscope.Archive(archive), app).run()
+    server(meetscope.Archive(archive, create=False), app).run()

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
+from meetscope.choices import State
 from meetscope.errors import MeetscopeError
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.results import Bookmark, Citation, Discussion, Outcome, Quotation, SearchHit, Stretch
@@ -58,6 +59,12 @@ def sections(indexed: IndexedStore, picks: Iterable[Pick]) -> list[Section]:
         remarks = [remark_on(pick) for pick in own if isinstance(pick, Discussion)]
         found.append(Section(entry, remarks, sorted(items, key=lambda item: item.start or 0)))
     return found
+
+
+def title_of(picks: Iterable[Pick]) -> str:
+    """The topic's name, if there are rows of just one."""
+    topics = {pick.topic for pick in picks if isinstance(pick, Discussion)}
+    return topics.pop() if len(topics) == 1 else "Briefing"
 
 
 def refuse_too_many(count: int) -> None:
@@ -144,12 +151,12 @@ def remark_on(row: Discussion) -> str:
 
 
 def of_outcome(outcome: Outcome) -> Item:
-    details = [outcome.owner, outcome.due, outcome.state == "done" and "done"]
-    label = ", ".join(detail for detail in details if detail)
+    kind = outcome.kind.capitalize() + (f" for {outcome.owner}" if outcome.owner else "")
+    details = [kind, outcome.due, "done" if outcome.state == State.DONE else None]
     return Item(
         outcome.quotes,
         start=outcome.start if outcome.quotes else None,
-        label=outcome.kind.capitalize() + (f" ({label})" if label else ""),
+        label=", ".join(filter(None, details)),
         note=outcome.text if outcome.is_reworded else "",
     )
 

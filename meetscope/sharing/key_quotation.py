@@ -8,6 +8,7 @@ from meetscope.indexing.sentences import Sentence
 from meetscope.language.tokens import content_terms
 from meetscope.results import Quotation
 from meetscope.storage.catalogue import Entry
+from meetscope.structure.subjects import Notable
 
 _MOST_WORDS = 45
 _ENOUGH_TERMS = 10
@@ -25,14 +26,14 @@ def is_telling(sentence: Sentence) -> bool:
 
 
 def key_quotation(
-    entry: Entry, sentences: Iterable[Sentence], notable: Sequence[tuple[float, float]]
+    entry: Entry, sentences: Iterable[Sentence], notable: Sequence[Notable]
 ) -> Quotation | None:
     """The one that is likeliest to be in the minutes, and reads well alone."""
 
     def worth(sentence: Sentence) -> float:
         text = sentence.quoted
         terms = {term for word in text.split() for term in content_terms(word, entry.language)}
-        chances = (chance for time, chance in notable if sentence.start <= time < sentence.end)
+        chances = (one.chance for one in notable if sentence.start <= one.time < sentence.end)
         flaws = (
             3 * (not is_telling(sentence))
             + text.count("…") / 2

@@ -6,6 +6,7 @@ from meetscope.hotspot.windows import LENGTH
 from meetscope.meeting.assemble import cues_of, laughs_of
 from meetscope.meeting.record import Timing
 from meetscope.sharing import describing, recap_results
+from meetscope.sharing.links import public_link
 from meetscope.sharing.portion import Portion
 from meetscope.storage.store import Store
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
@@ -17,6 +18,7 @@ def meeting_record(store: Store, portion: Portion, *, with_bookmarks: bool) -> d
     recap, hot_spots = portion.recap, portion.hot_spots
     facts = dict(vars(describing.meeting(store, entry)))
     del facts["recording"]
+    facts["url"] = public_link(entry) and entry.url
     for names in ("speakers", "rooms", "bots"):
         facts[names] = [name for name in facts[names] if name in meeting.speakers]
     outcomes = recap_results.outcomes(entry, meeting, recap)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from meetscope.hotspot.spots import A_DEBATE, HotSpots, Span
+from meetscope.hotspot.spots import Span
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.indexing.request import Request
 from meetscope.indexing.sentences import Sentence
@@ -14,10 +14,11 @@ from meetscope.sharing.key_quotation import is_telling, key_quotation
 from meetscope.sharing.links import public_link
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.topics import Member, Topic
+from meetscope.structure.recap import Recap
 
 _BEFORE, _AFTER, _GAP = 10.0, 30.0, 80.0
 """Seconds of talk that go with a mention, and that may pass before the subject counts as dropped."""
-_MOST_HITS = 20
+_NEAREST_MEETINGS, _NEAREST_HITS = 8, 3
 _LEAST_SHARE = 0.04
 """Of a discussion's talk. Someone who has less only said yes."""
 
@@ -28,17 +29,16 @@ class Sighting:
 
     entry: Entry
     spans: list[Span]
+    seconds: float
     spellings: Collection[str] = ()
     """How a topic is named there."""
     times: Sequence[float] = ()
-    """When a query is said."""
+    """When a query is said, or else when its best hits are."""
+    is_said: bool = True
 
-    @property
-    def seconds(self) -> float:
-        return round(sum(end - start for start, end in self.spans), 1)
-
-    def holds(self, time: float) -> bool:
-        return any(start <= time < end for start, end in self.spans)
+    def holds(self, *times: float) -> bool:
+        """Any of them."""
+        return any(start <= time < end for time in times for start, end in self.spans)
 
     def quotable(self, sentences: list[Sentence]) -> list[Sentence]:
         """Those that name it. All of a topic's chapter is about it, if those only announce it."""
@@ -50,9 +50,6 @@ class Sighting:
         return any(spelling.casefold() in text for spelling in self.spellings) or any(
             sentence.start <= time < sentence.end for time in self.times
         )
-
-    def is_debated(self, spots: HotSpots) -> bool:
-        return any(m.debate >= A_DEBATE and self.holds(m.key_line.start) for m in spots.moments)
 
 
 def of_topic(topic: Topic, meetings: Collection[int] | None) -> list[Sighting]:
@@ -66,10 +63,17 @@ def of_topic(topic: Topic, meetings: Collection[int] | None) -> list[Sighting]:
             for phrase, spelling in zip(one.phrases, one.spellings, strict=True)
             if phrase in phrases
         }
-        return Sighting(members[0].entry, [(one.start, one.end) for one in subjects], spellings)
+        spans = [(one.start, one.end) for one in subjects]
+        return Sighting(members[0].entry, spans, sum(one.seconds for one in subjects), spellings)
 
     wanted = topic.by_meeting.keys() if meetings is None else set(meetings)
     return [sighting(members) for number, members in topic.by_meeting.items() if number in wanted]
+
+
+def commonest_spelling(sightings: Sequence[Sighting]) -> str:
+    """What to search for to find a topic, whatever it has been named."""
+    counts = Counter(spelling for one in sightings for spelling in sorted(one.spellings))
+    return max(counts, key=counts.__getitem__, default="")
 
 
 def of_query(indexed: IndexedStore, request: Request) -> list[Sighting]:
@@ -78,15 +82,21 @@ def of_query(indexed: IndexedStore, request: Request) -> list[Sighting]:
     query = search.rewriter.rewrite(request)
     said = () if query.intent.is_question else search.mentions(request, query)
     times = {entry.number: [one.time for one in mentions] for entry, mentions in said}
-    if not times:
-        for hit in search.run(replace(request, limit=_MOST_HITS)).hits:
+    if not (is_said := bool(times)):
+        nearest = replace(
+            request, by_meeting=True, limit=_NEAREST_MEETINGS, hits_per_meeting=_NEAREST_HITS
+        )
+        for hit in search.run(nearest).hits:
             if hit.kind == "talk":
                 times.setdefault(hit.entry.number, []).append(hit.time)
-    return [
-        Sighting(entry, spans_around(own, entry), times=own)
-        for entry in indexed.catalogue
-        if (own := times.get(entry.number))
-    ]
+
+    def sighting(entry: Entry) -> Sighting:
+        spans = spans_around(own := times[entry.number], entry)
+        return Sighting(
+            entry, spans, sum(end - start for start, end in spans), times=own, is_said=is_said
+        )
+
+    return [sighting(entry) for entry in indexed.catalogue if entry.number in times]
 
 
 def spans_around(times: Sequence[float], entry: Entry) -> list[Span]:
@@ -103,6 +113,7 @@ def discussions(
     indexed: IndexedStore, topic: str, sightings: Sequence[Sighting]
 ) -> Iterator[Discussion]:
     search, analyses = indexed.search, indexed.analyses
+    debates = analyses.known_debates([sighting.entry.number for sighting in sightings])
     for sighting in sightings:
         entry, every = sighting.entry, search.sentences(sighting.entry.number)
         recap, said, link = analyses.recap(entry), indexed.meeting(entry), public_link(entry)
@@ -112,7 +123,8 @@ def discussions(
             talk[sentence.speaker or ""] += len(sentence.rows)
         start, least = sighting.spans[0][0], _LEAST_SHARE * talk.total()
         subjects = (recap.subject_at((first + last) / 2) for first, last in sighting.spans)
-        notable = [time for one in analyses.subjects(entry) for time in one.notable]
+        notable = [line for subject in analyses.subjects(entry) for line in subject.notable]
+        own = [x for x in recap.outcomes if x.is_sure and x.quotes and sighting.holds(x.time)]
         yield Discussion(
             topic=topic,
             meeting=entry.id,
@@ -120,15 +132,12 @@ def discussions(
             date=entry.date,
             start=start,
             end=sighting.spans[-1][1],
-            seconds=sighting.seconds,
+            seconds=round(sighting.seconds, 1),
             subjects=tuple(filter(None, dict.fromkeys(subjects))),
             speakers=tuple(name for name, words in talk.most_common() if name and words >= least),
             quote=key_quotation(entry, sighting.quotable(sentences), notable),
-            outcomes=tuple(
-                one
-                for one in recap_results.outcomes(entry, said, recap)
-                if one.is_sure and one.quotes and sighting.holds(one.quotes[-1].start)
-            ),
-            is_debated=sighting.is_debated(analyses.hot_spots(entry)),
+            outcomes=tuple(recap_results.outcomes(entry, said, Recap(recap.chapters, [], own))),
+            is_said=sighting.is_said,
+            is_debated=sighting.holds(*debates.get(entry.number, ())),
             url=link.at(start) if link else None,
         )

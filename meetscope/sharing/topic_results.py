@@ -56,7 +56,7 @@ def _visit(members: list[Member] | None) -> Visit | None:
 
 def _result(topic: Topic, members: list[Member], speaker: str) -> results.Topic:
     subjects = (member.subject for member in members)
-    seconds = sum(one.talk[speaker] if speaker else one.end - one.start for one in subjects)
+    seconds = sum(one.talk[speaker] if speaker else one.seconds for one in subjects)
     return results.Topic(
         id=topic.id,
         name=topic.name,

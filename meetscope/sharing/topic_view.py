@@ -18,6 +18,7 @@ from meetscope.sharing.links import meeting_href, timed_link
 from meetscope.sharing.list_view import listed
 from meetscope.sharing.timeline import Sighting
 from meetscope.storage.catalogue import Catalogue, Entry
+from meetscope.structure import outcomes
 from meetscope.times import date_text, length_text
 
 _COLUMNS = 100
@@ -64,10 +65,10 @@ def lanes(indexed: IndexedStore, axis: Axis, sightings: list[list[Sighting]]) ->
     """Each lane's marks. This opens no meeting, and waits for no analysis."""
     analyses = indexed.analyses
     entries = {one.entry.number: one.entry for own in sightings for one in own}
-    spots = analyses.known_hot_spots(entries)
+    debates = analyses.known_debates(entries)
     places = {number: axis.place(entry.day) for number, entry in entries.items()}
     decided = {
-        number: [one.time for one in recap.outcomes if one.is_sure and one.kind is Kind.DECISION]
+        number: [one.time for one in recap.outcomes if _is_decision(one)]
         for number, entry in entries.items()
         if (recap := analyses.known_recap(entry))
     }
@@ -81,12 +82,8 @@ def lanes(indexed: IndexedStore, axis: Axis, sightings: list[list[Sighting]]) ->
             "seconds": seconds,
             "label": f"{entry.title}, {date_text(entry.date)}{others}: {length_text(seconds)}",
             "href": meeting_href(entry, longest.spans[0][0]),
-            "isDebated": any(
-                one.is_debated(spots[one.entry.number]) for one in near if one.entry.number in spots
-            ),
-            "isDecided": any(
-                one.holds(t) for one in near for t in decided.get(one.entry.number, ())
-            ),
+            "isDebated": any(x.holds(*debates.get(x.entry.number, ())) for x in near),
+            "isDecided": any(x.holds(*decided.get(x.entry.number, ())) for x in near),
         }
 
     def marks(own: list[Sighting]) -> list[View]:
@@ -141,3 +138,8 @@ def recurrence(catalogue: Catalogue, found: Recurrence) -> View:
         "next": visit(found.next),
     }
     return {"chapter": found.chapter, "name": found.name} | links
+
+
+def _is_decision(outcome: outcomes.Outcome) -> bool:
+    """One that someone has added in their own words has no place in the meeting."""
+    return outcome.is_sure and outcome.kind is Kind.DECISION and bool(outcome.quotes)

@@ -10,7 +10,7 @@ import numpy as np
 
 from meetscope.errors import UnwritableError
 from meetscope.hotspot.detectors import Detector
-from meetscope.hotspot.spots import HotSpots
+from meetscope.hotspot.spots import HotSpots, Span
 from meetscope.language.encoder import Vectors, encoder_name
 from meetscope.learning.reading import Reading
 from meetscope.meeting.record import Message
@@ -25,6 +25,18 @@ from meetscope.structure.recap import Recap, recap, recap_stamp
 from meetscope.structure.subjects import SUBJECTS_VERSION, Subject, subjects
 
 T = TypeVar("T")
+_SURELY_A_DEBATE = 0.4
+
+
+class _Exchange(msgspec.Struct, gc=False):
+    peak: Span
+    debate: float
+
+
+class _Exchanges(msgspec.Struct):
+    """As much of a meeting's hot spots as it takes to place its debates."""
+
+    moments: list[_Exchange]
 
 
 class Analyses:
@@ -64,6 +76,15 @@ class Analyses:
         found = self._cache.results("hot spots", numbers).items()
         return {number: msgspec.msgpack.decode(data, type=HotSpots) for number, data in found}
 
+    def known_debates(self, numbers: Collection[int]) -> dict[int, list[float]]:
+        """When each is at its height."""
+
+        def debates(data: bytes) -> list[float]:
+            moments = msgspec.msgpack.decode(data, type=_Exchanges).moments
+            return [sum(one.peak) / 2 for one in moments if one.debate >= _SURELY_A_DEBATE]
+
+        return {n: debates(data) for n, data in self._cache.results("hot spots", numbers).items()}
+
     def recap(self, entry: Entry) -> Recap:
         """With people's edits."""
         return self._edited(entry, self._analysis(entry, "recap", Recap, recap))
@@ -85,12 +106,14 @@ class Analyses:
         return self._analysis(entry, "subjects", list[Subject], partial(subjects, chapters))
 
     def subject_stamps(self, entries: Iterable[Entry]) -> dict[int, str]:
-        """Of the meetings whose subjects were found in the talk as it now is."""
+        """Of the meetings whose subjects were found in the talk as it now is, and in today's form."""
         stamps = self._cache.stamps("subjects")
         return {
             entry.number: stamps[entry.number]
             for entry in entries
-            if stamps.get(entry.number, "").startswith(f"{entry.talk_revision} ")
+            if stamps.get(entry.number, "").startswith(
+                f"{entry.talk_revision} {entry.chat_revision} {SUBJECTS_VERSION} "
+            )
         }
 
     def known_subjects(self, numbers: Collection[int]) -> dict[int, list[Subject]]:

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import msgspec
+
 from meetscope.errors import MeetscopeError
 from meetscope.meeting.assemble import tidy
 from meetscope.storage.analyses import Analyses
@@ -25,8 +27,7 @@ _NAMES, _HIDDEN = "topic_names", "hidden_topics"
 _LONGEST_NAME = 120
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(msgspec.Struct, frozen=True, gc=False):
     entry: Entry
     subject: Subject
     strength: float

@@ -11,6 +11,8 @@ from meetscope.meeting.record import Flags, Floats, Ints
 from meetscope.structure.subjects import Subject
 
 _MEANINGS_PART = 0.4
+_WORDING_ALONE = 2.0
+"""Where there are no vectors, what brings the likeness of phrases to the same scale."""
 _AT_A_TIME = 512
 """Rows whose vectors still fit the processor's cache."""
 
@@ -29,14 +31,15 @@ class PhraseRows:
         weight *= np.log(1 + 1 / (self.spread / len(subjects) + 0.01))
         self.weight = weight / np.sqrt(np.bincount(self.chapter, weight**2))[self.chapter]
         """In the chapter's unit vector of phrases."""
-        self._wording = sparse.csr_array((self.weight, (self.chapter, self.phrase)))
+        shape = len(subjects), self.phrase.max() + 1
+        self._wording = sparse.csr_array((self.weight, (self.chapter, self.phrase)), shape)
 
         packed = b"".join(one.meaning or bytes(DIMENSIONS) for one in subjects)
         meaning = _unit(np.frombuffer(packed, np.int8).reshape(-1, DIMENSIONS).astype(np.float32))
-        is_encoded = meaning.any(axis=1)
+        self._is_encoded = meaning.any(axis=1)
         # What all of an archive's chapters share tells none of them apart.
-        meaning[is_encoded] -= meaning.sum(axis=0) / (int(is_encoded.sum()) + 10)
-        self._meaning = _unit(meaning)[: self._wording.shape[0]]
+        meaning[self._is_encoded] -= meaning.sum(axis=0) / (int(self._is_encoded.sum()) + 10)
+        self._meaning = _unit(meaning)
 
     def likeness(self, rows: Ints, to: Ints, group: Ints, is_core: Flags) -> tuple[Floats, Floats]:
         """Each row's total likeness to the core rows of the group `to`, and their number.
@@ -60,7 +63,9 @@ class PhraseRows:
         is_other = said.col != self.phrase[rows[asked]][said.row]
         shared = np.where(is_other, said.data * wordings[to[said.row], said.col], 0)
         wording = np.bincount(said.row, shared, len(asked))
-        total[asked] = _MEANINGS_PART * meaning + (1 - _MEANINGS_PART) * wording
+        encoded = self._is_encoded[chapter] * (adding @ self._is_encoded)[to] / count[asked]
+        part = (1 - _MEANINGS_PART) * encoded + _WORDING_ALONE * (1 - encoded)
+        total[asked] = _MEANINGS_PART * meaning + part * wording
         return total, count
 
 

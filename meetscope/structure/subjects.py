@@ -21,11 +21,15 @@ from meetscope.meeting.record import Ints
 from meetscope.structure.phrases import Mention, Terms, mentions
 from meetscope.structure.recap import Chapter
 
-SUBJECTS_VERSION = 1
+SUBJECTS_VERSION = 2
 """Raise this when the code changes what it gives."""
 _MOST_PHRASES, _MOST_NOTABLE = 24, 12
 _FEWEST_WORDS = 40
+_LONGEST_PAUSE = 45.0
+"""Seconds from one sentence's start to the next."""
 _IN_THE_TITLE = 1.7
+_IN_A_LONGER_ONE = 0.4
+"""What a mention counts for if it is a part of a longer phrase."""
 _FEWEST_SOUNDS = 4
 _NUMBERED = re.compile(r"[A-Za-z]{2,5}[- #]?(\d{4,5})")
 _DIGITS = {
@@ -42,9 +46,20 @@ _ABOUT_MEETINGS = frozenset(
 """What every meeting speaks of, whatever it is about."""
 
 
-class Subject(msgspec.Struct, frozen=True, array_like=True):
+class Notable(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """The middle of a sentence, and its chance of being in the minutes."""
+
+    time: float
+    chance: float
+
+
+class Subject(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """An archive's are all in memory at once, so they are kept from the garbage collector."""
+
     start: float
     end: float
+    seconds: float
+    """Without long silences."""
     phrases: list[str]
     """Each as its key, the most telling first."""
     spellings: list[str]
@@ -53,8 +68,7 @@ class Subject(msgspec.Struct, frozen=True, array_like=True):
     """The mean of its excerpts' vectors, a byte a dimension. Empty if they are not encoded."""
     talk: dict[str, float]
     """Seconds, by speaker."""
-    notable: list[tuple[float, float]]
-    """The middles of the sentences that are likeliest to be in the minutes, and those chances."""
+    notable: list[Notable]
 
 
 def subjects(
@@ -79,10 +93,12 @@ def subjects(
         talk = defaultdict[str, float](float)
         for start, end, who in sentences.spans[is_own].rows():
             talk[meeting.name(who) or ""] += end - start
+        moments = np.r_[chapter.start, sentences.spans.start[is_own], chapter.end]
         found.append(
             Subject(
                 chapter.start,
                 chapter.end,
+                seconds=round(float(np.diff(moments).clip(max=_LONGEST_PAUSE).sum()), 1),
                 phrases=[key for _, key, _ in best[:_MOST_PHRASES]],
                 spellings=[spelling for _, _, spelling in best[:_MOST_PHRASES]],
                 weights=[weight for weight, _, _ in best[:_MOST_PHRASES]],
@@ -122,9 +138,9 @@ def _phrases(heard: list[Mention], title: str, language: str) -> Iterator[tuple[
         [(spelling, _)] = Counter(mention.spelling for mention in own).most_common(1)
         terms = next(mention.terms for mention in own if mention.spelling == spelling)
         is_titled = key in titled and len(key) > 2
-        if (len(own) < 2 and not is_titled) or not _ABOUT_MEETINGS.isdisjoint(terms):
+        if not key or (len(own) < 2 and not is_titled) or not _ABOUT_MEETINGS.isdisjoint(terms):
             continue
-        count = len(own) - 0.8 * min(within_longer[terms], len(own))
+        count = len(own) - (1 - _IN_A_LONGER_ONE) * min(within_longer[terms], len(own))
         is_name = not spelling.islower()
         as_noun = sum(one.follows_article and one.ends_run for one in own) / len(own)
         rarest = min(commonness(word, [language]) for word in tokens(spelling))
@@ -142,13 +158,13 @@ def _within_longer(heard: list[Mention]) -> Counter[Terms]:
     return within
 
 
-def _notable(reading: Reading, sentences: Ints) -> list[tuple[float, float]]:
+def _notable(reading: Reading, sentences: Ints) -> list[Notable]:
     if not reading.tags:
         return []
     chances, spans = sigmoid(reading.tags.of_sentences["highlight"]), reading.sentences.spans
     best = sentences[np.argsort(-chances[sentences], kind="stable")[:_MOST_NOTABLE]]
     middles = (spans.start[best] + spans.end[best]) / 2
-    return list(zip(middles.tolist(), chances[best].tolist(), strict=True))
+    return list(map(Notable, middles.tolist(), chances[best].tolist()))
 
 
 def _meaning(vectors: Vectors | None, chapter: Chapter) -> bytes:

@@ -23,7 +23,7 @@ _BACKGROUND, _FEWEST_FOR_BACKGROUND = 0.1, 20
 """A word that this share of all chapters has, and this many, is the trade and no topic."""
 _ALIKE, _ALIKE_ACROSS_SERIES, _ALIKE_IF_COUNTED = 0.08, 0.08, 0.11
 _STRONG, _STRONG_IF_EVERYDAY = 0.105, 0.15
-_NEARLY_AS_STRONG = 0.7
+_NEARLY_AS_STRONG = 0.6
 """A chapter is also in each other thread that it belongs to this well, beside its best."""
 _COUNTED = re.compile(r"\D\d$")
 """Each team has a `phase 2` of its own."""

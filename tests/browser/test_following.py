@@ -57,7 +57,7 @@ def test_a_topic_is_followed_edited_and_briefed(page, team, app, tmp_path):
     expect(page.locator(".briefing")).to_contain_text("1 more that you ticked cannot be found")
     page.get_by_role("textbox", name="Title").fill("For the board")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Page that plays").click()
+        page.get_by_role("button", name="Offline page").click()
     download.value.save_as(path := tmp_path / download.value.suggested_filename)
     assert path.name == "For the board.html"
 
