@@ -15,7 +15,7 @@ from starlette.types import Scope
 
 from meetscope import Archive, MeetscopeError
 from meetscope.choices import Format
-from meetscope.pages import briefing, state
+from meetscope.pages import state
 from meetscope.pages.access import in_app, require_editing
 from meetscope.results import Edit, Line, Outcome, SearchFilters
 from meetscope.times import clock_text
@@ -112,12 +112,30 @@ def _about_a_meeting(answer: Answer) -> Callable[[Request], Awaitable[Response]]
                 "That meeting is no longer in the archive.", HTTPStatus.NOT_FOUND
             )
         body = await request.json() if request.method == "POST" else {}
-        try:
-            return await run_in_threadpool(answer, id_, body, request)
-        except (MeetscopeError, OSError) as error:
-            return PlainTextResponse(str(error), HTTPStatus.CONFLICT)
+        return await _explained(lambda: answer(id_, body, request))
 
     return route
+
+
+async def _briefing_route(request: Request) -> Response:
+    """With a format, the file; else what the page draws."""
+    asked, archive = await request.json(), state.archive()
+
+    def answer() -> Response:
+        if "format" not in asked:
+            return JSONResponse(archive.views.briefing(asked["ticks"]))
+        picks = filter(None, archive.views.picks(asked["ticks"]))
+        data = archive.briefing(picks, asked["format"], title=asked["title"])
+        return Response(data, media_type="application/octet-stream")
+
+    return await _explained(answer)
+
+
+async def _explained(answer: Callable[[], Response]) -> Response:
+    try:
+        return await run_in_threadpool(answer)
+    except (MeetscopeError, OSError) as error:
+        return PlainTextResponse(str(error), HTTPStatus.CONFLICT)
 
 
 class UnderTheRoot(Route):
@@ -137,7 +155,7 @@ ROUTES = [
     Route("/matches/{id}", _about_a_meeting(_matches), methods=["POST"]),
     Route("/context/{id}", _about_a_meeting(_context), methods=["POST"]),
     Route("/recurrences/{id}", _about_a_meeting(_recurrences), methods=["POST"]),
-    Route("/briefings", briefing.route, methods=["POST"]),
+    Route("/briefings", _briefing_route, methods=["POST"]),
     Route("/outcomes/{id}", _about_a_meeting(_outcomes), methods=["POST"]),
     Route("/edits/{id}", _about_a_meeting(_edit), methods=["POST"]),
 ]

@@ -34,7 +34,7 @@ def show() -> None:
     archive = state.archive()
     if not len(archive):
         return show_empty_archive()
-    with (bar := st.container(horizontal=True, vertical_alignment="center")):
+    with (bar := st.container(horizontal=True, vertical_alignment="center", key="filter-bar")):
         typed = st.text_input(
             "Follow",
             key="about",
@@ -109,9 +109,7 @@ def _edit_dialog(topic: Topic) -> None:
         name = st.text_input("Name", topic.name, help="An empty one brings Meetscope's own back.")
         wants_name = st.form_submit_button("Rename")
     with st.form("merge", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.multiselect(
-            "The same topic as", others, format_func=others.__getitem__, select_all=False
-        )
+        other = st.selectbox("The same topic as", others, None, others.__getitem__)
         wants_merge = st.form_submit_button("Merge")
     wants_hiding = st.button("Show this topic again" if topic.is_hidden else "Hide this topic")
     if wants_name or wants_merge or wants_hiding:
@@ -119,7 +117,7 @@ def _edit_dialog(topic: Topic) -> None:
             if wants_name:
                 edit = archive.rename_topic(topic, name)
             elif wants_merge:
-                edit = archive.merge_topics(topic, *chosen)
+                edit = archive.merge_topics(topic, other or topic)
             else:
                 edit = archive.hide_topic(topic, is_hidden=not topic.is_hidden)
             st.session_state["topic edit"] = st.query_params["topic"], edit

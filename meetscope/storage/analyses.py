@@ -10,7 +10,7 @@ import numpy as np
 
 from meetscope.errors import UnwritableError
 from meetscope.hotspot.detectors import Detector
-from meetscope.hotspot.spots import HotSpots, Span
+from meetscope.hotspot.spots import A_DEBATE, HotSpots, Span
 from meetscope.language.encoder import Vectors, encoder_name
 from meetscope.learning.reading import Reading
 from meetscope.meeting.record import Message
@@ -25,7 +25,6 @@ from meetscope.structure.recap import Recap, recap, recap_stamp
 from meetscope.structure.subjects import SUBJECTS_VERSION, Subject, subjects
 
 T = TypeVar("T")
-_SURELY_A_DEBATE = 0.4
 
 
 class _Exchange(msgspec.Struct, gc=False):
@@ -81,7 +80,7 @@ class Analyses:
 
         def debates(data: bytes) -> list[float]:
             moments = msgspec.msgpack.decode(data, type=_Exchanges).moments
-            return [sum(one.peak) / 2 for one in moments if one.debate >= _SURELY_A_DEBATE]
+            return [sum(one.peak) / 2 for one in moments if one.debate >= A_DEBATE]
 
         return {n: debates(data) for n, data in self._cache.results("hot spots", numbers).items()}
 
