@@ -229,3 +229,12 @@ def test_any_span_of_dates_has_a_few_ticks_on_its_axis(first, days):
     places = [place for place, _ in Axis(first, first + timedelta(days)).ticks()]
     assert 1 <= len(places) <= 13
     assert places == sorted(set(places)) and 0 <= places[0] <= places[-1] <= 1
+
+
+@pytest.mark.parametrize(("in_the_shop", "threads"), [("Ines", 1), ("Karl", 2)])
+def test_the_same_people_mean_the_same_phase_2_in_another_series(in_the_shop, threads):
+    chapters = [chapter(n, "Phase2", 1 + n // 2, "barn" if n < 2 else "shop") for n in range(4)]
+    for one, name in zip(chapters, ["Ines", "Ines", in_the_shop, in_the_shop], strict=True):
+        one.subject.talk[name] = 60
+    others = [chapter(n, f"Other{n}", 10 + n, "rest") for n in range(6)]
+    assert len(members(chapters + others)) == threads

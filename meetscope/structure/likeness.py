@@ -69,6 +69,16 @@ class PhraseRows:
         return total, count
 
 
+def shared_people(subjects: Sequence[Subject], series: Ints) -> Floats:
+    """For each pair of series, from 0 if nobody talks in both to 1 if all talk as much in each."""
+    who = numbered(name for one in subjects for name in one.talk)
+    where = np.repeat(series, [len(one.talk) for one in subjects])
+    seconds = np.fromiter(chain.from_iterable(one.talk.values() for one in subjects), float)
+    shares = seconds / (np.bincount(where, seconds)[where] + 1e-9)
+    roots = sparse.csr_array((shares, (where, who)), (series.max() + 1, len(who) + 1)).sqrt()
+    return np.asarray((roots @ roots.T).toarray())
+
+
 def numbered(names: Iterable[str]) -> Ints:
     numbers: dict[str, int] = {}
     return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)

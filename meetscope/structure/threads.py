@@ -14,14 +14,15 @@ from typing import NamedTuple
 import numpy as np
 
 from meetscope.meeting.record import Flags, Floats, Ints
-from meetscope.structure.likeness import PhraseRows, numbered
+from meetscope.structure.likeness import PhraseRows, numbered, shared_people
 from meetscope.structure.subjects import Subject
 
 _DWELLS, _TOUCHES = 0.3, 0.2
 """A phrase's weight in a chapter. Those that dwell on it are the core of its thread."""
 _BACKGROUND, _FEWEST_FOR_BACKGROUND = 0.1, 20
 """A word that this share of all chapters has, and this many, is the trade and no topic."""
-_ALIKE, _ALIKE_ACROSS_SERIES, _ALIKE_IF_COUNTED = 0.08, 0.08, 0.11
+_ALIKE, _ALIKE_ACROSS_SERIES, _ALIKE_IF_COUNTED = 0.08, 0.08, 0.12
+_FOR_THE_SAME_PEOPLE = 0.15
 _STRONG, _STRONG_IF_EVERYDAY = 0.105, 0.15
 _NEARLY_AS_STRONG = 0.6
 """A chapter is also in each other thread that it belongs to this well, beside its best."""
@@ -54,15 +55,17 @@ def find_threads(chapters: Sequence[Placed], kept: Collection[Mark] = ()) -> lis
     """The longest first. What is `kept` stays wherever its phrase is still said, even if alone."""
     if not any(one.subject.phrases for one in chapters):
         return []
-    table = PhraseRows([one.subject for one in chapters])
+    table = PhraseRows(subjects := [one.subject for one in chapters])
     meeting = np.array([one.meeting for one in chapters])[table.chapter]
-    series = numbered(one.series for one in chapters)[table.chapter]
+    series = numbered(one.series for one in chapters)
     is_kept = _heaviest(table, meeting, kept)
     rows = np.flatnonzero(is_kept | _may_be_topics(table))
     if not len(rows):
         return []
     is_core = table.weight[rows] >= _DWELLS
-    group = _senses(table, rows, series[rows], is_core)
+    group = _senses(
+        table, rows, is_core, series[table.chapter[rows]], shared_people(subjects, series)
+    )
     strength = _strengths(table, rows, group, _paired(group, meeting[rows]), is_core)
     best = np.zeros(len(chapters))
     np.maximum.at(best, table.chapter[rows], strength)
@@ -95,10 +98,12 @@ def _may_be_topics(table: PhraseRows) -> Flags:
     return np.asarray(may_be)
 
 
-def _senses(table: PhraseRows, rows: Ints, series: Ints, is_core: Flags) -> Ints:
+def _senses(table: PhraseRows, rows: Ints, is_core: Flags, series: Ints, kinship: Floats) -> Ints:
     """A group for each phrase, and others for the series that mean something else by it."""
     phrase, weight = table.phrase[rows], table.weight[rows] ** 2
     own = _paired(phrase, series)
+    series_of = np.zeros(own.max() + 1, np.int64)
+    series_of[own] = series
     is_counted = [bool(_COUNTED.search(table.keys[row])) for row in rows.tolist()]
     least = np.where(is_counted, _ALIKE_IF_COUNTED, _ALIKE_ACROSS_SERIES)
     by_size = np.lexsort((own, np.bincount(own, is_core)[own]))
@@ -109,7 +114,8 @@ def _senses(table: PhraseRows, rows: Ints, series: Ints, is_core: Flags) -> Ints
         is_open &= own != largest[phrase]
         total, count = table.likeness(rows, np.where(is_open, largest[phrase], -1), own, is_core)
         mean = np.bincount(own, weight * total / np.maximum(count, 1)) / np.bincount(own, weight)
-        joins = is_open & (mean[own] >= least)
+        kin = kinship[series, series_of[largest[phrase]]]
+        joins = is_open & (mean[own] + _FOR_THE_SAME_PEOPLE * kin >= least)
         group[joins], is_open[joins] = largest[phrase[joins]], False
     return group
 
