@@ -233,7 +233,9 @@ def test_any_span_of_dates_has_a_few_ticks_on_its_axis(first, days):
 
 @pytest.mark.parametrize(("in_the_shop", "threads"), [("Ines", 1), ("Karl", 2)])
 def test_the_same_people_mean_the_same_phase_2_in_another_series(in_the_shop, threads):
-    chapters = [chapter(n, "Phase2", 1 + n // 2, "barn" if n < 2 else "shop") for n in range(4)]
+    chapters = [
+        chapter(n, "Phase2 rollout", 1 + n // 2, "barn" if n < 2 else "shop") for n in range(4)
+    ]
     for one, name in zip(chapters, ["Ines", "Ines", in_the_shop, in_the_shop], strict=True):
         one.subject.talk[name] = 60
     others = [chapter(n, f"Other{n}", 10 + n, "rest") for n in range(6)]

@@ -1,5 +1,6 @@
 """A topic or a query through the meetings: how long it was discussed in each, and what came of it."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -46,8 +47,8 @@ class Sighting:
         return naming if (naming and self.times) or any(map(is_telling, naming)) else sentences
 
     def _is_named_in(self, sentence: Sentence) -> bool:
-        text = sentence.written.casefold()
-        return any(spelling.casefold() in text for spelling in self.spellings) or any(
+        text = _solid(sentence.written)
+        return any(_solid(spelling) in text for spelling in self.spellings) or any(
             sentence.start <= time < sentence.end for time in self.times
         )
 
@@ -141,3 +142,8 @@ def discussions(
             is_debated=sighting.holds(*debates.get(entry.number, ())),
             url=link.at(start) if link else None,
         )
+
+
+def _solid(text: str) -> str:
+    """So that `Phase 2` is found in `phase2`, and `RFC-9110` in `9110`."""
+    return re.sub(r"[A-Z]{2,5}[- ]?(?=\d{4})|[ -](?=\d)", "", text).casefold()
