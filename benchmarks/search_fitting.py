@@ -32,6 +32,8 @@ CREDIT = (
     "Fitted to QMSum's queries (Zhong et al. 2021, MIT) on the ICSI Meeting Corpus (CC BY 4.0), and "
     "to model-labelled questions and corrections on calls from github.com/ethereum/pm (CC BY-SA 3.0)."
 )
+_INTO_ITS_SLOT = 4
+"""Seconds, at which a hit starts on average."""
 DECLINED = 0.76
 """The share of unanswerable questions, among those fitted to, that is to get no answer."""
 
@@ -45,25 +47,26 @@ class Case:
     truth: Floats
 
 
-def fit_choice(cases: list[Case], penalty: float) -> Weighing:
-    """Maximise the probability, under a softmax over a case's rows, of landing on a right one."""
+def fit_choice(cases: list[Case], penalty: float, start: Floats | float = 0.0) -> Weighing:
+    """Maximise the probability, under a softmax over a case's rows, of landing on a right one.
+
+    The penalty is on leaving the weights at `start`.
+    """
     cases = [case for case in cases if case.truth.any()]
     titles, rows, truth = _table(cases)
     sizes = [len(case.truth) for case in cases]
     firsts, spread = np.cumsum(sizes) - sizes, np.maximum(rows.std(axis=0), 0.05)
-    rows = (rows - rows.mean(axis=0)) / spread
+    rows, start = (rows - rows.mean(axis=0)) / spread, start * spread
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         scores = (rows @ weights.astype(np.float32)).astype(float)
         odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), sizes))
         every, right = np.add.reduceat(odds, firsts), np.add.reduceat(odds * truth, firsts) + 1e-30
         slope = odds / np.repeat(every, sizes) - odds * truth / np.repeat(right, sizes)
-        value = np.log(every / right).sum() + penalty * weights @ weights
-        return value, rows.T @ slope.astype(np.float32) + 2 * penalty * weights
+        value = np.log(every / right).sum() + penalty * np.square(weights - start).sum()
+        return value, rows.T @ slope.astype(np.float32) + 2 * penalty * (weights - start)
 
-    best = minimize(
-        loss, np.zeros(len(titles)), jac=True, method="L-BFGS-B", options={"maxiter": 60}
-    )
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 60})
     return Weighing(dict(zip(titles, (best.x / spread).round(3).tolist(), strict=True)))
 
 
@@ -91,12 +94,12 @@ def excerpt_case(question: Question) -> tuple[str, Case]:
     query = indexed.search.rewriter.rewrite(Request(question.text))
     found = indexed.search.ranker.gather(query, None)
     numbers, slots = np.divmod(found.keys, SLOTS_PER_MEETING)
-    starts = slots * SLOT + SLOT / 2
-    is_right = np.any([(a - SLOT <= starts) & (starts <= b) for a, b in question.spans], axis=0)
+    starts = slots * SLOT + _INTO_ITS_SLOT
+    is_right = np.any([(a - question.lead <= starts) & (starts <= b) for a, b in question.spans], axis=0)
     is_right &= numbers == indexed.catalogue.by_id[question.meeting].number
     # The excerpts that are nothing like the query teach nothing.
     roughly = found.features["words in two minutes"] + 6 * found.features["meaning of the excerpt"]
-    kept = np.argsort(-np.where(found.is_allowed, roughly, -np.inf))[:500]
+    kept = np.argsort(-np.where(found.is_allowed, roughly, -np.inf))[:300]
     features = {title: values[kept] for title, values in found.features.items()}
     return kind_of(query), Case(question.fold, features, is_right[kept])
 
@@ -105,8 +108,11 @@ def excerpt_case(question: Question) -> tuple[str, Case]:
 def fit_excerpts(without: int | None) -> dict[str, Weighing]:
     asked = [q for q in (*call_questions(), *icsi_questions()) if q.spans and q.fold != without]
     cases = list(map(excerpt_case, asked))
+    # Each kind of query departs from weights that all share, as there are few of some kinds.
+    shared = fit_choice([case for _, case in cases], penalty=10)
+    start = np.array(list(shared.weights.values()))
     return {
-        kind: fit_choice([case for own, case in cases if own == kind], penalty=10)
+        kind: fit_choice([case for own, case in cases if own == kind], penalty=15, start=start)
         for kind in ("question", "subject", "description")
     }
 

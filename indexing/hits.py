@@ -11,6 +11,8 @@ from meetscope.storage.catalogue import Entry
 RELEVANT_SHARE = 0.6
 """A neighbouring excerpt joins a hit if it scores this much of the hit's best."""
 MOST_EXCERPTS_IN_A_HIT = 12
+SAME_PLACE = 4
+"""Slots."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,7 @@ class Stretch(NamedTuple):
 
     first: int
     last: int
+    best: int
     score: float
 
 
@@ -61,7 +64,16 @@ def merge_excerpts(scores: Mapping[int, float], share: float = RELEVANT_SHARE) -
             first, last = (first - 1, last) if before >= after else (first, last + 1)
         # The excerpts on either side share 15 s with the hit, and would only repeat it.
         taken.update(range(first - 1, last + 2))
-        yield Stretch(first, last, score)
+        yield Stretch(first, last, key, score)
+
+
+def places(scores: Mapping[int, float]) -> Iterator[Stretch]:
+    """The best excerpts, but none that whoever listens from a better one will hear anyway."""
+    taken: set[int] = set()
+    for key, score in scores.items():
+        if key not in taken:
+            taken.update(range(key - SAME_PLACE, key + SAME_PLACE + 1))
+            yield Stretch(key - 1, key + 1, key, score)
 
 
 def joined(better: Hit, other: Hit) -> Hit:

@@ -33,7 +33,7 @@ class Search:
     def __init__(self, catalogue: Catalogue, caches: Caches, glossary: Glossary) -> None:
         self.catalogue, self.caches, self._index = catalogue, caches, caches.index
         self.rewriter = QueryRewriter(catalogue, caches, glossary)
-        self.ranker = Ranker(catalogue, caches)
+        self.ranker = Ranker(catalogue, caches, self.rewriter.hearings)
         self.sentences = lru_cache(maxsize=64)(self._sentences)
 
     def run(self, request: Request) -> Results:
@@ -96,8 +96,11 @@ class Search:
             return False
         return not len(self._index.keys_typing(clause.forms, 1))
 
-    def locator(self, query: Query, verbatim: tuple[str, ...] = ()) -> Locator:
-        return Locator(query, {c: self.ranker.idf(c) for c in query.content}, verbatim)
+    def locator(self, query: Query) -> Locator:
+        return Locator(query, self._idf(query))
+
+    def _idf(self, query: Query) -> dict[Clause, float]:
+        return {clause: self.ranker.idf(clause) for clause in query.content}
 
     def _sentences(self, number: int) -> Sentences:
         if not (candidate := self.ranker.candidate(number)):
@@ -110,7 +113,9 @@ class Search:
         else:
             words, keys = self.ranker.verbatim(query, request.meetings)
             stretches = self.ranker.stretches(request, query, keys)
-            hits = self._collect(request, self.locator(query, words), stretches)
+            wants_answers = query.intent.is_question and not keys
+            locator = Locator(query, self._idf(query), words, wants_answers=wants_answers)
+            hits = self._collect(request, locator, stretches)
         return self._completed(request, query, hits) if len(query.content) == 1 else hits
 
     def _completed(self, request: Request, query: Query, hits: list[Hit]) -> list[Hit]:
@@ -166,7 +171,7 @@ class Search:
         places: dict[int, list[int]] = {}
         needs_words |= any(clause.is_required for clause in locator.query.clauses)
         for count, stretch in enumerate(stretches):
-            number, first = divmod(stretch.first + 1, SLOTS_PER_MEETING)
+            number = stretch.best // SLOTS_PER_MEETING
             if request.by_meeting:
                 is_full = len(places) >= request.limit
                 if is_full and (request.hits_per_meeting == 1 or count > 30 * request.limit):
@@ -179,8 +184,7 @@ class Search:
                 break
             entry = self.catalogue.by_number.get(number)
             concordance = entry and self.caches.wordings.concordance(entry)
-            slots = range(first - 1, first + stretch.last - stretch.first + 1)
-            hit = entry and concordance and locator.hit(entry, concordance, slots, stretch.score)
+            hit = entry and concordance and locator.hit(entry, concordance, stretch)
             if not hit or (needs_words and not hit.coverage):
                 continue
             if not self._passes(request, hit.entry, hit.time):

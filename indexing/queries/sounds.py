@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import jellyfish
 from rapidfuzz import fuzz, process
@@ -24,11 +24,11 @@ _LETTER_NAMES = dict(
 # Recognisers confuse voiced with voiceless consonants far more than with anything else.
 _VOICELESS = str.maketrans("BDGVZJ0", "PTKFSXT", "HWY ")
 _SPELLINGS = [
-    (re.compile(pattern), sound)
+    (re.compile(pattern, re.MULTILINE), sound)
     for pattern, sound in (
         ("ph", "f"), ("ck|ch(?=[lr])|c(?![eihy])|q", "k"), ("c(?=[eiy])|z", "s"), ("x", "ks"),
         ("oo|ou|ew", "u"), ("ee|ea|ie|y", "i"), ("ai|ei", "a"),
-        ("gh|(?<![cst])h|(?<=..[^aeiou])e$", ""), (r"(.)\1", r"\1"),
+        ("gh|(?<![cst])h|(?<=..[^aeiou\n])e$", ""), (r"(.)\1", r"\1"),
     )
 ]  # fmt: skip
 _MOST_WORDS, _MOST_PAIRS = 50, 40
@@ -82,6 +82,17 @@ class Lexicon:
             word, self._words, scorer=OSA.distance, score_cutoff=slips, limit=None
         )
         return min(near, key=lambda m: (m[1], -self._counts[m[0]][0]))[0] if near else None
+
+    def spelt_like(self, word: str) -> list[tuple[str, float]]:
+        """The few words that are most like it, with how much, up to 1. Far quicker than by sound."""
+        near = process.extract(
+            _respelled(word), self._respellings, scorer=fuzz.ratio, limit=12, score_cutoff=68
+        )
+        return [(self._words[place], score / 100) for _, score, place in near]
+
+    @cached_property
+    def _respellings(self) -> list[str]:
+        return _respelled.__wrapped__("\n".join(self._words)).split("\n")
 
     def sound_alikes(self, word: str) -> list[tuple[str, ...]]:
         """Words, and pairs that may never be said in a row, that could be this one. Closest first."""

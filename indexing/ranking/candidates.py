@@ -15,8 +15,6 @@ GAP = 24
 """Empty slots after each meeting, so that no window or blur reaches from one into the next."""
 WEIGHED = (
     "opens its chapter",
-    "amount of talk",
-    "talk after it",
     "long words",
     "start of the meeting",
     "outcome",
@@ -63,8 +61,6 @@ class Candidate:
             "terms": terms,
             "starts a chapter": opened == slots,
             "opens its chapter": np.exp((opened - slots) / _OPENING),
-            "amount of talk": np.log1p(window(terms, 0, 2)) / 5,
-            "talk after it": np.log1p(window(terms, 0, 5)) / 5,
             "start of the meeting": np.exp(-slots / 16),
             "outcome": window(settled * 1.0, 1, 4) > 0,
             "small talk": is_idle,

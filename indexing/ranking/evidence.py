@@ -1,7 +1,7 @@
 """What the default ranking weighs: evidence from words and from meaning, at several scales."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,22 +10,27 @@ import numpy as np
 from meetscope.indexing.concordance import SLOT_MS, SLOTS_PER_MEETING
 from meetscope.indexing.queries.phrases import Phrases
 from meetscope.indexing.queries.query import Query
-from meetscope.indexing.ranking.candidates import SHAPE, WEIGHED, Candidate, Windows, window
+from meetscope.indexing.ranking.axis import Axis
+from meetscope.indexing.ranking.candidates import GAP, WEIGHED, Candidate, Windows, window
 from meetscope.indexing.wordings import Totals
 from meetscope.language.encoder import Vectors
 from meetscope.meeting.record import Flags, Floats, Ints
 
 _B = 0.75
-_BLUR = np.exp(-0.5 * (np.arange(-12, 13) / 6) ** 2).astype(np.float32)
 
 
 @dataclass(frozen=True)
-class Statistics:
-    """With a value for each content clause."""
+class Asked:
+    """What the archive and the encoder make of a query, with a value for each content clause."""
 
     totals: Totals
     excerpt_idf: Floats
     meeting_idf: Floats
+    related: list[dict[int, float]]
+    """The codes of terms that mean or sound much the same, with how much."""
+    salience: Floats
+    """How much more of the query's meaning it carries than the others do."""
+    vector: Vectors | None
 
 
 @dataclass(frozen=True)
@@ -50,36 +55,8 @@ def kind_of(query: Query) -> str:
     return "description" if len(query.content) > 10 else "subject"
 
 
-class _Axis:
-    """All candidates end to end on one axis of slots, so that each feature is one array operation."""
-
-    def __init__(self, candidates: Sequence[Candidate]) -> None:
-        self._candidates = candidates
-        self.sizes = np.array([candidate.shape.shape[1] for candidate in candidates])
-        self.offsets, self.size = np.cumsum(self.sizes) - self.sizes, int(self.sizes.sum())
-        self.shape = dict(zip(SHAPE, np.hstack([c.shape for c in candidates]), strict=True))
-
-    def counts(self, slots: Sequence[Ints]) -> Floats:
-        return np.array([np.bincount(own, minlength=self.size) for own in slots], np.float32)
-
-    def terms_said_by(self, speakers: Collection[str]) -> Floats:
-        terms = np.zeros(self.size, np.float32)
-        for candidate, offset in zip(self._candidates, self.offsets.tolist(), strict=True):
-            for name in candidate.voices.keys() & speakers:
-                terms[offset : offset + candidate.shape.shape[1]] += candidate.voices[name]
-        return terms
-
-    def by_meeting(self, values: Floats) -> Floats:
-        return np.asarray(np.add.reduceat(values, self.offsets, axis=-1))
-
-    def spread(self, by_meeting: Floats) -> Floats:
-        return np.repeat(by_meeting, self.sizes)
-
-
-def gather(
-    query: Query, candidates: Sequence[Candidate], statistics: Statistics, vector: Vectors | None
-) -> Evidence:
-    axis, content = _Axis(candidates), query.content
+def gather(query: Query, candidates: Sequence[Candidate], asked: Asked) -> Evidence:
+    axis, content = Axis(candidates), query.content
     concordances = [candidate.concordance for candidate in candidates]
     found = Phrases(content, query.speakers).find(concordances)
     slot = axis.offsets[found["meeting"]] + found["start"] // SLOT_MS
@@ -89,15 +66,13 @@ def gather(
     pairs = axis.counts(
         [slot[a[_is_close_before(row[a], row[b])]] for a, b in pairwise(own)] or [slot[:0]]
     )
-    cosine = np.full(axis.size, np.nan, np.float32)
-    for candidate, offset in zip(candidates, axis.offsets.tolist(), strict=True):
-        if vector is not None and candidate.vectors is not None:
-            cosine[offset : offset + len(candidate.vectors)] = candidate.vectors @ vector
+    cosine = axis.cosines(asked.vector)
 
-    intent, shape = query.intent, axis.shape
+    intent, shape, said = query.intent, axis.shape, Windows(counts)
     features = (
         {name: shape[name] for name in WEIGHED}
-        | _words(axis, counts, pairs, statistics)
+        | _words(axis, said, pairs, asked)
+        | _related(axis, said, asked)
         | _meaning(axis, cosine)
     )
     features["recent, if the latest is asked for"] = (
@@ -108,7 +83,7 @@ def gather(
     theirs = window(axis.terms_said_by(query.named), 0, 3)
     features["someone named speaks"] = theirs / (window(shape["terms"], 0, 3) + 5)
 
-    present = window(counts, 0, 2) > 0
+    present = said(0, 2) > 0
     allowed = present[[clause.is_required for clause in content]].all(axis=0)
     talk = axis.terms_said_by(query.speakers) if query.speakers else shape["terms"]
     allowed &= window(talk, 0, 2) > 0
@@ -119,15 +94,15 @@ def gather(
     # The slot before a meeting's first is in the gap, and is no excerpt.
     allowed[axis.offsets - 1] = False
     firsts = np.array([c.number for c in concordances]) * SLOTS_PER_MEETING - axis.offsets
-    idf = statistics.excerpt_idf
+    idf = asked.excerpt_idf
     keys = np.repeat(firsts, axis.sizes) + np.arange(axis.size)
     return Evidence(keys, allowed, features, idf @ present / idf.sum(), cosine)
 
 
-def _words(axis: _Axis, counts: Floats, pairs: Floats, statistics: Statistics) -> dict[str, Floats]:
-    totals, terms = statistics.totals, axis.shape["terms"]
-    idf = statistics.excerpt_idf / statistics.excerpt_idf.sum()
-    said, length, usual = Windows(counts), Windows(terms), totals.terms / max(totals.slots, 1)
+def _words(axis: Axis, said: Windows, pairs: Floats, asked: Asked) -> dict[str, Floats]:
+    totals, terms, counts = asked.totals, axis.shape["terms"], said(0, 1)
+    idf = asked.excerpt_idf / asked.excerpt_idf.sum()
+    length, usual = Windows(terms), totals.terms / max(totals.slots, 1)
 
     def bm25(before: int, after: int, k1: float) -> Floats:
         relative = length(before, after) / (usual * (before + after))
@@ -141,41 +116,62 @@ def _words(axis: _Axis, counts: Floats, pairs: Floats, statistics: Statistics) -
         "words in a minute": bm25(1, 3, 0.6),
         "words before it": bm25(4, 2, 0.6),
         "words in two minutes": bm25(3, 5, 1.2),
-        "words in six minutes": bm25(11, 13, 2.0),
-        "words in the meeting": axis.spread(
-            statistics.meeting_idf @ whole / statistics.meeting_idf.sum()
+        "words long before it": idf @ _few(said(GAP, 1)),
+        "words in its chapter": axis.over_chapters(idf @ _few(axis.by_chapter(counts))),
+        "words in the meeting": axis.over_meetings(
+            asked.meeting_idf @ whole / asked.meeting_idf.sum()
         ),
+        "share of the meeting's words": idf @ (said(3, 5) / axis.over_meetings(in_meeting + 1)),
         "pairs in two minutes": pair_idf @ np.sqrt(np.minimum(window(pairs, 3, 5), 4)),
-        "pairs in the meeting": axis.spread(pair_idf @ np.log1p(axis.by_meeting(pairs))),
+        "pairs in the meeting": axis.over_meetings(pair_idf @ np.log1p(axis.by_meeting(pairs))),
     }
     # Each further word of a query is further evidence; one vector is not.
     even = np.full(len(idf), 1 / len(idf), np.float32)
+    # The words that carry a query's meaning tell the subject, and the others the place within it.
+    salience = asked.salience / math.sqrt(len(idf))
     return {name: values * math.sqrt(len(idf)) for name, values in words.items()} | {
         "all words in six minutes": (idf @ (said(11, 13) > 0)) ** 2,
         "number of words close by": even @ (said(1, 4) > 0),
         "first to say them": idf @ ((said(0, 3) > 0) & (said(8, 0) == 0)),
+        "salient words close by": salience @ _few(said(0, 2) / 2 + said(2, 4) / 3 + said(5, 7) / 8),
+        "salient words in six minutes": salience @ _few(said(11, 13)),
     }
 
 
-def _meaning(axis: _Axis, cosine: Floats) -> dict[str, Floats]:
+def _related(axis: Axis, said: Windows, asked: Asked) -> dict[str, Floats]:
+    """What there is in place of the words that are lacking."""
+    idf = asked.excerpt_idf
+    weights = idf / idf.sum() * math.sqrt(len(idf))
+    codes = sorted(set().union(*asked.related))
+    places, slots = axis.places_of(codes)
+    rarity = np.log(axis.size / (1 + np.bincount(places, minlength=len(codes))))
+    likeness = np.array([[own.get(code, 0) for code in codes] for own in asked.related])
+    # A word that is said everywhere stands in for no rare one.
+    likeness = likeness * np.clip(rarity / idf[:, None], 0, 1)
+    related = np.zeros((len(idf), axis.size), np.float32)
+    clauses, found = likeness[:, places].nonzero()
+    np.add.at(related, (clauses, slots[found]), likeness[clauses, places[found]].astype(np.float32))
+    near = Windows(related)
+    return {
+        "related words in two minutes": weights @ (_few(3 * near(3, 5)) * (said(3, 5) == 0)),
+        "related words in six minutes": weights @ (_few(3 * near(11, 13)) * (said(11, 13) == 0)),
+    }
+
+
+def _meaning(axis: Axis, cosine: Floats) -> dict[str, Floats]:
     known = ~np.isnan(cosine) & (cosine != 0)
     # A meeting that is not encoded yet, or not in English, is taken to be as apt as most.
     usual = cosine[known].mean() + 0.84 * cosine[known].std() if known.any() else 0
     filled = np.nan_to_num(cosine, nan=usual)
-    weight = (known | axis.spread(axis.by_meeting(known * 1.0) == 0)).astype(np.float32)
+    weight = (known | axis.over_meetings(axis.by_meeting(known * 1.0) == 0)).astype(np.float32)
     weighted = filled * weight
-    around = np.convolve(weighted, _BLUR, "same") / np.maximum(
-        np.convolve(weight, _BLUR, "same"), 1e-3
-    )
-    openings = np.flatnonzero(axis.shape["starts a chapter"])
-    of_chapter = np.add.reduceat(weighted, openings) / (np.add.reduceat(weight, openings) + 2)
+    of_chapter = axis.by_chapter(weighted) / (axis.by_chapter(weight) + 2)
     return {
         "meaning of the excerpt": filled,
         "best meaning close by": np.max([np.roll(weighted, n) for n in (-2, -1, 0, 1, 2)], axis=0),
-        "meaning around it": around,
-        "meaning of its chapter": np.repeat(of_chapter, np.diff(openings, append=axis.size)),
-        "best meaning in the meeting": axis.spread(np.maximum.reduceat(filled, axis.offsets)),
-        "meaning of the meeting": axis.spread(axis.by_meeting(weighted) / axis.by_meeting(weight)),
+        "meaning of its chapter": axis.over_chapters(of_chapter),
+        "best meaning in the meeting": axis.over_meetings(np.maximum.reduceat(filled, axis.offsets)),
+        "meaning of the meeting": axis.over_meetings(axis.by_meeting(weighted) / axis.by_meeting(weight)),
     }
 
 
@@ -188,3 +184,8 @@ def _is_close_before(rows: Ints, following: Ints) -> Flags:
 
 def _saturated(counts: Floats, relative_length: Floats, k1: float) -> Floats:
     return np.asarray(counts * (k1 + 1) / (counts + k1 * (1 - _B + _B * relative_length)))
+
+
+def _few(counts: Floats) -> Floats:
+    """The first time tells the most."""
+    return np.asarray(counts / (counts + np.float32(0.6)))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
-from meetscope.indexing.concordance import SLOT_MS, Concordance
-from meetscope.indexing.hits import Hit
+from meetscope.indexing.concordance import SLOT_MS, SLOTS_PER_MEETING, Concordance
+from meetscope.indexing.hits import Hit, Stretch
 from meetscope.indexing.mentions import EXCLUDING_MS, Mention
 from meetscope.indexing.queries.phrases import SAID, Phrases
 from meetscope.indexing.queries.query import Clause, Query
@@ -24,10 +24,16 @@ _LOOK_BACK = 40
 
 class Locator:
     def __init__(
-        self, query: Query, weights: Mapping[Clause, float], verbatim: tuple[str, ...] = ()
+        self,
+        query: Query,
+        weights: Mapping[Clause, float],
+        verbatim: tuple[str, ...] = (),
+        *,
+        wants_answers: bool = False,
     ) -> None:
         """`verbatim` are the words, unstemmed, for which the hits were ranked first, if any were."""
         self.query, self._verbatim = query, verbatim
+        self._wants_answers = wants_answers
         self._weights = [weights.get(clause, 0.0) for clause in query.clauses]
         self._after = _AFTER_A_QUESTION if query.intent.is_question else _SNIPPET_AFTER
         self._total = sum(weights.values()) or 1.0
@@ -53,21 +59,24 @@ class Locator:
             concordance, shown, [shown.start + n for n in self._marked_rows(found)]
         )
 
-    def hit(self, entry: Entry, concordance: Concordance, slots: range, score: float) -> Hit | None:
+    def hit(self, entry: Entry, concordance: Concordance, stretch: Stretch) -> Hit | None:
         """None if the words there are not the speaker's, or stand next to an excluded word."""
+        first, last, best = (key - entry.number * SLOTS_PER_MEETING for key in stretch[:3])
+        slots = range(first, last + 2)
         low, high = concordance.span(slots.start, slots.stop - 1)
         # A margin lets a phrase or a snippet run over the edge.
         extract = Extract.of(concordance, low - _LOOK_BACK, high + self._after)
         found = extract.matches(self._wanted(concordance))
         inside = [match for match in found if extract.starts[match.row] // SLOT_MS in slots]
         content = [match for match in inside if self._weights[match.clause]]
-        if content:
-            anchor: int | None = self._anchor(extract, found, inside, self._coverage(content))
-        else:
+        anchor = self._start_of_an_answer(extract, best) if self._wants_answers else None
+        if anchor is None and content:
+            anchor = self._anchor(extract, found, inside, self._coverage(content))
+        elif anchor is None:
             anchor = self._weightiest_sentence(extract, range(low, high), slots)
         if anchor is None or self._is_near_an_exclusion(extract, anchor):
             return None
-        return self._described(entry, extract, anchor, content, score)
+        return self._described(entry, extract, anchor, content, stretch.score)
 
     def hits_at(
         self, entry: Entry, concordance: Concordance, mentions: Sequence[Mention]
@@ -144,6 +153,17 @@ class Locator:
         return next(
             m.row for m, density in zip(content, densities, strict=True) if density >= enough
         )
+
+    def _start_of_an_answer(self, extract: Extract, slot: int) -> int | None:
+        """The ranking knows better where that is than the question's words do, which precede it."""
+        opening = (
+            row
+            for row, (start, opens) in enumerate(zip(extract.starts, extract.opens, strict=True))
+            if opens
+            and start // SLOT_MS == slot
+            and self._is_speaker(extract.concordance, extract.first + row)
+        )
+        return next(opening, None)
 
     def _weightiest_sentence(self, extract: Extract, within: range, slots: range) -> int | None:
         """For a match by meaning: the start of the sentence there with the most long words."""
