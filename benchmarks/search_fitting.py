@@ -1,11 +1,9 @@
 """Fits the weights of search and answers. Run, it writes those that ship, from every fold."""
 
-import dbm.dumb
-import hashlib
 import re
 import zlib
-from collections.abc import MutableMapping
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cache
 
 import msgspec
@@ -13,16 +11,15 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.corpora import BUILD, calls_archive
+from benchmarks.corpora import calls_archive
 from benchmarks.search_cases import FOLDS, Question, call_questions, icsi_questions, names
-from meetscope.indexing.answers.doubts import doubts
+from meetscope.indexing.answers.doubts import OF_MEANING, doubts
 from meetscope.indexing.answers.passages import Passage, Passages, gather
 from meetscope.indexing.answers.quoting import surroundings
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
 from meetscope.indexing.ranking.evidence import kind_of
 from meetscope.indexing.request import Request
 from meetscope.indexing.weights import WEIGHTS_FILE, AnswerWeights, Weighing, Weights
-from meetscope.language.reranker import download_reranker, installed_reranker
 from meetscope.language.tokens import content_terms
 from meetscope.meeting.excerpts import SLOT
 from meetscope.meeting.record import Floats
@@ -34,7 +31,7 @@ CREDIT = (
 )
 _INTO_ITS_SLOT = 4
 """Seconds, at which a hit starts on average."""
-DECLINED = 0.76
+DECLINED = 0.75
 """The share of unanswerable questions, among those fitted to, that is to get no answer."""
 
 
@@ -95,7 +92,9 @@ def excerpt_case(question: Question) -> tuple[str, Case]:
     found = indexed.search.ranker.gather(query, None)
     numbers, slots = np.divmod(found.keys, SLOTS_PER_MEETING)
     starts = slots * SLOT + _INTO_ITS_SLOT
-    is_right = np.any([(a - question.lead <= starts) & (starts <= b) for a, b in question.spans], axis=0)
+    is_right = np.any(
+        [(a - question.lead <= starts) & (starts <= b) for a, b in question.spans], axis=0
+    )
     is_right &= numbers == indexed.catalogue.by_id[question.meeting].number
     # The excerpts that are nothing like the query teach nothing.
     roughly = found.features["words in two minutes"] + 6 * found.features["meaning of the excerpt"]
@@ -153,31 +152,26 @@ def fit_hearings(without: int | None) -> Weighing:
     return fit_chance(cases, 1.0, importance)
 
 
-class RememberingReranker:
-    """Reading closely takes most of a run, and is the same from run to run."""
-
-    def __init__(self, known: MutableMapping[str, str]) -> None:
-        self._known = known
-
-    def scores(self, question: str, passages: list[str]) -> Floats:
-        keys = [hashlib.sha1(f"{question}\n{text}".encode()).hexdigest() for text in passages]
-        if new := {k: text for k, text in zip(keys, passages, strict=True) if k not in self._known}:
-            download_reranker()
-            read = installed_reranker().scores(question, list(new.values()))
-            self._known.update(zip(new, map(str, read.tolist()), strict=True))
-        return np.array([float(self._known[key]) for key in keys])
+def _passages(question: Question, meetings: list[int] | None = None) -> Passages:
+    """Found with weights that never saw its series."""
+    search, request = inside(calls_archive()).search, Request(question.text, meetings=meetings)
+    search.ranker.weights = fit_excerpts(question.fold)
+    return gather(search, request, search.rewriter.rewrite(request, is_thorough=True))
 
 
 @cache
-def passages_of_questions(*, reranked: bool) -> dict[Question, Passages]:
-    """Each found with weights that never saw its series."""
-    search, found = inside(calls_archive()).search, {}
-    with dbm.dumb.open(str(BUILD / "readings")) as known:
-        reranker = RememberingReranker(known) if reranked else None
-        for question in call_questions():
-            search.ranker.weights = fit_excerpts(question.fold)
-            query = search.rewriter.rewrite(request := Request(question.text), is_thorough=True)
-            found[question] = gather(search, request, query, reranker)
+def passages_of_questions() -> dict[Question, Passages]:
+    return {question: _passages(question) for question in call_questions()}
+
+
+@cache
+def passages_among_few() -> dict[Question, Passages]:
+    """As in a small archive: the answer's call, or else the likeliest, and the two before it."""
+    entries, found = inside(calls_archive()).catalogue.entries, {}
+    for question, passages in passages_of_questions().items():
+        own = question.meeting or passages.found[0].entry.id
+        place = [entry.id for entry in entries].index(own)
+        found[question] = _passages(question, [entries[place - n].number for n in range(3)])
     return found
 
 
@@ -186,41 +180,49 @@ def is_right(question: Question, passage: Passage) -> bool:
 
 
 @cache
-def sentence_case(question: Question, passages: Passages) -> Case | None:
-    """Around the first right passage: the share of each sentence's terms that are the answer's."""
+def term_case(question: Question, passages: Passages) -> Case | None:
+    """Around the first right passage: which terms are the answer's."""
     right = (one for one in passages.found if is_right(question, one) and not one.aside)
     if not (passage := next(right, None)):
         return None
     around = surroundings(inside(calls_archive()).search, passages.query, passage)
     wanted = {term for word in question.answer.split() for term in content_terms(word)}
-    rows = [(n, term in wanted) for n, terms in enumerate(around.terms) for term in terms]
-    which, truth = np.array(rows).T
-    return Case(
-        question.fold, {name: values[which] for name, values in around.features.items()}, truth
-    )
+    return Case(question.fold, around.features, np.array([t in wanted for _, t in around.terms]))
 
 
-def fit_answers(without: int | None, *, reranked: bool) -> AnswerWeights:
+def fit_doubts(cases: list[Case], without: Collection[str] = ()) -> Weighing:
+    kept = [
+        replace(case, features={n: v for n, v in case.features.items() if n not in without})
+        for case in cases
+    ]
+    fitted = fit_chance(kept, 0.1)
+    unanswerable = [fitted.scores(case.features)[0] for case in kept if not case.truth[0]]
+    bias = round(fitted.bias - float(np.quantile(unanswerable, DECLINED)), 3)
+    return Weighing(fitted.weights, bias)
+
+
+def fit_answers(without: int | None) -> AnswerWeights:
     search = inside(calls_archive()).search
-    asked = {q: p for q, p in passages_of_questions(reranked=reranked).items() if q.fold != without}
+    asked, among_few = (
+        {q: p for q, p in found.items() if q.fold != without}
+        for found in (passages_of_questions(), passages_among_few())
+    )
     choices = [
         Case(q.fold, p.features, np.array([is_right(q, one) for one in p.found]))
         for q, p in asked.items()
     ]
     passages = fit_choice(choices, penalty=1)
     doubted = [
-        Case(
-            q.fold,
-            doubts(search, p, passages.scores(p.features)),
-            np.array([bool(q.spans)]),
-        )
-        for q, p in asked.items()
+        Case(q.fold, doubts(search, p, p.chances(passages)), np.array([bool(q.spans)]))
+        for q, p in (*asked.items(), *among_few.items())
     ]
-    answerable = fit_chance(doubted, 0.3)
-    unanswerable = [answerable.scores(case.features)[0] for case in doubted if not case.truth[0]]
-    bias = round(answerable.bias - float(np.quantile(unanswerable, DECLINED)), 3)
-    sentences = fit_chance(list(filter(None, map(sentence_case, asked, asked.values()))), 0.1)
-    return AnswerWeights(passages, Weighing(answerable.weights, bias), sentences)
+    doubted = [case for case in doubted if OF_MEANING[0] in case.features]
+    return AnswerWeights(
+        passages,
+        answerable=fit_doubts(doubted),
+        answerable_by_words=fit_doubts(doubted, OF_MEANING),
+        terms=fit_chance(list(filter(None, map(term_case, asked, asked.values()))), 0.1),
+    )
 
 
 if __name__ == "__main__":
@@ -228,7 +230,6 @@ if __name__ == "__main__":
         CREDIT,
         excerpts=fit_excerpts(None),
         hearings=fit_hearings(None),
-        answers=fit_answers(None, reranked=True),
-        answers_without_reranker=fit_answers(None, reranked=False),
+        answers=fit_answers(None),
     )
     WEIGHTS_FILE.write_bytes(msgspec.json.format(msgspec.json.encode(weights)) + b"\n")

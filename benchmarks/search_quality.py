@@ -119,19 +119,17 @@ def tells(question: Question, answer: Answer, text: str | None) -> bool:
     return cites(question, answer) and share_of(new, terms(text or "", 100)) >= 1 / 3
 
 
-def left_out_answers(*, reranked: bool) -> dict[Question, Answer]:
-    search = inside(calls_archive()).search
-    weights = [fitting.fit_answers(fold, reranked=reranked) for fold in range(FOLDS)]
-    return {
-        q: findings.answer(Reply(q.text, found.query, quote(search, found, weights[q.fold])))
-        for q, found in fitting.passages_of_questions(reranked=reranked).items()
-    }
-
-
 def answers() -> None:
-    rows = []
-    for name, reranked in (("With the reranker", True), ("Without it", False)):
-        given = left_out_answers(reranked=reranked).items()
+    search, rows = inside(calls_archive()).search, []
+    weights = [fitting.fit_answers(fold) for fold in range(FOLDS)]
+    for name, found in (
+        ("All calls", fitting.passages_of_questions()),
+        ("Three calls", fitting.passages_among_few()),
+    ):
+        given = [
+            (q, findings.answer(Reply(q.text, own.query, quote(search, own, weights[q.fold]))))
+            for q, own in found.items()
+        ]
         plain = [(q, answer) for q, answer in given if q.kind in PLAIN]
         figures = (
             fmean(cites(q, answer) for q, answer in plain),

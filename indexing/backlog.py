@@ -11,7 +11,6 @@ from meetscope.errors import BadFileError, MeetscopeError
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.language.encoder import Encoder, installed_encoder, load_encoder
 from meetscope.language.models import ModelUnavailableError
-from meetscope.language.reranker import download_reranker, has_reranker
 from meetscope.results import OnProgress, Progress
 from meetscope.storage.catalogue import Entry
 
@@ -37,8 +36,6 @@ def work_off(indexed: IndexedStore, on_progress: OnProgress) -> None:
         indexed.update()
         to_encode = unencoded(indexed)
         encoder = _encoder(on_progress) if to_encode else None
-        if encoder:
-            _fetch_reranker(on_progress)
         due = {entry.id for entry in indexed.analyses.lacking(indexed.catalogue)}
         due |= {entry.id for entry in to_encode if encoder}
         # The latest meetings are the likeliest to be looked for.
@@ -74,16 +71,6 @@ def _encoder(on_progress: OnProgress) -> Encoder | None:
         problem = f"{error}. Until it can be, search is by keyword alone."
         on_progress(Progress(_ANALYSING, 0, 0, problem))
         return None
-
-
-def _fetch_reranker(on_progress: OnProgress) -> None:
-    if not has_reranker():
-        on_progress(Progress("Downloading the reranker (91 MB)", 0, 1))
-    try:
-        download_reranker()
-    except ModelUnavailableError as error:
-        problem = f"{error}. Until it can be, answers are chosen without it."
-        on_progress(Progress(_ANALYSING, 0, 0, problem))
 
 
 def _each(

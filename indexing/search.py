@@ -90,11 +90,14 @@ class Search:
             and self._index.revisions.get(number) == entry.revision
         ]
 
-    def is_absent(self, clause: Clause) -> bool:
-        """Nobody says it, types it or is called it."""
-        if self._index.excerpt_count(clause) or clause.words[0] in self.rewriter.people.by_word:
-            return False
-        return not len(self._index.keys_typing(clause.forms, 1))
+    def is_absent(self, clause: Clause, meetings: Collection[int] | None) -> bool:
+        """Nobody says it there, types it or is called it."""
+        alone = Query("", (clause,))
+        return not (
+            clause.words[0] in self.rewriter.people.by_word
+            or self._index.excerpts(alone, meetings, 1)
+            or self._index.asides(alone, meetings, 1)
+        )
 
     def locator(self, query: Query) -> Locator:
         return Locator(query, self._idf(query))

@@ -30,7 +30,9 @@ class Weighing(msgspec.Struct, frozen=True):
 class AnswerWeights(msgspec.Struct, frozen=True):
     passages: Weighing
     answerable: Weighing
-    sentences: Weighing
+    answerable_by_words: Weighing
+    """Where there are no vectors."""
+    terms: Weighing
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -39,7 +41,6 @@ class Weights(msgspec.Struct, frozen=True):
     """For each kind of query."""
     hearings: Weighing
     answers: AnswerWeights
-    answers_without_reranker: AnswerWeights
 
 
 @cache

@@ -11,7 +11,6 @@ from meetscope import Archive
 from meetscope.assets import SAMPLE
 from meetscope.language.encoder import load_encoder
 from meetscope.language.models import ModelUnavailableError
-from meetscope.language.reranker import download_reranker, installed_reranker
 from tests.helpers import SHARED, add, require, vtt, write
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -73,15 +72,6 @@ def small_speech_models(monkeypatch):
     """So that no test that comes across a recording downloads the large defaults."""
     monkeypatch.setenv("MEETSCOPE_SPEECH_MODEL", "openai/whisper-tiny")
     monkeypatch.setenv("MEETSCOPE_SPEAKER_MODEL", "none")
-
-
-@pytest.fixture(scope="session")
-def reranker():
-    try:
-        download_reranker()
-    except ModelUnavailableError as error:
-        require(False, str(error))
-    return installed_reranker()
 
 
 @pytest.fixture

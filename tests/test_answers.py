@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from meetscope import Archive, MeetscopeError
-from meetscope.indexing.answers import answering
+from meetscope.indexing.ranking import ranker
 from meetscope.language.tokens import tokens
 from tests.helpers import add, meeting_with, run, run_json, vtt, write
 
@@ -17,7 +17,7 @@ QUESTION = "Why did the irrigation pump fail?"
 
 
 @pytest.fixture(scope="module")
-def farm(tmp_path_factory, encoder, reranker):
+def farm(tmp_path_factory, encoder):
     """Invented."""
     folder = tmp_path_factory.mktemp("farm")
     archive = Archive(folder / "archive")
@@ -50,21 +50,11 @@ def farm(tmp_path_factory, encoder, reranker):
     return archive
 
 
-@pytest.fixture(params=["reranked", "without the reranker"])
+@pytest.fixture(params=["with the encoder", "without it"])
 def asked(request, farm, monkeypatch):
-    if request.param != "reranked":
-        monkeypatch.setattr(answering, "installed_reranker", lambda: None)
+    if request.param == "without it":
+        monkeypatch.setattr(ranker, "installed_encoder", lambda: None)
     return farm
-
-
-def test_the_reranker_gives_its_model_cards_scores(reranker):
-    passages = [
-        "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers.",
-        "Berlin is well known for its museums.",
-    ]
-    assert reranker.scores("How many people live in Berlin?", passages) == pytest.approx(
-        [8.607, -4.320], abs=0.3
-    )
 
 
 def test_the_answer_is_quoted_whole_and_the_question_is_not(asked):
@@ -121,7 +111,7 @@ def test_filters_hold_for_answers(farm):
         "What is the status of the permit?",
     ],
 )
-def test_an_answer_is_short_and_only_what_was_said(sample, reranker, question):
+def test_an_answer_is_short_and_only_what_was_said(sample, question):
     answer = sample.ask(question)
     assert 1 <= len(answer.citations) <= 3
     assert len(answer.answer.split()) < 100

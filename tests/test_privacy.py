@@ -56,7 +56,7 @@ def listener():
 
 
 def test_importing_searching_serving_and_transcribing_ask_for_nothing(
-    tmp_path, encoder, reranker, listener, monkeypatch
+    tmp_path, encoder, listener, monkeypatch
 ):
     require(find_spec("faster_whisper"), "needs the speech extra")
     from meetscope.speech.conversion import converted

@@ -5,24 +5,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from meetscope.indexing.answers import passages as gathering
-from meetscope.indexing.answers.doubts import doubts
+from meetscope.indexing.answers.doubts import OF_MEANING, doubts
 from meetscope.indexing.answers.passages import Passage, Passages
-from meetscope.indexing.answers.quoting import Quotation, best_run, shortened, surroundings
+from meetscope.indexing.answers.quoting import Quotation, most_telling, shortened, surroundings
 from meetscope.indexing.queries.query import Query
 from meetscope.indexing.request import Request
 from meetscope.indexing.search import Search
 from meetscope.indexing.weights import AnswerWeights, shipped
 from meetscope.language.detection import ENGLISH
-from meetscope.language.reranker import installed_reranker
 from meetscope.language.tokens import search_stop_words
 from meetscope.meeting.record import Floats
 
 MOST_WORDS, _MOST_QUOTATIONS = 99, 3
 _FEWEST_WORDS = 18
 """That are kept for each quotation after the first."""
-_WORTH_QUOTING = 0.04
+_WORTH_QUOTING = 0.05
 """The chance that a further passage is the answer."""
-_LATER_IS_BETTER = 0.15
+_APT, _AS_APT = 0.6, 0.8
+"""Of the query's words around the likeliest passage, what another needs to follow it, and to lead."""
+_LATER_IS_BETTER = 0.03
 """When the latest is asked for, it leads if it is at least this likely beside the likeliest."""
 
 
@@ -36,20 +37,17 @@ class Reply:
 def answer(search: Search, request: Request) -> Reply:
     query = search.rewriter.rewrite(request, is_thorough=True)
     is_empty = not _has_a_subject(query) or (request.meetings is not None and not request.meetings)
-    found = None if is_empty else gathering.gather(search, request, query, installed_reranker())
+    found = None if is_empty else gathering.gather(search, request, query)
     if not found:
         return Reply(request.text, query, [])
-    weights = shipped().answers if found.is_reranked else shipped().answers_without_reranker
-    return Reply(request.text, query, quote(search, found, weights))
+    return Reply(request.text, query, quote(search, found, shipped().answers))
 
 
 def quote(search: Search, passages: Passages, weights: AnswerWeights) -> list[Quotation]:
-    scores = weights.passages.scores(passages.features)
-    has_every_word = passages.is_around[scores.argmax()].all()
-    if not has_every_word and weights.answerable.scores(doubts(search, passages, scores))[0] < 0:
+    chances = passages.chances(weights.passages)
+    if not _is_answerable(search, passages, chances, weights):
         return []
-    odds = np.exp(scores - scores.max())
-    chosen = _leading(passages, odds / odds.sum())
+    chosen = _leading(passages, chances)
     quotations: list[Quotation] = []
     left = MOST_WORDS
     for place, passage in enumerate(chosen, 1):
@@ -61,6 +59,16 @@ def quote(search: Search, passages: Passages, weights: AnswerWeights) -> list[Qu
     return quotations
 
 
+def _is_answerable(
+    search: Search, passages: Passages, chances: Floats, weights: AnswerWeights
+) -> bool:
+    if (passages.presence[chances.argmax()] == 1).all():
+        return True
+    evidence = doubts(search, passages, chances)
+    judge = weights.answerable if OF_MEANING[0] in evidence else weights.answerable_by_words
+    return bool(judge.scores(evidence)[0] >= 0)
+
+
 def _has_a_subject(query: Query) -> bool:
     """`What is it?` is said everywhere, and answered nowhere."""
     function_words = search_stop_words(ENGLISH)
@@ -68,12 +76,14 @@ def _has_a_subject(query: Query) -> bool:
 
 
 def _leading(passages: Passages, chances: Floats) -> list[Passage]:
-    order = np.argsort(-chances, kind="stable")
-    likely = [passages.found[n] for n in order if n == order[0] or chances[n] >= _WORTH_QUOTING]
+    best, *rest = np.argsort(-chances, kind="stable").tolist()
+    found, words = passages.found, passages.features["words around it"]
+    apt = (n for n in rest if chances[n] >= _WORTH_QUOTING and words[n] >= _APT * words[best])
+    likely = [found[n] for n in (best, *apt)]
     if not passages.query.intent.wants_latest:
         return likely[:_MOST_QUOTATIONS]
-    rivals = likely[: (chances >= _LATER_IS_BETTER * chances.max()).sum()]
-    latest = max(rivals, key=lambda one: one.entry.day)
+    is_a_rival = (chances >= _LATER_IS_BETTER * chances[best]) & (words >= _AS_APT * words[best])
+    latest = max((found[n] for n in (best, *rest) if is_a_rival[n]), key=lambda one: one.entry.day)
     others = [one for one in likely if one is not latest and one.entry.day <= latest.entry.day]
     return [
         latest,
@@ -107,5 +117,5 @@ def _quotation(
         or (sentence.text.endswith("?") and not query.intent.wants_person)
     }
     room -= max(len((one.speaker or "").split()) for one in around.sentences) + 1
-    run = best_run(around, weights.sentences.chances(around.features), room, barred)
+    run = most_telling(around, weights.terms.chances(around.features), room, barred)
     return Quotation.of(passage.entry, run, room) if run and room > 0 else None

@@ -1,29 +1,31 @@
 """The passages that may answer a question, and the evidence for each."""
 
+import re
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from meetscope.indexing.answers.wording import clauses_in, cues
-from meetscope.indexing.concordance import SLOTS_PER_MEETING
-from meetscope.indexing.queries.query import Query
-from meetscope.indexing.ranking.evidence import kind_of
-from meetscope.indexing.ranking.ranker import is_latin
+from meetscope.indexing.concordance import SLOTS_PER_MEETING, code_of
+from meetscope.indexing.hits import SAME_PLACE, places
+from meetscope.indexing.queries.query import Clause, Query
 from meetscope.indexing.request import Request
 from meetscope.indexing.search import Search
-from meetscope.language.detection import ENGLISH
-from meetscope.language.reranker import Reranker
+from meetscope.indexing.weights import Weighing
+from meetscope.language.tokens import terms_of
 from meetscope.meeting.excerpts import SLOT
-from meetscope.meeting.record import Floats, Ints
+from meetscope.meeting.record import Floats
 from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Entry
 
-_OF_TALK, _OF_ASIDES = 16, 3
+_OF_TALK, _OF_ASIDES = 10, 3
 _BEFORE, _AFTER = 2, 35
 """Seconds around the start of an excerpt."""
 _AROUND = 75
-_NO_ANSWER = -11.0
-"""What the reranker gives a passage on another subject."""
+_AS_GOOD, _NEARLY = 0.4, 0.95
+_TELLING_LETTERS, _LIKE_LETTERS = 5, (65, 90)
 
 
 @dataclass(frozen=True)
@@ -33,97 +35,95 @@ class Passage:
     text: str
     around: str
     """With the talk of a minute and more on either side."""
+    score: float = 0.0
+    """The ranking's, less the best passage's. What is typed has none."""
+    cosine: float = np.nan
+    """The best thereabouts, if it is encoded."""
     aside: Aside | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Passages:
+    request: Request
     query: Query
     found: list[Passage]
     features: dict[str, Floats]
     idf: Floats
-    """Of each content clause, as a share of the highest that there can be."""
-    is_around: np.typing.NDArray[np.bool_]
-    """Which of those clauses are said in or around each passage."""
-    is_reranked: bool
+    """Of each content clause."""
+    presence: Floats
+    """For each passage, how nearly each of those clauses is said in or around it, from 0 to 1."""
+
+    def chances(self, weights: Weighing) -> Floats:
+        """That each is the answer, if one is."""
+        odds = np.exp(weights.scores(self.features))
+        return np.asarray(odds / odds.sum())
 
 
-def gather(
-    search: Search, request: Request, query: Query, reranker: Reranker | None
-) -> Passages | None:
-    talk, scores = _of_talk(search, request, query)
-    if not (found := [*talk, *_of_asides(search, request, query)]):
+def gather(search: Search, request: Request, query: Query) -> Passages | None:
+    if not (found := [*_of_talk(search, request, query), *_of_asides(search, request, query)]):
         return None
-    idf = np.array(list(map(search.ranker.idf, query.content))) / search.ranker.highest_idf
+    idf = np.array(list(map(search.ranker.idf, query.content)))
     is_in = np.vstack([clauses_in(query, [one.text], one.entry.language) for one in found])
-    is_around = np.vstack([clauses_in(query, [one.around], one.entry.language) for one in found])
-    coverage, is_aside = is_in @ idf / idf.sum(), np.arange(len(found)) >= len(talk)
+    presence = np.array([_presence(search, query, one) for one in found])
+    coverage, is_aside = is_in @ idf / idf.sum(), np.array([bool(one.aside) for one in found])
     intent, said = query.intent, cues([one.text for one in found])
-    days = np.array([one.entry.day.toordinal() for one in found])
-    # What is typed has no score of its own, and is judged by its words alone.
-    first = np.r_[scores - scores.max(initial=-np.inf), np.zeros(is_aside.sum())]
     features = {
-        "first score": first,
+        "ranking": np.array([one.score for one in found]),
         "typed": is_aside * 1.0,
         "typed, lacking words": is_aside * (1 - coverage),
-        "words in it": coverage,
-        "words around it": is_around @ idf / idf.sum(),
+        "words around it": presence @ idf / idf.sum(),
         "asks": said["asks"],
-        "runs the meeting": said["runs the meeting"],
         "gives the reason": said["gives a reason"] * intent.wants_reason,
         "gives the amount": said["gives an amount"] * intent.wants_amount,
         "gives the decision": said["decides"] * intent.wants_decision,
-        "superseded": (days[:, None] < days).mean(axis=1) * intent.wants_latest,
     }
-    is_english = is_latin(query.text) and found[0].entry.language == ENGLISH
-    if reranker and is_english:
-        features |= _read_closely(found, reranker.scores(query.text, [one.text for one in found]))
-    return Passages(query, found, features, idf, is_around, "answers it" in features)
+    return Passages(request, query, found, features, idf, presence)
 
 
-def _read_closely(found: list[Passage], scores: Floats) -> dict[str, Floats]:
-    numbers, times = np.array([(one.entry.number, one.time) for one in found]).T
-    is_same, later = numbers[:, None] == numbers, times[:, None] - times
+def _presence(search: Search, query: Query, passage: Passage) -> Floats:
+    """In other words, or in much the same letters however they are spaced: `TX pool`, `txpool`."""
+    language, letters = passage.entry.language, re.sub(r"\W", "", passage.around.casefold())
+    codes = set(map(code_of, terms_of(passage.around.split(), language)))
 
-    def best(among: np.typing.NDArray[np.bool_]) -> Floats:
-        return np.asarray(np.where(among, scores, _NO_ANSWER).max(axis=1))
+    def nearly(clause: Clause) -> float:
+        related, own = search.ranker.related(clause.words), "".join(clause.words)
+        by_meaning = max((related[code] for code in codes & related.keys()), default=0)
+        by_letters = fuzz.partial_ratio(own, letters) if len(own) >= _TELLING_LETTERS else 0
+        return max(by_meaning / _AS_GOOD, float(np.interp(by_letters, _LIKE_LETTERS, (0, 1))))
 
-    return {
-        "answers it": scores,
-        "best answer just before it": best(is_same & (later >= 0) & (later <= _AROUND)),
-        "best answer in the meeting": best(is_same),
-    }
+    is_said = clauses_in(query, [passage.around], language)[0]
+    return np.where(is_said, 1, np.minimum(list(map(nearly, query.content)), _NEARLY))
 
 
-def _of_talk(search: Search, request: Request, query: Query) -> tuple[list[Passage], Floats]:
+def _of_talk(search: Search, request: Request, query: Query) -> list[Passage]:
     if not (evidence := search.ranker.gather(query, request.meetings)):
-        return [], np.zeros(0)
-    scores = search.ranker.weights[kind_of(query)].scores(evidence.features)
-    allowed = np.flatnonzero(evidence.is_allowed)
-    found: dict[int, Passage] = {}
-    for row in _apart(allowed[np.argsort(-scores[allowed], kind="stable")]):
-        number, slot = divmod(int(evidence.keys[row]), SLOTS_PER_MEETING)
+        return []
+    scores = search.ranker.scores(query, evidence, as_places=True)
+    rows = np.flatnonzero(evidence.is_allowed)
+    rows = rows[np.argsort(-scores[rows], kind="stable")][: _OF_TALK * (2 * SAME_PLACE + 1)]
+    found = []
+    for place in islice(places({row: scores[row] for row in rows.tolist()}), _OF_TALK):
+        number, slot = divmod(int(evidence.keys[place.best]), SLOTS_PER_MEETING)
         sentences, time = search.sentences(number), slot * SLOT
         text = sentences.dialogue(sentences.between(time - _BEFORE, time + _AFTER), query.speakers)
-        around = sentences.dialogue(sentences.between(time - _AROUND, time + _AFTER + _AROUND))
+        near = evidence.cosine[max(place.best - SAME_PLACE, 0) : place.best + 3]
+        passage = Passage(
+            search.catalogue.by_number[number],
+            time,
+            text,
+            around=sentences.dialogue(sentences.between(time - _AROUND, time + _AFTER + _AROUND)),
+            score=place.score - scores[rows[0]],
+            cosine=np.fmax.reduce(near),
+        )
         if text:
-            found[row] = Passage(search.catalogue.by_number[number], time, text, around)
-    return list(found.values()), scores[list(found)]
-
-
-def _apart(rows: Ints) -> list[int]:
-    """The first few, but none that shares a slot with one before it."""
-    kept: list[int] = []
-    for row in rows[: 3 * _OF_TALK].tolist():
-        if row - 1 not in kept and row + 1 not in kept:
-            kept.append(row)
-    return kept[:_OF_TALK]
+            found.append(passage)
+    return found
 
 
 def _of_asides(search: Search, request: Request, query: Query) -> list[Passage]:
     found = search.asides(query, request.meetings, 3 * _OF_ASIDES, whole=False)
     return [
-        Passage(entry, aside.time or 0, text, text, aside)
+        Passage(entry, aside.time or 0, text, text, aside=aside)
         for entry, aside in found
         if aside.kind != "title" and not aside.text.endswith("?")
         for text in [f"{aside.author}: {aside.text}" if aside.kind == "chat" else aside.text]

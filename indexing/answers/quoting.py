@@ -1,7 +1,9 @@
 """The few whole sentences, in and after a passage, that say the most that the question does not."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,17 +13,20 @@ from meetscope.indexing.queries.query import Query
 from meetscope.indexing.search import Search
 from meetscope.indexing.sentences import Sentence
 from meetscope.language.detection import ENGLISH
-from meetscope.language.fillers import CUT, punctuated, without_run_up
+from meetscope.language.fillers import CUT, bare, punctuated, without_run_up
+from meetscope.language.frequency import commonness
 from meetscope.language.tokens import content_terms
 from meetscope.meeting.record import Floats
 from meetscope.results import TextKind
 from meetscope.storage.catalogue import Entry
 
-_BEFORE, _AFTER = 15, 65
+_BEFORE, _AFTER = 30, 70
 """Seconds around a passage's start in which to look."""
-_WORTH_OF_A_PART = 0.6
-_COST_OF_A_WORD = 0.35
-"""As a share of what the words there tell on average. Words that tell less are left off the ends."""
+_WORTH_OF_A_PART = 0.85
+_COST_OF_A_CUT = 6
+"""In words."""
+_WORTH_ADDING = 0.2
+"""For its length, beside the sentence that tells the most."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,12 @@ class Quotation:
 
     @classmethod
     def of(cls, entry: Entry, run: Sequence[Sentence], most_words: int) -> "Quotation":
-        words = " ".join(sentence.quoted for sentence in run).split()
+        """With a cut wherever sentences are left out between them."""
+        words = run[0].quoted.split()
+        for before, sentence in pairwise(run):
+            if before.rows.stop < sentence.rows.start and words[-1:] != [CUT]:
+                words.append(CUT)
+            words += sentence.quoted.split()
         if entry.language == ENGLISH:
             words = punctuated(without_run_up(words) or words).split()
         return cls(
@@ -51,74 +61,112 @@ class Quotation:
 
 @dataclass(frozen=True)
 class Surroundings:
+    """The sentences around a passage, and a row for each of their terms that the question lacks."""
+
     sentences: list[Sentence]
-    terms: list[set[str]]
-    """Of each sentence, those that the question lacks."""
+    terms: list[tuple[int, str]]
+    """Each with its sentence's place."""
     features: dict[str, Floats]
 
 
 def surroundings(search: Search, query: Query, passage: Passage) -> Surroundings:
     every, language = search.sentences(passage.entry.number), passage.entry.language
     sentences = [every[n] for n in every.between(passage.time - _BEFORE, passage.time + _AFTER)]
-    texts, intent = [sentence.text for sentence in sentences], query.intent
     asked = {term for word in query.text.split() for term in content_terms(word, language)}
-    terms = [
-        {t for word in text.split() for t in content_terms(word, language)} - asked
-        for text in texts
-    ]
+    spelt = {
+        (place, term): word
+        for place, sentence in enumerate(sentences)
+        for word in sentence.text.split()
+        for term in content_terms(word, language)
+        if term not in asked
+    }
+    repeats, places = Counter(term for _, term in spelt), [place for place, _ in spelt]
+    of_terms = {
+        "repeated": np.log([repeats[term] for _, term in spelt]),
+        "a number": np.array([term[0].isdigit() for _, term in spelt], float),
+        "in capitals": np.array([word[0].isupper() for word in spelt.values()], float),
+        "commonness": np.array([commonness(bare(word), [language]) for word in spelt.values()]),
+        "letters": np.array([len(term) for _, term in spelt], float),
+    }
+    of_sentences = _of_sentences(search, query, passage, sentences)
+    features = of_terms | {name: values[places] for name, values in of_sentences.items()}
+    return Surroundings(sentences, list(spelt), features)
+
+
+def _of_sentences(
+    search: Search, query: Query, passage: Passage, sentences: list[Sentence]
+) -> dict[str, Floats]:
+    texts, intent = [sentence.text for sentence in sentences], query.intent
     idf = np.array(list(map(search.ranker.idf, query.content)))
-    coverage, said = clauses_in(query, texts, language) @ idf / idf.sum(), cues(texts)
+    coverage, said = clauses_in(query, texts, passage.entry.language) @ idf / idf.sum(), cues(texts)
     offset = np.array([(one.start + one.end) / 2 - passage.time for one in sentences]) / 30
-    is_new_turn = np.array(
-        [n > 0 and one.speaker != sentences[n - 1].speaker for n, one in enumerate(sentences)]
-    )
-    places = np.arange(len(texts))
-    since = places[:, None] - places
-    features = {
+    speakers = np.array([one.speaker for one in sentences], object)
+    lengths = np.array([len(text.split()) for text in texts])
+    within = lengths * ((offset > 0) & (offset < 1.2))
+    since = np.arange(len(texts))[:, None] - np.arange(len(texts))
+    return {
         "later": offset,
         "far from the passage": (offset - 0.6) ** 2,
         "words in it": np.sqrt(coverage),
         "words before it": np.where(since > 0, 0.6 ** np.abs(since), 0) @ coverage,
-        "words after it": np.where(since < 0, 0.6 ** np.abs(since), 0) @ coverage,
         "asks": said["asks"],
-        "follows a question": np.r_[0, said["asks"][:-1]],
-        "opens a turn": is_new_turn * 1.0,
         "runs the meeting": said["runs the meeting"],
-        "gives a reason": said["gives a reason"],
         "gives the reason": said["gives a reason"] * intent.wants_reason,
-        "gives an amount": said["gives an amount"],
         "gives the amount": said["gives an amount"] * intent.wants_amount,
-        "gives the decision": said["decides"] * intent.wants_decision,
         "someone named says it": np.array([one.speaker in query.named for one in sentences], float),
-        "length": np.log1p([len(text.split()) for text in texts]),
+        "its speaker holds the floor": (speakers[:, None] == speakers)
+        @ within
+        / (within.sum() + 1),
+        "length": np.log1p(lengths),
     }
-    return Surroundings(sentences, terms, features)
 
 
-def best_run(
+def most_telling(
     around: Surroundings, chances: Floats, most_words: int, barred: Collection[int]
 ) -> list[Sentence]:
-    """One speaker's sentences in a row. `chances` are that a sentence's terms are the answer's."""
+    """One speaker's, in order. `chances` are that each term is one of the answer's."""
     sentences = around.sentences
-    words = [len(sentence.quoted.split()) for sentence in sentences]
-    worth = chances * list(map(len, around.terms))
-    gains = worth - _COST_OF_A_WORD * worth.sum() / max(sum(words), 1) * np.array(words)
-    best, best_gain = range(0), -np.inf
-    for first, opening in enumerate(sentences):
-        for last in range(first, len(sentences)):
-            run, length = range(first, last + 1), sum(words[first : last + 1])
-            if last in barred or sentences[last].speaker != opening.speaker:
+    worths: list[dict[str, float]] = [{} for _ in sentences]
+    for (place, term), chance in zip(around.terms, chances.tolist(), strict=True):
+        worths[place][term] = chance * _readability(sentences[place])
+    lengths = [len(sentence.quoted.split()) for sentence in sentences]
+
+    def choose(places: list[int]) -> tuple[float, list[int]]:
+        """Each time the sentence that adds the most for its length, while one adds enough."""
+        chosen: list[int] = []
+        told: dict[str, float] = {}
+        left, enough = most_words, 0.0
+
+        def gain(place: int) -> float:
+            added = sum(max(worth - told.get(t, 0), 0) for t, worth in worths[place].items())
+            stands_alone = place - 1 not in chosen and place + 1 not in chosen
+            shown = min(most_words / lengths[place], 1)
+            return added * shown / (lengths[place] + _COST_OF_A_CUT * stands_alone)
+
+        while fitting := [
+            n for n in places if n not in chosen and (lengths[n] <= left or not chosen)
+        ]:
+            if gain(best := max(fitting, key=gain)) <= enough and chosen:
                 break
-            if length > most_words and last > first:
-                break
-            gain = gains[run].sum() * min(most_words / max(length, 1), 1) ** 2
-            # It reads better if it starts and ends as a sentence does.
-            gain *= _WORTH_OF_A_PART ** (
-                opening.text[:1].islower() + (not sentences[last].is_whole)
-            )
-            if length and gain > best_gain:
-                best, best_gain = run, gain
-    return [sentences[n] for n in best]
+            enough = enough or _WORTH_ADDING * gain(best)
+            told |= {t: max(worth, told.get(t, 0)) for t, worth in worths[best].items()}
+            chosen.append(best)
+            left -= lengths[best] + 1
+        return sum(told.values()) * most_words / max(most_words - left - 1, most_words), sorted(
+            chosen
+        )
+
+    by_speaker: dict[str | None, list[int]] = {}
+    for place, sentence in enumerate(sentences):
+        if lengths[place] and place not in barred:
+            by_speaker.setdefault(sentence.speaker, []).append(place)
+    _, best = max(map(choose, by_speaker.values()), default=(0, []))
+    return [sentences[place] for place in best]
+
+
+def _readability(sentence: Sentence) -> float:
+    """It reads better if it starts and ends as a sentence does."""
+    return _WORTH_OF_A_PART ** (sentence.text[:1].islower() + (not sentence.is_whole))
 
 
 def shortened(text: str, most_words: int) -> str:

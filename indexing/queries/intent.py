@@ -28,6 +28,10 @@ _LATEST = re.compile(
     r"|^where (?:do|does|are|is) .*\b(?:stand|at|on|with)\b|\b(?:is|'s) the (?:\w+ )?plan\b"
     r"|^(?:\w+ ){0,4}(?:are|is) (?:\w+ ){1,2}(?:planning|following|using|going)\b"
 )
+_NOT_OF_TODAY = re.compile(
+    r"^(?:why|how can)\b|\b(?:was|were) (?:still|the latest)\b|\bstill\b.*\b(?:if|when|while)\b"
+)
+"""`Does it still work if…` asks about a case, and not about now."""
 _DECISION = re.compile(
     r"\b(?:decid\w+|decision|agree[d]?|settled?|approved?|accept(?:ed)?|rejected|chose|choose|"
     r"pick(?:ed)?|conclu\w+|going with)\b|^(?:did|will|are|do|should) we\b"
@@ -60,7 +64,7 @@ def intent_of(text: str) -> Intent:
     return Intent(
         is_question=is_question,
         wants_overview=not is_question or bool(_OVERVIEW.search(text)),
-        wants_latest=is_question and not wants_reason and bool(_LATEST.search(text)),
+        wants_latest=is_question and bool(_LATEST.search(text)) and not _NOT_OF_TODAY.search(text),
         wants_decision=is_question and not wants_reason and bool(_DECISION.search(text)),
         wants_person=bool(re.match(r"who(?:m|se)?\b", text)),
         wants_reason=wants_reason,

@@ -170,8 +170,12 @@ def _meaning(axis: Axis, cosine: Floats) -> dict[str, Floats]:
         "meaning of the excerpt": filled,
         "best meaning close by": np.max([np.roll(weighted, n) for n in (-2, -1, 0, 1, 2)], axis=0),
         "meaning of its chapter": axis.over_chapters(of_chapter),
-        "best meaning in the meeting": axis.over_meetings(np.maximum.reduceat(filled, axis.offsets)),
-        "meaning of the meeting": axis.over_meetings(axis.by_meeting(weighted) / axis.by_meeting(weight)),
+        "best meaning in the meeting": axis.over_meetings(
+            np.maximum.reduceat(filled, axis.offsets)
+        ),
+        "meaning of the meeting": axis.over_meetings(
+            axis.by_meeting(weighted) / axis.by_meeting(weight)
+        ),
     }
 
 

@@ -11,6 +11,7 @@ from meetscope.hotspot.spots import HotSpots
 from meetscope.indexing.caches import Caches
 from meetscope.indexing.concordance import SLOTS_PER_MEETING, code_of
 from meetscope.indexing.hits import SAME_PLACE, Stretch, merge_excerpts, places
+from meetscope.indexing.queries.hearings import Hearings
 from meetscope.indexing.queries.query import Clause, Query, Words, forms_of
 from meetscope.indexing.ranking import evidence, thesaurus
 from meetscope.indexing.ranking.candidates import Candidate, window
@@ -18,9 +19,8 @@ from meetscope.indexing.request import Request
 from meetscope.indexing.signs import SignIndex
 from meetscope.indexing.weights import shipped
 from meetscope.indexing.wordings import Totals
-from meetscope.language.encoder import Vectors, installed_encoder
 from meetscope.language.detection import ENGLISH
-from meetscope.indexing.queries.hearings import Hearings
+from meetscope.language.encoder import Vectors, installed_encoder
 from meetscope.language.tokens import is_unspaced, term_of
 from meetscope.meeting.excerpts import SLOT
 from meetscope.meeting.record import Flags, Floats
@@ -43,7 +43,7 @@ _UNLIKE_SPELLING = 0.55
 class Ranker:
     def __init__(self, catalogue: Catalogue, caches: Caches, hearings: Hearings) -> None:
         self._catalogue, self._caches, self._index = catalogue, caches, caches.index
-        self._hearings, self._related = hearings, lru_cache(maxsize=4096)(self._look_up_related)
+        self._hearings, self.related = hearings, lru_cache(maxsize=4096)(self._look_up_related)
         self.weights = shipped().excerpts
         self.candidate = lru_cache(maxsize=128)(self._prepare)
         self.hot_spots = lru_cache(maxsize=128)(self._hot_spots)
@@ -157,10 +157,6 @@ class Ranker:
         count = max(self._excerpt_count(clause), 1)
         return evidence.inverse_frequency(count, self._totals.slots)
 
-    @property
-    def highest_idf(self) -> float:
-        return evidence.inverse_frequency(1, max(self._totals.slots, 2))
-
     def _prepare(self, number: int) -> Candidate | None:
         entry = self._catalogue.by_number.get(number)
         if not entry or not (concordance := self._caches.wordings.concordance(entry)):
@@ -187,7 +183,7 @@ class Ranker:
             totals=self._totals,
             excerpt_idf=by_excerpt,
             meeting_idf=by_meeting,
-            related=[self._related(clause.words) for clause in query.content],
+            related=[self.related(clause.words) for clause in query.content],
             salience=salience,
             vector=vector,
         )
@@ -219,14 +215,14 @@ class Ranker:
 def _meaning(query: Query) -> tuple[Vectors | None, Floats]:
     """Its vector, and the salience of each content clause."""
     subject = query.subject if query.intent.wants_overview else query.text
-    if not (encoder := installed_encoder()) or not is_latin(subject):
+    if not (encoder := installed_encoder()) or not _is_latin(subject):
         return None, np.zeros(len(query.content), np.float32)
     vector, words = encoder.encode([subject])[0], [" ".join(c.words) for c in query.content]
     carried = encoder.encode_words(words) @ vector if words[1:] else np.zeros(1, np.float32)
     return vector, carried - carried.mean()
 
 
-def is_latin(text: str) -> bool:
+def _is_latin(text: str) -> bool:
     """The encoder knows English, and sees all other scripts as alike."""
     letters = [character for character in text if character.isalpha()]
     return sum(letter < "\u0250" for letter in letters) > len(letters) / 2

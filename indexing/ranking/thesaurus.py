@@ -21,7 +21,9 @@ def related(term: str) -> dict[int, float]:
     row = min(codes.searchsorted(codes.dtype.type(code)), len(codes) - 1)
     if codes[row] != code:
         return {}
-    found = zip(codes[tables["nearest"][row]].tolist(), tables["percent"][row].tolist(), strict=True)
+    found = zip(
+        codes[tables["nearest"][row]].tolist(), tables["percent"][row].tolist(), strict=True
+    )
     return {other: (percent - _UNLIKE) / 100 for other, percent in found if percent > _UNLIKE}
 
 

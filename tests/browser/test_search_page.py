@@ -6,7 +6,7 @@ from tests.browser.actions import media, search
 from tests.helpers import meeting_with, wait_until
 
 
-def test_a_click_on_an_answer_plays_it(page, demo, sample, reranker):
+def test_a_click_on_an_answer_plays_it(page, demo, sample):
     question = "How long do we keep location data?"
     first = sample.ask(question).citations[0]
     page.goto(demo)
