@@ -4,12 +4,13 @@ import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from meetscope.language.tokens import SENTENCE_ENDS, search_words, term_of
+from meetscope.language.tokens import SENTENCE_ENDS, is_unspaced, search_words, term_of
 from meetscope.meeting.excerpts import SLOT, slot_count
 from meetscope.meeting.record import Flags, Ints, Meeting
 
@@ -99,6 +100,23 @@ class Concordance:
             for row in (first, last)
         )
         return [token for word in self.text[begin:end].split() for token in search_words(word)]
+
+    def spelling(self, first: int, last: int) -> str:
+        """From one row to another and with it, in lower case."""
+        at = self.rows["at"]
+        return self.text[at.item(first) : at.item(last) + self.rows["size"].item(last)].casefold()
+
+    def whole_words(self, rows: range) -> range:
+        """With the other half of a contraction or an identifier at either end: `I'm`, `DevNet5`."""
+
+        def goes_on(row: int) -> bool:
+            if not 0 < row < len(self.rows):
+                return False
+            before = self.text[self.rows["at"][row - 1] : self.rows["at"][row]]
+            return " " not in before and not is_unspaced(before)
+
+        first = next(n for n in count(rows.start, -1) if not goes_on(n))
+        return range(first, next(n for n in count(rows.stop) if not goes_on(n)))
 
     def excerpts(self) -> Iterator[tuple[int, Ints]]:
         """The number and the rows of each excerpt that has any."""

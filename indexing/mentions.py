@@ -1,7 +1,9 @@
 """Every place where a query is said: what the counts, the chart and a meeting's marks are made of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from meetscope.indexing.concordance import Concordance
 from meetscope.indexing.queries.phrases import SAID, Matches, Phrases
@@ -18,6 +20,8 @@ class Mention(NamedTuple):
     time: float
     stand_in: StandIn | None
     """None if it is said as it was typed."""
+    form: str = ""
+    """How it is spelt there, if the query is one word or phrase."""
 
 
 class MentionFinder:
@@ -28,9 +32,22 @@ class MentionFinder:
             Phrases(query.excluded),
         )
 
-    def find(self, concordance: Concordance) -> list[Mention]:
-        """In the transcript's order. No word serves two."""
-        found = self._wanted.find([concordance])
+    def find(self, concordances: Sequence[Concordance]) -> list[list[Mention]]:
+        """Each one's, in the transcript's order. No word serves two."""
+        found = self._wanted.find(concordances)
+        own = np.split(found, found["meeting"].searchsorted(range(1, len(concordances))))
+        return list(map(self._mentions, concordances, own))
+
+    def _mentions(self, concordance: Concordance, found: Matches) -> list[Mention]:
+        mentions = self._said_or_heard(found)
+        if len(self._content) == 1:
+            mentions = [m._replace(form=concordance.spelling(m.row, m.last_row)) for m in mentions]
+        if not self._excluded:
+            return mentions
+        unwanted = self._unwanted.find([concordance])["start"]
+        return [m for m in mentions if not (abs(unwanted - 1000 * m.time) < EXCLUDING_MS).any()]
+
+    def _said_or_heard(self, found: Matches) -> list[Mention]:
         said = list(self._complete(found[found["stand_in"] == SAID]))
         if (found["stand_in"] != SAID).any():
             for mention in said:
@@ -38,10 +55,7 @@ class MentionFinder:
             said = sorted(
                 [*said, *(m for m in self._complete(found) if m.stand_in)], key=lambda m: m.row
             )
-        if not self._excluded:
-            return said
-        unwanted = self._unwanted.find([concordance])["start"]
-        return [m for m in said if not (abs(unwanted - 1000 * m.time) < EXCLUDING_MS).any()]
+        return said
 
     def _complete(self, found: Matches) -> Iterator[Mention]:
         latest: dict[int, tuple[int, int, int, int]] = {}

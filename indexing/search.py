@@ -23,6 +23,7 @@ from meetscope.results import Snippet
 from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Catalogue, Entry
 
+_MEETINGS_AT_ONCE = 16
 _SAME_MOMENT = 15.0
 """Seconds. Two hits this close are one, cut in two by the edge of an excerpt."""
 
@@ -52,11 +53,12 @@ class Search:
         numbers = request.meetings
         for clause in sorted(query.content, key=self._index.excerpt_count)[:3]:
             numbers = self._index.meetings_saying(clause, numbers)
-        for entry in self.catalogue.entries[:: -1 if request.order is Order.NEWEST else 1]:
-            if entry.number in (numbers or ()) and (
-                words := self.caches.wordings.concordance(entry)
-            ):
-                found = finder.find(words)
+        entries = self.catalogue.entries[:: -1 if request.order is Order.NEWEST else 1]
+        saying = (entry for entry in entries if entry.number in (numbers or ()))
+        concordances = filter(None, map(self.caches.wordings.concordance, saying))
+        while batch := list(islice(concordances, _MEETINGS_AT_ONCE)):
+            for concordance, found in zip(batch, finder.find(batch), strict=True):
+                entry = self.catalogue.by_number[concordance.number]
                 if found := [one for one in found if self._passes(request, entry, one.time)]:
                     yield entry, found
 

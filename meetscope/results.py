@@ -129,6 +129,8 @@ class Mentions:
     said: int
     misheard: int
     """Times that other words stand for the query's. They are not counted as said."""
+    forms: tuple[tuple[str, int], ...] = ()
+    """Of one word or phrase, each form that is counted as said, and how often."""
 
 
 @dataclass(frozen=True)

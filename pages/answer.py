@@ -21,6 +21,8 @@ def show_answer(archive: Archive, question: str, filters: SearchFilters) -> None
             else "in the archive"
         )
         return notice(f"Nothing {where} seems to answer that.")
+    if problem := archive.language_model_problem:
+        notice(problem)
     prose = st.container() if archive.language_model else None
     show_quotations(archive, answer, "Answer", is_numbered=prose is not None)
     if prose:

@@ -1,5 +1,6 @@
 """The chart of a query's mentions over the archive's dates."""
 
+import html
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -9,11 +10,11 @@ import streamlit as st
 from meetscope.results import MeetingInfo, Mentions
 from meetscope.times import local_time
 
-_BARS_ACROSS = 70
+_BARS_ACROSS, _FORMS_SHOWN = 70, 8
 
 
-def show_mentions(mentions: Sequence[Mentions], searched: Sequence[MeetingInfo]) -> None:
-    """Both are oldest first."""
+def show_mentions(text: str, mentions: Sequence[Mentions], searched: Sequence[MeetingInfo]) -> None:
+    """The mentions and the meetings are oldest first."""
     if not mentions:
         return
     st.markdown(
@@ -28,13 +29,22 @@ def show_mentions(mentions: Sequence[Mentions], searched: Sequence[MeetingInfo])
         "Heard as something else": [one.misheard for one in mentions if one.misheard],
     }
     among = _counted(len(searched), "meeting")
-    st.caption(
-        "  \n".join(
-            f"{how} {_counted(sum(own), 'time')}, in {len(own)} of {among}."
-            for how, own in counts.items()
-            if own
-        )
-    )
+    lines = [
+        f"{how} {'once' if sum(own) == 1 else _counted(sum(own), 'time')}, in {len(own)} of {among}."
+        for how, own in counts.items()
+        if own
+    ]
+    if len(forms := _forms(mentions)) > 1 or any(f != text.casefold().strip('"') for f in forms):
+        listed = [f"{form} ({count:,})" for form, count in forms.most_common(_FORMS_SHOWN)]
+        lines.insert(1, f"As {', '.join(listed)}{'…' if len(forms) > _FORMS_SHOWN else '.'}")
+    st.html(f'<p class="counts">{"<br>".join(map(html.escape, lines))}</p>')
+
+
+def _forms(mentions: Sequence[Mentions]) -> Counter[str]:
+    forms: Counter[str] = Counter()
+    for one in mentions:
+        forms.update(dict(one.forms))
+    return forms
 
 
 def _chart(mentions: Sequence[Mentions], first: date, last: date) -> None:

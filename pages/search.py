@@ -72,7 +72,7 @@ def _filters(archive: Archive, series: str) -> SearchFilters:
     ):
         speaker = st.selectbox(
             "Said by",
-            archive.people(),
+            archive.views.authors(),
             index=None,
             placeholder="Anyone",
             key="speaker",
@@ -139,7 +139,7 @@ def _show_counts(archive: Archive, text: str, filters: SearchFilters) -> None:
     mentions = archive.mentions(
         text, among=filters.among, mode=mode, speaker=filters.speaker, hot_only=filters.hot_only
     )
-    show_mentions(mentions, archive.meetings() if filters.among is None else filters.among)
+    show_mentions(text, mentions, archive.meetings() if filters.among is None else filters.among)
     st.page_link(
         st.session_state["pages"]["topics"],
         label="Follow it through the meetings",

@@ -65,6 +65,19 @@ def test_the_answer_is_quoted_whole_and_the_question_is_not(asked):
         "Karl Brandt: “It failed because, sand wore through the seal of the impeller.”"
     )
     assert "?" not in answer.answer
+    assert "north field" not in answer.answer
+
+
+def test_what_lies_between_two_telling_sentences_is_left_out(archive, tmp_path):
+    lines = [
+        (1, 6, "Karl", "The pump failed because sand wore through the impeller's seal."),
+        (6, 9, "Karl", "I do not know if you can see it."),
+        (9, 15, "Karl", "So the pump needs a sand filter and a ceramic seal."),
+    ]
+    add(archive, write(tmp_path / "a.vtt", vtt(lines)))
+    [quoted] = archive.ask("Why did the pump fail?").citations
+    assert (quoted.start, quoted.end) == (1, 15)
+    assert quoted.text == f"{lines[0][3]} … {lines[2][3]}"
 
 
 def test_who_is_answered_with_the_speaker(asked):
@@ -132,6 +145,13 @@ def test_no_model_is_used_unless_one_is_named(farm, model_server, monkeypatch):
     )
     with pytest.raises(MeetscopeError, match="No language model is connected"):
         farm.write_answer(farm.ask(QUESTION))
+
+
+def test_an_address_without_a_name_is_told_of(farm, model_server, monkeypatch):
+    monkeypatch.delenv("MEETSCOPE_LLM_MODEL")
+    done = run("ask", QUESTION, archive=farm.folder)
+    assert "MEETSCOPE_LLM_MODEL is not set" in done.stderr
+    assert "seal of the impeller" in done.stdout
 
 
 def test_prose_streams_and_cites_only_what_was_sent(farm, model_server):

@@ -140,3 +140,9 @@ def test_hits_can_be_ordered_by_date(talk):
     for order, wanted in (("newest", [4, 3]), ("oldest", [1, 2])):
         hits = find(talk, "frost", "hybrid", by="meeting", limit=2, order=order)
         assert [int(hit.date[5:7]) for hit in hits] == wanted
+
+
+def test_the_forms_that_are_counted_together_are_told_apart(archive, tmp_path):
+    meeting_with(archive, tmp_path, "A general rule, in general.", "Generous!", "Generally so.")
+    [one] = archive.mentions("generous")
+    assert (one.said, dict(one.forms)) == (4, {"general": 2, "generous": 1, "generally": 1})

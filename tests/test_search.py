@@ -10,7 +10,7 @@ from rank_bm25 import BM25Okapi
 
 from meetscope.choices import Mode
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
-from meetscope.indexing.hits import Stretch, merge_excerpts
+from meetscope.indexing.hits import Stretch, merge_excerpts, places
 from meetscope.indexing.queries.query import parse_query
 from meetscope.indexing.request import Request
 from meetscope.language.tokens import stem, terms_of, tokens
@@ -67,7 +67,7 @@ def test_ranking_agrees_with_rank_bm25(sample):
 
 def test_adjacent_relevant_excerpts_merge():
     scores = {5: 10, 6: 8, 4: 7, 9: 6, 7: 2, 3: 1, 8: 1}
-    assert list(merge_excerpts(scores)) == [Stretch(4, 6, 10), Stretch(9, 9, 6)]
+    assert list(merge_excerpts(scores)) == [Stretch(4, 6, 5, 10), Stretch(9, 9, 9, 6)]
 
 
 @MODES
@@ -271,3 +271,35 @@ def test_related_meetings_are_those_on_the_same_subject(archive, tmp_path, encod
         "outage": ["release"],
         "release": ["outage"],
     }
+
+
+@pytest.mark.parametrize("before", range(7, 12))
+def test_a_snippet_is_of_whole_words(archive, tmp_path, before):
+    text = f"Well {'I’m ' * 9}{'so ' * before}pump {'x2 ' * (before + 5)}{'we’ll ' * 20}"
+    [hit] = meeting_with(archive, tmp_path, text).search("pump")
+    assert set(hit.text.split()) <= {"…", *text.split()}
+
+
+def test_someone_who_only_chats_can_be_chosen(archive, tmp_path):
+    chat = [(2, "Karl Brandt", "The pump is mended"), (3, "Ines", "Which pump do you mean")]
+    meeting_with(archive, tmp_path, "The pump is broken.", chat=chat)
+    for hits in (
+        archive.search("pump", speaker="Karl"),
+        archive.search("What did Karl say about the pump?"),
+    ):
+        assert [(hit.kind, hit.text) for hit in hits] == [("chat", "The pump is mended")]
+
+
+def test_places_are_a_minute_apart():
+    scores = {10: 5.0, 14: 4.0, 6: 3.0, 15: 2.0, 5: 1.0}
+    assert [place.best for place in places(scores)] == [10, 15, 5]
+
+
+def test_a_related_word_tips_the_ranking_and_is_not_marked(archive, tmp_path):
+    for name, thing in (("Hay", "hay"), ("Physician", "physician"), ("Fence", "fence")):
+        meeting_with(
+            archive, tmp_path, f"The {thing} came late on Monday.", "It rained.", name=name
+        )
+    first = archive.search("doctor late on Monday")[0]
+    marked = [one.text[a:b] for one in first.snippets for a, b in one.marks]
+    assert (first.title, marked) == ("Physician", ["late", "Monday"])

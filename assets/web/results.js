@@ -3,6 +3,8 @@ import { here } from "./address.js";
 import { counted, dateOf, h, lengthText, link, mount, people, personLink } from "./dom.js";
 import { fetched, KINDS, placeRow, spoken } from "./hits.js";
 
+const times = (count) => (count === 1 ? "once" : counted(count, "time"));
+
 const CHIPS_AT_FIRST = 5;
 
 export default function results({ parentElement, data, setTriggerValue }) {
@@ -48,8 +50,8 @@ function card(meeting, search) {
   const all = h("button.plain", { type: "button", onclick: showAll }, "Show all");
   if (here.recall(`all of ${meeting.id}`)) showAll();
   const counts = [
-    meeting.said > 0 && `Said ${counted(meeting.said, "time")}`,
-    meeting.misheard > 0 && `Heard as something else ${counted(meeting.misheard, "time")}`,
+    meeting.said > 0 && `Said ${times(meeting.said)}`,
+    meeting.misheard > 0 && `Heard as something else ${times(meeting.misheard)}`,
   ].filter(Boolean);
   return h(
     "article.card", {},

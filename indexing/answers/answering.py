@@ -53,7 +53,8 @@ def quote(search: Search, passages: Passages, weights: AnswerWeights) -> list[Qu
     for place, passage in enumerate(chosen, 1):
         room = left - _FEWEST_WORDS * (len(chosen) - place)
         if one := _quotation(search, passages.query, passage, weights, room, quotations):
-            is_earlier = passages.query.intent.wants_latest and one.entry.day < chosen[0].entry.day
+            leading = (quotations or [one])[0].entry
+            is_earlier = passages.query.intent.wants_latest and one.entry.day < leading.day
             quotations.append(replace(one, is_earlier=is_earlier))
             left -= len(one.text.split()) + len((one.speaker or "").split()) + is_earlier
     return quotations

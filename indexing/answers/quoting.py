@@ -22,6 +22,7 @@ from meetscope.storage.catalogue import Entry
 
 _BEFORE, _AFTER = 30, 70
 """Seconds around a passage's start in which to look."""
+_SILENCE = 25
 _WORTH_OF_A_PART = 0.85
 _COST_OF_A_CUT = 6
 """In words."""
@@ -71,7 +72,8 @@ class Surroundings:
 
 def surroundings(search: Search, query: Query, passage: Passage) -> Surroundings:
     every, language = search.sentences(passage.entry.number), passage.entry.language
-    sentences = [every[n] for n in every.between(passage.time - _BEFORE, passage.time + _AFTER)]
+    near = [every[n] for n in every.between(passage.time - _BEFORE, passage.time + _AFTER)]
+    sentences = _up_to_a_silence(near, passage.time)
     asked = {term for word in query.text.split() for term in content_terms(word, language)}
     spelt = {
         (place, term): word
@@ -91,6 +93,18 @@ def surroundings(search: Search, query: Query, passage: Passage) -> Surroundings
     of_sentences = _of_sentences(search, query, passage, sentences)
     features = of_terms | {name: values[places] for name, values in of_sentences.items()}
     return Surroundings(sentences, list(spelt), features)
+
+
+def _up_to_a_silence(sentences: list[Sentence], time: float) -> list[Sentence]:
+    """The talk that goes on from this time. What is said after a long silence does not answer it."""
+    talk: list[Sentence] = []
+    for sentence in sentences:
+        if talk and sentence.start - (ended := max(one.end for one in talk)) > _SILENCE:
+            if ended > time:
+                break
+            talk = []
+        talk.append(sentence)
+    return talk
 
 
 def _of_sentences(

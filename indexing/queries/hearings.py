@@ -59,7 +59,6 @@ class Hearings:
 
     def stand_ins(self, typed: Words, effort: Effort) -> list[StandIn]:
         """What people confirmed; what the archive teaches; and for a word nobody says, a guess."""
-        verdicts = self._verdicts.get(typed, {})
         found = self._learnt(typed[0]) if effort >= Effort.LEARN else []
         may_guess = effort is Effort.GUESS
         if may_guess and not found and not self.is_said(typed) and not self.is_everyday(typed):
@@ -68,6 +67,11 @@ class Hearings:
                 for heard in self.sound_alikes(typed, _SURE)
                 if not self.is_everyday(heard)
             ]
+        return self.judged(typed, found)
+
+    def judged(self, typed: Words, found: list[StandIn]) -> list[StandIn]:
+        """With what people have confirmed, and without what they have rejected."""
+        verdicts = self._verdicts.get(typed, {})
         confirmed = [
             StandIn(typed, heard, "confirmed") for heard, is_so in verdicts.items() if is_so
         ]

@@ -10,8 +10,8 @@ from meetscope.language.tokens import STOP_WORDS, search_words, tokens
 
 
 class People:
-    def __init__(self, names: Sequence[str]) -> None:
-        self._names = names
+    def __init__(self, names: Sequence[str], chatters: Sequence[str] = ()) -> None:
+        self._names, self._chatters = names, chatters
         self.by_word: dict[str, list[str]] = {}
         """By each word of their names, and of the teams that follow them."""
         for name in names:
@@ -41,10 +41,12 @@ class People:
         wanted = set(tokens(who))
         if not wanted or (STOP_WORDS.issuperset(wanted) and not is_a_name):
             return ()
-        # What follows a name in brackets or after a bar is a team.
-        return tuple(
-            n for n in self._names if wanted <= set(tokens(re.split(r"[(\[|]", n)[0] or n))
-        )
+
+        def is_called(name: str) -> bool:
+            # What follows a name in brackets or after a bar is a team.
+            return wanted <= set(tokens(re.split(r"[(\[|]", name)[0] or name))
+
+        return tuple(filter(is_called, self._names)) or tuple(filter(is_called, self._chatters))
 
     def _named_in(self, text: str) -> tuple[str, ...]:
         """A capitalised word names those who have a word that starts with it."""

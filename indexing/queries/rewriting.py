@@ -36,7 +36,7 @@ class QueryRewriter:
         self._languages = [language for language, _ in spoken.most_common()] or [ENGLISH]
         self._synonyms = synonyms(glossary)
         self._spellings = lru_cache(maxsize=4096)(self._look_up_spellings)
-        self.people = People(catalogue.people)
+        self.people = People(catalogue.people, catalogue.chatters)
         self.hearings = Hearings(caches, self.people, self._languages)
 
     def rewrite(self, request: Request, *, is_thorough: bool = False) -> Query:
@@ -127,7 +127,8 @@ class QueryRewriter:
                 for one in self.hearings.stand_ins(words[:1], min(effort, Effort.LEARN))
             ]
         return clause.or_heard_as(
-            (one for one in found if self.hearings.is_said(one.heard)), self._languages
+            (one for one in self.hearings.judged(words, found) if self.hearings.is_said(one.heard)),
+            self._languages,
         )
 
     def _from_the_glossary(self, words: Words) -> Widening | None:

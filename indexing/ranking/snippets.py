@@ -15,6 +15,7 @@ _ASIDE_CHARACTERS = 220
 
 def of_talk(concordance: Concordance, shown: range, marked: Collection[int]) -> list[Snippet]:
     """These rows as text, a piece for each speaker's run."""
+    shown = concordance.whole_words(shown)
     rows, text = concordance.rows[shown.start : shown.stop + 1], concordance.text
     ats, sizes, speakers = rows["at"].tolist(), rows["size"].tolist(), rows["speaker"].tolist()
     count = len(shown)

@@ -39,6 +39,10 @@ class SearchViews(Opened):
         query = search.rewriter.rewrite(Request(text))
         return result_view.lines(search.context(self._entry(meeting), query, time))
 
+    def authors(self) -> list[str]:
+        """Whose words can be searched: the people who speak, and then those who only chat."""
+        return [*self._indexed.catalogue.people, *self._indexed.catalogue.chatters]
+
     def quotations(self, answer: Answer) -> list[View]:
         return [result_view.quotation(self._indexed, citation) for citation in answer.citations]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from meetscope.api.opened import MeetingName, Opened, repairing
 from meetscope.errors import MeetscopeError
 from meetscope.indexing.answers.digest import digest
-from meetscope.language.connected import NAME_VARIABLE, URL_VARIABLE, ConnectedModel
+from meetscope.language.connected import NAME_VARIABLE, URL_VARIABLE, ConnectedModel, half_a_setting
 from meetscope.results import Answer, Chapter
 from meetscope.sharing import findings, prose
 
@@ -15,6 +15,11 @@ class Writing(Opened):
     def language_model(self) -> ConnectedModel | None:
         """The one that `MEETSCOPE_LLM_URL` and `MEETSCOPE_LLM_MODEL` name, if they do."""
         return ConnectedModel.from_environment()
+
+    @property
+    def language_model_problem(self) -> str | None:
+        """Why there is none, if only one of those is set."""
+        return half_a_setting()
 
     def write_answer(self, answer: Answer) -> Iterator[str]:
         """Ever longer drafts, in which `[1]` is the answer's first citation. The last is whole."""

@@ -86,6 +86,8 @@ def ask(
     """Answer a question with quotations, and in prose too if a language model is connected."""
     opened = existing(archive)
     among = _among(opened, meeting, series=series, since=since, until=until)
+    if problem := opened.language_model_problem:
+        tell(problem)
     for text in sys.stdin if question == "-" else [question]:
         answer = opened.ask(text.strip(), among=among, speaker=speaker)
         _ask_who(answer.unclear_name)

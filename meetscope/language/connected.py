@@ -112,6 +112,12 @@ class ConnectedModel:
                 yield "".join(choice.delta.content or "" for choice in chunk.choices)
 
 
+def half_a_setting() -> str | None:
+    """What to tell someone who has given a model's address or its name, but not both."""
+    unset = [one for one in (URL_VARIABLE, NAME_VARIABLE) if not os.environ.get(one, "").strip()]
+    return f"No language model is used, as {unset[0]} is not set." if len(unset) == 1 else None
+
+
 def _drop_other_headers(request: Any) -> None:
     """The client adds some from the environment, where they are meant for an OpenAI account."""
     for name in set(request.headers) - _HEADERS:

@@ -1,5 +1,6 @@
 """From what search and answering find to the results that programs are given."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -47,7 +48,8 @@ def in_context(found: SearchHit, said: Meeting, seconds: float) -> SearchHit:
 
 def mentions(entry: Entry, found: Sequence[Mention]) -> Mentions:
     misheard = sum(one.stand_in is not None for one in found)
-    return Mentions(entry.id, entry.title, entry.date, len(found) - misheard, misheard)
+    forms = Counter(one.form for one in found if one.form and not one.stand_in).most_common()
+    return Mentions(entry.id, entry.title, entry.date, len(found) - misheard, misheard, (*forms,))
 
 
 def unclear_name(query: Query) -> UnclearName | None:

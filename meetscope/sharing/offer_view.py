@@ -63,8 +63,8 @@ def _hearings(
     search: Search, clause: Clause, text: str, address: Address, *, is_alone: bool
 ) -> Iterator[View]:
     def chip(one: StandIn) -> View:
-        heard, name = " ".join(one.heard), " ".join(one.typed)
-        is_open = one.reason in ("learnt", "sound", "confirmed") and len(one.typed) == 1
+        heard, name = " ".join(one.heard), "-".join(one.typed)
+        is_open = one.reason in ("learnt", "sound", "confirmed")
         query = _swapped(text, as_typed(one.typed, text), f'"{heard}"')
         return _link(heard, address, q=query) | {"pair": is_open and [name, heard]}
 

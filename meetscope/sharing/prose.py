@@ -75,7 +75,8 @@ def _cleaned(reply: str, source_count: int) -> str:
         sent = (n for n in range(1, source_count + 1) if any(a <= n <= b for a, b in ranges))
         return "".join(f" [{n}]" for n in sent)
 
-    return tidy(_UNFINISHED_CITATION.sub("", _CITED.sub(sent_only, _THINKING.sub("", reply))))
+    text = _CITED.sub(sent_only, _THINKING.sub("", reply)).replace("**", "")
+    return tidy(_UNFINISHED_CITATION.sub("", text))
 
 
 def _is_about(draft: str, prompt: str) -> bool:

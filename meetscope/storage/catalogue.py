@@ -148,7 +148,8 @@ class Catalogue:
         return titled[0]
 
     def find_speaker(self, name: str) -> str:
-        if not (found := one_called(name, {speaker for entry in self for speaker in entry.talk})):
+        speakers = {speaker for entry in self for speaker in entry.talk}
+        if not (found := one_called(name, speakers) or one_called(name, self.chatters)):
             raise MeetscopeError(f"No single speaker is called {name!r}.")
         return found
 
@@ -174,6 +175,12 @@ class Catalogue:
         """Everyone with a name, the most regular first."""
         attendance = Counter(name for entry in self for name in entry.people)
         return [name for name, _ in attendance.most_common() if not is_anonymous(name)]
+
+    @cached_property
+    def chatters(self) -> list[str]:
+        """Those who type in a chat, and never speak."""
+        named = {name for entry in self for name in entry.labels.values()}
+        return sorted(named.difference(*(entry.talk for entry in self)), key=str.casefold)
 
     def colours(self, entry: Entry) -> dict[str, int]:
         """A palette index of their own for each speaker. The best colours go to those who talk most,

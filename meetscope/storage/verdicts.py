@@ -25,7 +25,8 @@ def judge(
     store: Store, name: str, heard: str, *, is_so: bool, is_said: Callable[[Words], bool]
 ) -> int | None:
     typed, said = search_words(name), search_words(heard)
-    if len(typed) != 1 or said in ((), typed):
+    is_one_word = len(typed) == 1 or (len(name.split()) <= 2 and any(map(str.isdecimal, typed)))
+    if not is_one_word or said in ((), typed):
         raise MeetscopeError("Give a name of one word, and the other words that it was heard as.")
     if not is_said(said):
         raise MeetscopeError(f"Nobody says “{heard}”. The glossary takes pairs for later meetings.")

@@ -46,7 +46,7 @@ def test_counts_context_verdicts_and_prose(page, model_server, app, archive, tmp
     expect(row.get_by_role("button", name="Less")).to_be_visible()
 
     page.get_by_role("button", name="No, “korva” is never").click()
-    expect(page.get_by_text("Said 1 time, in 1 of 2 meetings.", exact=True)).to_be_visible()
+    expect(page.get_by_text("Said once, in 1 of 2 meetings.", exact=True)).to_be_visible()
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("Heard as something else 5 times, in 1 of 2 meetings.")).to_be_visible()
 
