@@ -296,10 +296,8 @@ def test_places_are_a_minute_apart():
 
 
 def test_a_related_word_tips_the_ranking_and_is_not_marked(archive, tmp_path):
-    for name, thing in (("Hay", "hay"), ("Physician", "physician"), ("Fence", "fence")):
-        meeting_with(
-            archive, tmp_path, f"The {thing} came late on Monday.", "It rained.", name=name
-        )
+    for name in ("Fertiliser", "Physician", "Envelope"):
+        meeting_with(archive, tmp_path, f"The {name.lower()} came late on Monday.", name=name)
     first = archive.search("doctor late on Monday")[0]
     marked = [one.text[a:b] for one in first.snippets for a, b in one.marks]
     assert (first.title, marked) == ("Physician", ["late", "Monday"])
