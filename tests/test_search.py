@@ -297,7 +297,13 @@ def test_places_are_a_minute_apart():
 
 def test_a_related_word_tips_the_ranking_and_is_not_marked(archive, tmp_path):
     for name in ("Fertiliser", "Physician", "Envelope"):
-        meeting_with(archive, tmp_path, f"The {name.lower()} came late on Monday.", name=name)
-    first = archive.search("doctor late on Monday")[0]
+        meeting_with(
+            archive,
+            tmp_path,
+            *["It rained."] * 9,
+            f"The {name.lower()} was late for the Monday visit.",
+            name=name,
+        )
+    first = archive.search("doctor late for Monday visit")[0]
     marked = [one.text[a:b] for one in first.snippets for a, b in one.marks]
-    assert (first.title, marked) == ("Physician", ["late", "Monday"])
+    assert (first.title, marked) == ("Physician", ["late", "Monday", "visit"])
