@@ -43,7 +43,7 @@ def rows_of(call: Example) -> Rows:
 
 def train(examples: Sequence[Example]) -> DebateModel:
     rows, choices = list(map(rows_of, examples)), [["pace", "wording"], ["pace", "turns"]]
-    return DebateModel(CREDIT, Variants.fit(rows, choices, inverse_penalty=0.003))
+    return DebateModel(CREDIT, Variants.fit(rows, choices, inverse_penalty=0.001))
 
 
 def hot_spots(call: Example, model: DebateModel) -> HotSpots:

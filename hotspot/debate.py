@@ -1,6 +1,7 @@
 """How likely each window is to lie in a debate: people weighing one another's positions."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 import msgspec
@@ -11,17 +12,23 @@ from meetscope.hotspot.windows import Windows
 from meetscope.learning.linear import Columns, Groups, Variants, blur, sigmoid
 from meetscope.learning.reading import Reading
 from meetscope.learning.sentences import Sentences
-from meetscope.meeting.record import Floats, Spans
+from meetscope.meeting.record import Floats, Message, Spans
 
 DEBATE_WEIGHTS = WEIGHTS / "debate.json"
 _REACHES = (1, 4, 12)
 """Windows on either side over which each measure is blurred: up to three minutes."""
 _TELLING_TAGS = ("opens topic", "small talk", "involved", "highlight", "outcome")
-_OBJECTION = re.compile(
-    r"\b(?:but|(?:dis)?agree|don't (?:think|see)|not sure|argu\w+|rather|prefer|why|concern\w*"
-    r"|against|opinion|my point|no,)",
-    re.IGNORECASE,
-)
+_STANCES = {
+    name: re.compile(pattern, re.IGNORECASE)
+    for name, pattern in {
+        "objects": r"\b(?:but|(?:dis)?agree|don't (?:think|see)|not sure|rather|prefer|why|concern)",
+        "denies": r"n't\b|\b(?:not|never)\b",
+        "addresses": r"\byou(?! know)\b",
+        "concedes": r"agree|\b(?:fair|good point)\b",
+        "refers to a view": r"\b(?:point|saying|said|argu\w+|respond|comment|push back|opinions?|view)\b",
+        "takes questions": r"\bquestions?\b",
+    }.items()
+}
 _WORDS_THAT_CONTRIBUTE = 6
 """Fewer are an "mm-hm", which some sources keep and others drop."""
 
@@ -37,15 +44,19 @@ def debate_model() -> DebateModel:
 
 
 def debate_features(reading: Reading, windows: Windows) -> Groups:
-    times = np.array([message.time for message in reading.chat], np.float64)
-    burst = np.log1p(windows.starts_within(Spans(times, times, np.zeros(len(times), np.int64))))
-    words = windows.total(reading.sentences.spans, reading.sentences.lengths * 1.0)
-    groups = {"pace": _blurred({"words": np.minimum(words, 150), "messages": burst - burst.mean()})}
+    sentences = reading.sentences
+    words = windows.total(sentences.spans, sentences.lengths * 1.0)
+    pace = _blurred({"words": np.minimum(words, 150)})
+    groups = {"pace": pace | _unusual(_chat(reading.chat, windows))}
     if reading.tags is None:
-        return groups | {"turns": _turns(reading.sentences, windows)}
-    # Some groups always sound as if they argued, so half of a meeting's usual level is set aside.
-    wording = _wording(reading.sentences, reading.tags.of_sentences, windows)
-    return groups | {"wording": {name: own - np.median(own) / 2 for name, own in wording.items()}}
+        return groups | {"turns": _turns(sentences, windows)}
+    wording = _wording(sentences, reading.tags.of_sentences, windows)
+    return groups | {"wording": _unusual(wording | _evenness(sentences, windows))}
+
+
+def _unusual(measures: Columns) -> Columns:
+    """Some groups always sound as if they argued, so half of a meeting's usual level is set aside."""
+    return {name: own - np.median(own) / 2 for name, own in measures.items()}
 
 
 def _wording(sentences: Sentences, tags: Columns, windows: Windows) -> Columns:
@@ -60,13 +71,42 @@ def _wording(sentences: Sentences, tags: Columns, windows: Windows) -> Columns:
         blur(mean(np.where(said.speaker == who, argues, 0)), 6) for who in np.unique(said.speaker)
     ]
     *others, second, first = np.sort([np.zeros(len(windows)), *by_voice], axis=0)
-    objections = np.array([len(_OBJECTION.findall(text)) for text in sentences.texts]) * 1.0
-    measures = {tag: mean(sigmoid(tags[tag])) for tag in _TELLING_TAGS} | {
-        "debate": mean(tags["debate"] + 3),
-        "objections": np.sqrt(windows.total(said, objections)),
-    }
+    measures = {tag: mean(sigmoid(tags[tag])) for tag in _TELLING_TAGS}
+    measures["debate"] = mean(tags["debate"] + 3)
+    for name, pattern in _STANCES.items():
+        measures[name] = np.sqrt(windows.total(said, _counts(pattern, sentences.texts)))
     voices = {"first voice": first, "second voice": second, "other voices": second + sum(others)}
     return _blurred(measures) | {name: np.log(own + 0.003) for name, own in voices.items()}
+
+
+def _evenness(sentences: Sentences, windows: Windows) -> Columns:
+    """In questions after a talk, one voice still has most of the words."""
+    said = sentences.spans
+    words = [
+        windows.total(said, np.where(said.speaker == who, sentences.lengths, 0.0))
+        for who in np.unique(said.speaker)
+    ]
+    columns = {}
+    for reach in _REACHES[1:]:
+        near = np.array([np.zeros(len(windows)), *(blur(own, reach) for own in words)]) + 1e-6
+        shares = np.sort(near / near.sum(axis=0), axis=0)
+        columns[f"entropy {reach}"] = -(shares * np.log(shares)).sum(axis=0)
+        columns[f"second share {reach}"] = shares[-2]
+    return columns
+
+
+def _chat(chat: Sequence[Message], windows: Windows) -> Columns:
+    times, texts = np.array([m.time for m in chat], np.float64), [m.text for m in chat]
+    posted = Spans(times, times + 0.01, np.zeros(len(times), np.int64))
+    counts = {
+        "messages": np.ones(len(texts)),
+        "objections": _counts(_STANCES["objects"], texts) + _counts(_STANCES["denies"], texts),
+    }
+    return _blurred({name: np.log1p(windows.total(posted, own)) for name, own in counts.items()})
+
+
+def _counts(pattern: re.Pattern[str], texts: Sequence[str]) -> Floats:
+    return np.array([len(pattern.findall(text)) for text in texts], np.float64)
 
 
 def _turns(sentences: Sentences, windows: Windows) -> Columns:
