@@ -7,20 +7,24 @@ import numpy as np
 from nltk.tokenize import TextTilingTokenizer
 
 from benchmarks.corpora import encode, print_table, remember
-from benchmarks.labelled import AMI, ICSI, ICSI_AS_ZOOM, Example, ami, calls, icsi
+from benchmarks.labelled import AMI, CALLS, ICSI, ICSI_AS_ZOOM, Example, ami, calls, icsi
 from benchmarks.targets import after_boundary, opens
 from benchmarks.unseen import reading_of, without_each_fold
 from meetscope.language.tokens import STOP_WORDS
-from meetscope.learning.linear import Rows, Variants
+from meetscope.learning.linear import Columns, Rows, Variants
 from meetscope.meeting.excerpts import excerpt_texts
 from meetscope.meeting.record import Floats
 from meetscope.structure.boundaries import default_penalty, turn_boundaries
-from meetscope.structure.chapters import ChapterModel, chapter_features, pick_chapters
+from meetscope.structure.chapters import ChapterModel, Peaks, find_chapters, start_features
+from meetscope.structure.topic_shifts import slot_tables
 from meetscope.structure.turns import transitions
 
-BASIC = ["words", "turns", "pauses", "place", "chat"]
-CHOICES = [[*BASIC, "wording", "meaning"], [*BASIC, "wording"], BASIC]
-THRESHOLD = 0.42
+CHOICES = [["wording", "meaning"], ["wording"], []]
+"""What a meeting may have, beyond the groups of features that all have."""
+THRESHOLD = 0.425
+NEAR, LIKELY = 60, 0.38
+CALLS_COUNT = 3
+"""Times over, when splits are learnt: laboratory meetings are four in five of the examples."""
 
 
 @cache
@@ -28,16 +32,41 @@ def with_chapters() -> list[Example]:
     return [example for example in (*calls(), *icsi(), *ami()) if example.chapters]
 
 
+def tables_of(example: Example) -> Columns:
+    return slot_tables(example.sentences, encode(excerpt_texts(example.meeting)))
+
+
 @cache
-def rows_of(example: Example) -> Rows:
+def start_rows(example: Example) -> Rows:
     """The sentences next to a boundary are neither right nor wrong."""
-    features = chapter_features(reading_of(example), encode(excerpt_texts(example.meeting)))
+    features = start_features(reading_of(example), tables_of(example))
     return Rows(features, opens(example), opens(example) | ~after_boundary(example, -15, 15))
 
 
+def split_rows(example: Example, starts: Variants) -> list[Rows]:
+    """Peaks are taken by their chance alone. One is right if it finds a boundary that no other has."""
+    chances = starts.probabilities(start_rows(example).features)
+    peaks, rows = Peaks(reading_of(example), tables_of(example), chances), []
+    start, unfound = example.sentences.spans.start, set(example.boundaries)
+
+    def is_a_split(sentence: int, chapter: range) -> bool:
+        for edge in {chapter.start, chapter.stop} - {0, len(start)}:
+            unfound.difference_update([t for t in unfound if abs(t - start[edge]) <= NEAR])
+        is_right = any(abs(time - start[sentence]) <= NEAR for time in unfound)
+        rows.append(Rows(peaks.features(sentence, chapter), np.array([is_right])))
+        return peaks.mass[sentence] >= LIKELY
+
+    peaks.chapters(is_a_split)
+    return rows * (CALLS_COUNT if example.corpus == CALLS else 1)
+
+
 def train(examples: Sequence[Example], choices: Sequence[list[str]]) -> ChapterModel:
-    rows = list(map(rows_of, examples))
-    return ChapterModel(Variants.fit(rows, choices, inverse_penalty=0.05), THRESHOLD)
+    basic = ["words", "turns", "pauses", "place", "chat"]
+    rows = list(map(start_rows, examples))
+    starts = Variants.fit(rows, [basic + own for own in choices], inverse_penalty=0.05)
+    rows = [own for example in examples for own in split_rows(example, starts)]
+    splits = Variants.fit(rows, [["split", *own] for own in choices], inverse_penalty=0.1)
+    return ChapterModel(starts, splits, THRESHOLD)
 
 
 def window_errors(truth: list[float], found: list[float], duration: float) -> tuple[float, float]:
@@ -92,9 +121,7 @@ def main() -> None:
     models = [train(seen, CHOICES[:1]) for seen in without_each_fold(with_chapters())]
 
     def ours(example: Example) -> list[float]:
-        model = models[example.fold]
-        chances = model.scorer.probabilities(rows_of(example).features)
-        chapters = pick_chapters(reading_of(example), chances, model.threshold)
+        chapters = find_chapters(reading_of(example), tables_of(example), models[example.fold])
         return [example.sentences.spans.start[own.start] for own in chapters[1:]]
 
     for corpus in (ICSI, ICSI_AS_ZOOM, AMI):

@@ -32,7 +32,7 @@ class Detector:
         self._default = own.get(DEFAULT_WEIGHTS, WEIGHTS / DEFAULT_WEIGHTS).read_bytes()
         self._paper_file = own.get(PAPER_WEIGHTS)
         paper = self._paper_file.read_bytes() if self._paper_file else b""
-        self.stamp = f"3 {zlib.crc32(self._default + DEBATE_WEIGHTS.read_bytes() + paper)}"
+        self.stamp = f"4 {zlib.crc32(self._default + DEBATE_WEIGHTS.read_bytes() + paper)}"
         """Changes with the weights. Raise the number when the code changes what it gives."""
 
     @cached_property

@@ -16,7 +16,7 @@ from meetscope.meeting.record import UNKNOWN, Flags, Floats, Ints, Spans
 
 _RUN_UP, _RESPONSE, _LONGEST_PEAK = 20.0, 15.0, 75.0
 _LONGEST_TURN_IN_A_DEBATE = 240.0
-_DEBATES_EDGE = 0.6
+_DEBATES_EDGE = 0.75
 """The share of its peak probability at which a debate begins and ends."""
 _AN_OUTBURST = 0.6
 """The involvement that makes a window a debate's peak, wherever the arguments are."""

@@ -7,7 +7,7 @@ from meetscope.learning.sentences import Quote
 Span = tuple[float, float]
 A_DEBATE = 0.25
 """From this probability on, a stretch is called a debate."""
-_DEBATES_WEIGHT = 1.5
+_DEBATES_WEIGHT = 2.0
 """Debates are rarer than involved windows, so the same probability says more."""
 _SURE = 0.45
 _WORTH_A_CUT = 60.0

@@ -14,13 +14,14 @@ from meetscope.learning.linear import Variants
 from meetscope.learning.reading import Reading
 from meetscope.learning.sentences import Quote
 from meetscope.meeting.record import Floats
-from meetscope.structure.chapters import ChapterModel, chapter_features, pick_chapters
+from meetscope.structure.chapters import ChapterModel, find_chapters
 from meetscope.structure.outcomes import Outcome, OutcomeModel, find_outcomes
 from meetscope.structure.phrase_table import PhraseTable
 from meetscope.structure.quotes import Quotable
 from meetscope.structure.summary import key_lines, points_of, summary_of
 from meetscope.structure.titles import chapter_titles
 from meetscope.structure.topic_matrix import Rarity, term_weights, topic_similarities
+from meetscope.structure.topic_shifts import slot_tables
 
 WEIGHTS_FILE = WEIGHTS / "recap.json"
 _RETURN_SIMILARITY = 0.22
@@ -64,7 +65,7 @@ def recap_model() -> RecapModel:
 @cache
 def recap_stamp() -> str:
     """Changes with the weights. Raise the number when the code changes what it gives."""
-    return f"3 {zlib.crc32(WEIGHTS_FILE.read_bytes())}"
+    return f"4 {zlib.crc32(WEIGHTS_FILE.read_bytes())}"
 
 
 def recap(reading: Reading, vectors: Vectors | None, model: RecapModel | None = None) -> Recap:
@@ -72,8 +73,7 @@ def recap(reading: Reading, vectors: Vectors | None, model: RecapModel | None = 
     model, sentences, meeting = model or recap_model(), reading.sentences, reading.meeting
     if not len(sentences):
         return Recap([], [], [])
-    chances = model.chapters.scorer.probabilities(chapter_features(reading, vectors))
-    members = pick_chapters(reading, chances, model.chapters.threshold)
+    members = find_chapters(reading, slot_tables(sentences, vectors), model.chapters)
     business = reading.business
     is_idle = [
         bool(business) and (own.stop <= business.start or own.start >= business.stop)

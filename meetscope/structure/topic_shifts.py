@@ -16,18 +16,29 @@ _REACHES = (4, 10, 24)
 _TERM_BUCKETS = 1024
 
 
-def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
+def slot_tables(sentences: Sentences, vectors: Vectors | None) -> Columns:
+    """What is said in each slot, by whom, and if it has been encoded, what it means."""
     meeting, spans = sentences.meeting, sentences.spans
-    start = spans.start
-    slots = slot_count(meeting)
-    slot = (start // SLOT).astype(np.int64)
+    slots, slot = slot_count(meeting), (spans.start // SLOT).astype(np.int64)
     sentence, term = sentences.mentions
-
     # Terms weigh more the fewer of the meeting's minutes they occur in.
     minutes = np.bincount(np.unique(term * slots + slot[sentence] // 4) // slots, minlength=1)
     weight = np.where(minutes[term] > 1, np.log((slots / 4 + 1) / minutes[term]), 0)
-    words = _table(slot[sentence], _buckets(sentences), weight, slots, _TERM_BUCKETS)
-    talkers = _table(slot, spans.speaker + 1, spans.end - start, slots, len(meeting.speakers) + 1)
+    seconds, voices = spans.end - spans.start, len(meeting.speakers) + 1
+    tables = {
+        "words": _table(slot[sentence], _buckets(sentences), weight, slots, _TERM_BUCKETS),
+        "talkers": _table(slot, spans.speaker + 1, seconds, slots, voices),
+    }
+    if vectors is not None:
+        spoken = vectors.any(axis=1, keepdims=True)
+        centred = (vectors - vectors.sum(axis=0) / max(spoken.sum(), 1)) * spoken
+        tables["meaning"] = centred.astype(np.float64)
+    return tables
+
+
+def shift_features(sentences: Sentences, tables: Columns) -> Groups:
+    meeting, spans = sentences.meeting, sentences.spans
+    start, slots, talkers = spans.start, slot_count(meeting), tables["talkers"]
     talk = spurts(meeting)
 
     def silence(begin: Floats, end: Floats) -> Floats:
@@ -48,7 +59,8 @@ def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
     first, last = start[0], spans.end.max()
     pauses = {f"silence within {s}": silence(start - s, start) for s in (2, 6, 20)}
     groups = {
-        "words": cohesion("words", np.sqrt(words)) | _turnover(start, sentence, term),
+        "words": cohesion("words", np.sqrt(tables["words"]))
+        | _turnover(start, *sentences.mentions),
         "turns": cohesion("talkers", np.sqrt(talkers))
         | {
             "takes the floor": sentences.takes_floor * 1.0,
@@ -72,10 +84,8 @@ def shift_features(sentences: Sentences, vectors: Vectors | None) -> Groups:
             for scale in (30, 120, 400)
         },
     }
-    if vectors is not None:
-        spoken = vectors.any(axis=1, keepdims=True)
-        centred = (vectors - vectors.sum(axis=0) / max(spoken.sum(), 1)) * spoken
-        groups["meaning"] = cohesion("meaning", centred.astype(np.float64))
+    if "meaning" in tables:
+        groups["meaning"] = cohesion("meaning", tables["meaning"])
     return groups
 
 
