@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 Words = tuple[str, ...]
-_SMALL = """
+SMALL_NUMBERS = """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen""".split()
 _TENS = dict(enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2))
@@ -41,10 +41,10 @@ def _spoken(value: int) -> list[Words]:
             if not rest:
                 return [head, ("a", name)] if count == 1 else [head]
             return [(*head, *link, *_spoken(rest)[0]) for link in ((), ("and",))]
-    if value < len(_SMALL):
-        return [(_SMALL[value],)]
+    if value < len(SMALL_NUMBERS):
+        return [(SMALL_NUMBERS[value],)]
     tens, units = divmod(value, 10)
-    return [(_TENS[tens], _SMALL[units]) if units else (_TENS[tens],)]
+    return [(_TENS[tens], SMALL_NUMBERS[units]) if units else (_TENS[tens],)]
 
 
 @cache

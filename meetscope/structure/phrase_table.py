@@ -1,19 +1,23 @@
 """Each chapter's phrases, with the evidence that they belong in its title."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from meetscope.language.frequency import commonness
+from meetscope.language.tokens import content_terms
 from meetscope.learning.linear import Columns, Groups, sigmoid
 from meetscope.learning.reading import Reading
 from meetscope.learning.tagger import Tags
 from meetscope.meeting.record import Flags, Floats, Ints
 from meetscope.structure.phrases import Mention, Terms, mentions
 
+_IDENTIFIER = re.compile(r"[A-Z]+[- ]\d{3,5}$")
 _EARLY = 60
 """Words into a chapter."""
 
@@ -70,12 +74,20 @@ class PhraseTable:
         tags = self.reading.tags
         return {"counts": self._counts()} | ({"wording": self._wording(tags)} if tags else {})
 
+    def mean_of_words(self, values: Floats) -> Floats:
+        """For each phrase, the mean of the values that its single words have."""
+        rows, firsts = self._words
+        return np.add.reduceat(values[rows], firsts) / np.diff(firsts, append=len(rows))
+
     def _counts(self) -> Columns:
         sentences, count, place = self.reading.sentences, self._count, self._place
         speaker = sentences.spans.speaker[[m.sentence for m in self.mentions]]
         length = np.array([sentences.lengths[own].sum() + 1 for own in self.chapters])[self.chapter]
         size = np.array([len(terms) for terms in self.terms])
         first, last = -self._highest(-place), self._highest(place)
+        language = [sentences.meeting.language]
+        ends = (spelling.lower().split() for spelling in self.spellings)
+        commonnesses = np.array([[commonness(own[n], language) for n in (0, -1)] for own in ends])
         return {
             "said once": (self._in_meeting(count) == 1) * 1.0,
             "chapters": np.log(self._in_meeting(np.ones(len(count)))),
@@ -89,6 +101,12 @@ class PhraseTable:
             "letters": np.log([len(spelling) for spelling in self.spellings] / size),
             "has a number": np.array([any(map(str.isdigit, s)) for s in self.spellings]) * 1.0,
             "is a number": np.array([spelling[0].isdigit() for spelling in self.spellings]) * 1.0,
+            "is an identifier": np.array([bool(_IDENTIFIER.match(s)) for s in self.spellings]) * 1.0,
+            "speakers": np.log(np.bincount(np.unique(np.c_[self.row_of_mention, speaker], axis=0)[:, 0])),
+            "typed": self._typed(lambda start, end: (start - 30, end)),
+            "typed early": self._typed(lambda start, _: (start - 40, start + 90)),
+            "its rarest word": commonnesses.min(axis=1),
+            "its commonest word": commonnesses.max(axis=1),
             **{f"{words} words": (size == words) * 1.0 for words in (2, 3, 4)},
             **self._with_its_words("count", np.log(count)),
             **self._with_its_words("share", np.log(self.share_in_chapter)),
@@ -109,6 +127,18 @@ class PhraseTable:
             **self._with_its_words("all tags", np.log(self._total(sigmoid(tagged)))),
             **self._with_its_words("best tag", self._highest(tagged)),
         }
+
+    def _typed(self, when: Callable[[float, float], tuple[float, float]]) -> Floats:
+        """How often all of a phrase's words are in the chat, `when` in its chapter's start and end."""
+        meeting, said = self.reading.meeting, self.reading.sentences.spans
+        counts: list[Counter[str]] = []
+        for own in self.chapters:
+            begin, end = when(said.start[own.start], said.end[own.stop - 1])
+            texts = (m.text for m in self.reading.chat if begin <= m.time < end)
+            counts.append(Counter(t for text in texts for t in content_terms(text, meeting.language)))
+        terms = (content_terms(spelling, meeting.language) for spelling in self.spellings)
+        rows = zip(self.chapter, terms, strict=True)
+        return np.log1p([min((counts[n][term] for term in own), default=0) for n, own in rows])
 
     @cached_property
     def _count(self) -> Floats:

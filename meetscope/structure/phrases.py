@@ -1,13 +1,14 @@
 """The phrases that could stand in a title: runs of content words, with identifiers spelt in full."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from meetscope.language.numbers import SMALL_NUMBERS
 from meetscope.language.tokens import NUMBER_WORDS, content_terms, is_unspaced, tokens
 from meetscope.learning.reading import Reading
+from meetscope.structure.spelling import identifiers, misheard_names
 
 # With no parser, a noun phrase is a run of content words that is heard after one of these.
 _BEFORE_A_NOUN = frozenset(
@@ -30,9 +31,10 @@ _NEVER = frozenset(
     thursday friday keep keeps kept wrote told gave took found sent bring brings brought
     """.split()
 )
-_IDENTIFIER = re.compile(r"\b([A-Z]{2,5}|(?<=/)[a-z]{2,5}(?=-))([- #]*)(\d{3,5})\b")
+_VERSIONED = re.compile(r"([^\W\d_]{4,})(\d\d?)")
 _NUMBERED = re.compile(r"(?:[A-Z]{2,5}[-#]?)?(\d{3,5})")
 _PUNCTUATION = "\"'“”‘’.,;:?!()[]¿¡。，…"
+_DIGITS = {word: str(value) for value, word in enumerate(SMALL_NUMBERS)}
 _LONGEST = 4
 
 Terms = tuple[str, ...]
@@ -57,24 +59,21 @@ class _Word:
     number: int
 
 
-def identifiers(reading: Reading) -> dict[str, str]:
-    """Each number with the letters that go with it, such as `RFC 9110`. What is typed is surer."""
-    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    typed = [message.text for message in reading.chat]
-    for texts, trust in ((reading.sentences.texts, 1), (typed, 3)):
-        for letters, joint, number in _IDENTIFIER.findall("\n".join(texts)):
-            spellings[number][letters.upper() + ("-" if "-" in joint else " ") + number] += trust
-    return {number: own.most_common(1)[0][0] for number, own in spellings.items()}
-
-
 def mentions(reading: Reading) -> Iterator[Mention]:
     in_full, language, first_word = identifiers(reading), reading.meeting.language, 0
+    as_typed = misheard_names(reading)
     for sentence, text in enumerate(reading.sentences.texts):
         words = text.split()
         run: list[_Word] = []
         follows_article = False
         for place, word in enumerate([*words, ""]):
             spelling, number = word.strip(_PUNCTUATION), first_word + place
+            spelling = as_typed.get(spelling, spelling)
+            if versioned := _VERSIONED.fullmatch(spelling):  # `Phase2` is `Phase 2`
+                name, spelling = as_typed.get(versioned[1], versioned[1]), versioned[2]
+                run.append(_Word("".join(content_terms(name, language)), name, number))
+            elif run and spelling.istitle() and spelling.lower() in _DIGITS:
+                spelling = _DIGITS[spelling.lower()]
             if (numbered := _NUMBERED.fullmatch(spelling)) and numbered[1] in in_full:
                 spelling = in_full[numbered[1]]
                 if run and run[-1].spelling.isupper():  # its letters, perhaps misheard

@@ -1,13 +1,13 @@
 """Chapter titles: the one or two phrases that an agenda would most likely have used."""
 
 import re
-from collections.abc import Iterator
-from itertools import permutations
+from collections.abc import Iterator, Mapping
+from itertools import combinations
 
 import numpy as np
 
 from meetscope.language.detection import ENGLISH
-from meetscope.language.tokens import stem
+from meetscope.language.tokens import search_words, stem
 from meetscope.learning.linear import Variants
 from meetscope.meeting.record import Floats
 from meetscope.structure.phrase_table import PhraseTable
@@ -24,51 +24,75 @@ _PLURAL = re.compile(r"[^isu]s$")
 _SHORTLIST = 12
 _THRIFT = 5
 """Words added to each title's length, so that the shortest does not always win."""
-_LONGER_IS_BETTER = 1.3
-"""A phrase is worth its words to this power."""
+_LONGER_IS_BETTER, _AS_A_WHOLE = 1.2, 0.45
+"""Powers: of a phrase's words, and of its worth as a whole against that of its words one by one."""
+_SAID_ALREADY = 0.7
+"""What a phrase keeps of its worth if the title before has it too."""
 
 
 def chapter_titles(table: PhraseTable, model: Variants) -> list[str]:
-    """No two are the same. A chapter in which nothing is named has an empty one."""
+    """Each says something that the one before does not. With nothing to name, it is empty."""
     if not table.rows:
         return [""] * len(table.chapters)
-    chances = model.probabilities(table.features)
-    if table.reading.meeting.language == ENGLISH:
-        chances = np.where(table.is_attested, chances, chances / 2)
+    worths = _worths(table, model.probabilities(table.features))
     titles: list[str] = []
+    before: set[str] = set()
     for chapter in range(len(table.chapters)):
-        options = sorted(_options(table, chapter, chances), reverse=True)
-        spelt = (_capitalised(title) for _, title in options)
-        titles.append(next((title for title in spelt if title not in titles), ""))
+        worth = {
+            row: worths[row] * (_SAID_ALREADY if before.issuperset(table.terms[row]) else 1)
+            for row in np.flatnonzero(table.chapter == chapter).tolist()
+        }
+        options = (
+            (_capitalised(title), {term for row in rows for term in table.terms[row]})
+            for _, title, rows in sorted(_options(table, worth), reverse=True)
+        )
+        fresh = (
+            (title, terms)
+            for title, terms in options
+            if title not in titles and terms.difference(before, _ASPECTS)
+        )
+        title, before = next(fresh, ("", set()))
+        titles.append(title)
     return titles
 
 
-def _options(table: PhraseTable, chapter: int, chances: Floats) -> Iterator[tuple[float, str]]:
-    """Titles, each with how much of a person's title it can be expected to match."""
-    terms, spellings = table.terms, table.spellings
-    rows = np.flatnonzero(table.chapter == chapter).tolist()
-    worth = {row: float(chances[row]) * len(terms[row]) ** _LONGER_IS_BETTER for row in rows}
-    aspects = [row for row in rows if len(terms[row]) == 1 and terms[row][0] in _ASPECTS]
-    for row in rows:
-        # An everyday word that the whole meeting uses is likely in the title, but names nothing.
-        if len(terms[row]) == 1 and spellings[row].isalpha() and row not in aspects:
-            worth[row] *= 0.8 * table.share_in_chapter[row] ** 0.5
-    subjects = sorted(set(rows) - set(aspects), key=lambda row: -worth[row])[:_SHORTLIST]
+def _worths(table: PhraseTable, chances: Floats) -> Floats:
+    """How many words of a person's title each phrase can be expected to match."""
+    words = np.array([len(search_words(spelling)) for spelling in table.spellings])
+    by_word = words * table.mean_of_words(chances)
+    if table.reading.meeting.language == ENGLISH:
+        chances = np.where(table.is_attested, chances, chances / 2)
+    worths = (chances * words**_LONGER_IS_BETTER) ** _AS_A_WHOLE * by_word ** (1 - _AS_A_WHOLE)
+    # An everyday word that the whole meeting uses is likely in the title, but names nothing.
+    is_a_word = [
+        spelling.isalpha() and terms[0] not in _ASPECTS
+        for spelling, terms in zip(table.spellings, table.terms, strict=True)
+    ]
+    return np.where(is_a_word, worths * 0.8 * np.sqrt(table.share_in_chapter), worths)
 
-    def expected(*parts: int, joints: int = 0) -> float:
-        words = sum(len(terms[row]) for row in parts) + joints
-        return sum(worth[row] for row in parts) / (words + _THRIFT)
+
+def _options(
+    table: PhraseTable, worth: Mapping[int, float]
+) -> Iterator[tuple[float, str, tuple[int, ...]]]:
+    """Titles of these rows, each after how much of a person's it can be expected to match."""
+    terms, spellings = table.terms, table.spellings
+    aspects = [row for row in worth if len(terms[row]) == 1 and terms[row][0] in _ASPECTS]
+    subjects = sorted(worth.keys() - aspects, key=lambda row: (-worth[row], row))[:_SHORTLIST]
+
+    def option(title: str, *rows: int) -> tuple[float, str, tuple[int, ...]]:
+        words = sum(len(search_words(spellings[row])) for row in rows)
+        return sum(worth[row] for row in rows) / (words + len(rows) / 4 + _THRIFT), title, rows
 
     for row in subjects:
-        yield expected(row), spellings[row]
+        yield option(spellings[row], row)
         if _ASPECTS.keys().isdisjoint(terms[row]) and not _PLURAL.search(spellings[row]):
             for aspect in aspects:
-                yield expected(row, aspect), f"{spellings[row]} {_ASPECTS[terms[aspect][0]]}"
+                yield option(f"{spellings[row]} {_ASPECTS[terms[aspect][0]]}", row, aspect)
     joint = " and " if table.reading.meeting.language == ENGLISH else ", "
-    for first, second in permutations(subjects, 2):
-        # Rows are in the order in which their phrases were first said.
-        if first < second and not _overlap(terms[first], terms[second]):
-            yield expected(first, second, joints=1), spellings[first] + joint + spellings[second]
+    # Rows are in the order in which their phrases were first said.
+    for first, second in combinations(sorted(subjects), 2):
+        if not _overlap(terms[first], terms[second]):
+            yield option(spellings[first] + joint + spellings[second], first, second)
 
 
 def _overlap(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
