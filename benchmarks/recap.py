@@ -13,68 +13,88 @@ import numpy as np
 
 from benchmarks import chapters
 from benchmarks.corpora import encode, print_table
-from benchmarks.labelled import CALLS, Example, share_of, terms
+from benchmarks.labelled import CALLS, Example, Note, share_of, terms
 from benchmarks.targets import states, targets
 from benchmarks.unseen import CREDIT, one_to_one, ratio, reading_of, without_each_fold
 from meetscope.learning.linear import Linear, Rows, Variants
 from meetscope.meeting.excerpts import excerpt_texts
-from meetscope.structure import owners
+from meetscope.structure.chapters import ChapterModel, find_chapters
+from meetscope.structure.context import clauses_around
+from meetscope.structure.owners import Settlement
 from meetscope.structure.outcome_cues import outcome_features
 from meetscope.structure.outcomes import OutcomeModel
 from meetscope.structure.phrase_table import PhraseTable
 from meetscope.structure.quotes import Quotable
 from meetscope.structure.recap import WEIGHTS_FILE, Recap, RecapModel, recap
 
-SURE, POSSIBLE = 0.24, 0.14
+SURE, POSSIBLE = 0.16, 0.09
 IDLE_TITLES = ("Opening", "Closing")
 Figures = dict[str, tuple[float, float]]
 """One call's share of each figure's numerator and denominator."""
 
 
+def true_chapters(call: Example) -> list[range]:
+    cuts = np.searchsorted(call.sentences.spans.start, np.array(call.boundaries) - 2).tolist()
+    return [range(*edges) for edges in pairwise([0, *cuts, len(call.sentences)])]
+
+
+@cache
+def quotable_of(call: Example) -> Quotable:
+    return Quotable(reading_of(call))
+
+
 @cache
 def title_rows(call: Example) -> Rows:
     """A phrase is right if the title holds it, and a little right if it holds most of it."""
-    cuts = np.searchsorted(call.sentences.spans.start, np.array(call.boundaries) - 2).tolist()
     titles = [title for _, title in call.chapters]
-    members = [
-        range(0) if title in IDLE_TITLES else range(*edges)
-        for title, edges in zip(titles, pairwise([0, *cuts, len(call.sentences)]), strict=True)
-    ]
+    chapters = zip(titles, true_chapters(call), strict=True)
+    members = [range(0) if title in IDLE_TITLES else own for title, own in chapters]
     table = PhraseTable.of(reading_of(call), members)
     phrases = zip(table.spellings, table.chapter, strict=True)
     truth = np.array([share_of(terms(phrase), terms(titles[n])) ** 3 for phrase, n in phrases])
     return Rows(table.features, truth)
 
 
-@cache
-def outcome_rows(call: Example) -> Rows:
-    return Rows(outcome_features(Quotable(reading_of(call))), targets(call)["outcome"])
+def outcome_rows(call: Example, model: ChapterModel) -> Rows:
+    """In the chapters that are found, since the true ones end more neatly than any that it will see."""
+    found = find_chapters(reading_of(call), chapters.tables_of(call), model)
+    return Rows(outcome_features(quotable_of(call), found), targets(call)["outcome"])
 
 
 @cache
-def owner_rows(call: Example) -> list[Rows]:
-    rows = []
-    for note in (note for note in call.notes if note.owner):
-        for sentence in np.flatnonzero(states(call, note) >= 0.6).tolist():
-            who, owner = owners.candidates(reading_of(call), sentence), terms(note.owner)
-            truth = np.array([bool(owner & terms(name or "")) for name in who.names]) * 1.0
-            if not owner & terms(" ".join(call.meeting.speakers)):  # a group, by another name
-                truth[-1] = max(truth[-1], 0.5)
-            rows.append(Rows(who.features, truth))
-    return rows
+def settlements(call: Example) -> list[tuple[Note, Settlement]]:
+    quotable, found = quotable_of(call), []
+    for note in call.notes:
+        for n in np.flatnonzero(states(call, note) >= 0.6).tolist():
+            if n in quotable.reading.business:
+                quoted = quotable.sentences_of(clauses_around(quotable, n, set(), is_plain=False))
+                found.append((note, Settlement(quotable.reading, n, quoted)))
+    return found
+
+
+def owner_rows(owner: str, settlement: Settlement) -> Rows:
+    """An owner who is none of the speakers is the room, whatever the minutes call it."""
+    truth = np.array([bool(terms(owner) & terms(name or "")) for name in settlement.candidates])
+    truth[-1] |= not terms(owner) & terms(" ".join(settlement.reading.meeting.speakers))
+    return Rows(settlement.roles, truth)
 
 
 def train(examples: Sequence[Example], choices: Sequence[list[str]]) -> RecapModel:
     calls = [example for example in examples if example.corpus == CALLS]
-    titles, outcomes = list(map(title_rows, calls)), list(map(outcome_rows, calls))
-    owned = [rows for call in calls for rows in owner_rows(call)]
+    chapter_model = chapters.train(examples, choices)
+    outcomes = [outcome_rows(call, chapter_model) for call in calls]
+    settled = [pair for call in calls for pair in settlements(call)]
+    kinds = [Rows({"form": own.form}, np.array([n.kind == "decision"])) for n, own in settled]
+    owners = [owner_rows(note.owner, own) for note, own in settled if note.owner]
+    titles, title_choices = list(map(title_rows, calls)), [["counts", "wording"], ["counts"]]
     return RecapModel(
         CREDIT,
-        chapters.train(examples, choices),
-        Variants.fit(titles, [["counts", "wording"], ["counts"]], inverse_penalty=0.1),
+        chapter_model,
+        Variants.fit(titles, title_choices, inverse_penalty=0.1),
         OutcomeModel(
             scorer=Linear.fit(outcomes, list(outcomes[0].features), inverse_penalty=0.03),
-            owner=Linear.fit(owned, ["roles"], inverse_penalty=0.05),
+            is_decision=Linear.fit(kinds, ["form"], inverse_penalty=0.03),
+            owner=Linear.fit(owners, ["roles"], inverse_penalty=0.03),
             sure=SURE,
             possible=POSSIBLE,
         ),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from meetscope.language.tokens import SENTENCE_ENDS, tokens
 
@@ -20,13 +21,16 @@ _RUN_UP = CONJUNCTIONS | frozenset(
     "then also yeah yep okay ok alright well oh cool great perfect awesome anyway".split()
 )
 """Words that only get a sentence going."""
+_LONGEST_RUN_UP = 3
+_SUBJECTS = frozenset("i i'm i'll i've i'd we we're we'll we've it's there's let's yes".split())
 _LEADS_ON = (
     "an? the to of for in on into these with at from by about as and or but is are was be we i they "
-    r"our your my some will \w+'ll would can should have has just also more"
+    r"our your my some will \w+'ll would can should have has just also more could were been do get "
+    "make need needs want see like this any all new very not only most other than if when where"
 ).split()
 _FOLLOWS_ON = "of(?! course)|that|about|to|for|with|in"
 _STRAY_COMMA = re.compile(
-    rf"\b({'|'.join(_LEADS_ON)}|\w+(?=, (?:{_FOLLOWS_ON}) )),(?! (?:i|we|you|it|they|there|but|so)\b)",
+    rf"\b({'|'.join(_LEADS_ON)}|\w+(?=, (?:{_FOLLOWS_ON}) )),(?! (?:i|we|you|it|they|there|but|so|and|or|which|then|please|because)\b)",
     re.IGNORECASE,
 )
 """Where a recogniser dropped an "um"."""
@@ -73,21 +77,33 @@ def with_cuts(sentence: str) -> list[str]:
 
 
 def without_run_up(words: Sequence[str]) -> list[str]:
-    """`Okay, so then we ask` → `We ask`."""
+    """`Okay, so then we ask` and `It is… We ask` → `We ask`."""
     for place, word in enumerate(words):
-        if word != CUT and bare(word) not in _RUN_UP:
-            return [word.capitalize() if word.islower() else word, *words[place + 1 :]]
+        ahead = words[place : place + _LONGEST_RUN_UP + 1]
+        is_given_up = any(a.endswith(CUT) and bare(b) in _SUBJECTS for a, b in pairwise(ahead))
+        is_run_up = bare(word) in _RUN_UP and list(map(bare, ahead[:2])) != ["so", "far"]
+        if word != CUT and not is_run_up and not is_given_up:
+            return [capitalised(word), *words[place + 1 :]]
     return []
 
 
 def punctuated(words: Sequence[str]) -> str:
     """Words and cuts as one text, which ends as a sentence does, or else with a cut."""
     kept = list(words)
+    if kept and not kept[-1].endswith(SENTENCE_ENDS):  # it trails off, so stop where it still held
+        joints = [n for n, word in enumerate(kept[:-1], 1) if word.endswith((",", CUT))]
+        whole = [n for n in joints if n > max(len(kept) - _LONGEST_FALSE_START - 2, len(kept) / 2)]
+        kept = kept[: min(whole, default=len(kept))]
     while kept and (kept[-1] == CUT or bare(kept[-1]) in CONJUNCTIONS):
         kept.pop()
     text = _STRAY_COMMA.sub(r"\1", " ".join(kept))
     text = re.sub(rf"[, ]*{CUT}[{CUT}, ]*", f" {CUT} ", text).strip(", ")
     return text if not text or text.endswith((*SENTENCE_ENDS, CUT)) else f"{text} {CUT}"
+
+
+def capitalised(text: str) -> str:
+    """A first word that has a capital anywhere, such as `iPhone`, is spelt as it should be."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
 def as_quotation(sentence: str) -> str:

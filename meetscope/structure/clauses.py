@@ -19,7 +19,18 @@ from meetscope.learning.sentences import Sentences
 
 _FEWEST_WORDS = 3
 _BREAKS_OFF = re.compile(
-    r"\b(?:an?|the|to|of|for|with|and|or|but|if|is|are|was|be|we|i|our|will|have|very)\W*$"
+    r"\b(?:an?|the|to|of|for|with|and|or|but|if|is|are|was|be|we|i|our|will|have|very|because)\W*$"
+)
+_GOES_ON = re.compile(r"(?:Which|Where|Or|To|Of|Than|As well as|So that|Such that|Instead of)\b")
+_HAS_A_VERB = re.compile(
+    r"\b(?:i|we|you|they|is|are|was|were|ha(?:s|ve|d)|will|[cw]ould|can|should|might|must|do(?:es)?"
+    r"|did|(?:need|want|seem|look|sound|mean|make)s|please|\w+ed)\b|'(?!s\b)|\b(?:it|that|there|let)'s",
+    re.IGNORECASE,
+)
+_LEANS = re.compile(
+    r"(?:i think,? )?(?:it|they|that|th[eo]se|this(?! week)|he|she|if so|otherwise|yes|no|right"
+    r"|the (?:second|third|other))\b",
+    re.IGNORECASE,
 )
 
 
@@ -44,14 +55,14 @@ def clauses_of(sentences: Sentences) -> list[Clause]:
     clauses = []
     for number, text in enumerate(sentences.texts):
         words = with_cuts(text) if is_english else text.split()
-        opens = bool(sentences.takes_floor[number]) or not text[:1].islower()
-        for place in range(1, len(words)):
+        before = sentences.texts[number - 1] if number else ""
+        opens = bool(sentences.takes_floor[number]) or not _continues(before, text)
+        for place in range(opens, len(words)):
             # A recogniser begins each cue with a capital, even in the middle of a sentence.
             is_plain = words[place].istitle() and bare(words[place]) in in_lower_case
-            is_at_a_joint = (
-                words[place - 1].endswith((",", CUT)) or bare(words[place]) in STOP_WORDS
-            )
-            if is_plain and is_at_a_joint and not words[place - 1].endswith(SENTENCE_ENDS):
+            last = words[place - 1] if place else ","
+            is_at_a_joint = last.endswith((",", CUT)) or bare(words[place]) in STOP_WORDS
+            if is_plain and is_at_a_joint and not last.endswith(SENTENCE_ENDS):
                 words[place] = words[place].lower()
         joints = [
             place
@@ -62,6 +73,10 @@ def clauses_of(sentences: Sentences) -> list[Clause]:
             own = words[first:last]
             clauses.append(Clause(number, own, len(own) - own.count(CUT), opens and first == 0))
     return clauses
+
+
+def _continues(before: str, text: str) -> bool:
+    return text[:1].islower() or before.endswith(",") or bool(_GOES_ON.match(text))
 
 
 def runs(clauses: Sequence[Clause], among: range, most_words: int) -> Iterator[range]:
@@ -88,6 +103,13 @@ def flaws(clauses: Sequence[Clause], run: range) -> float:
     beginning = 0 if first.opens else 0.5 if first.is_joined else 3
     cuts = sum(CUT in word for number in run for word in clauses[number].words[2:])
     return beginning + cuts / 2 + ending
+
+
+def faults(text: str) -> float:
+    """How far an English quotation is from telling a stranger something."""
+    leans, tells_nothing = bool(_LEANS.match(text)), not _HAS_A_VERB.search(text)
+    stumbles = max(text.count(",") - len(text.split()) / 10, 0)
+    return leans + 2 * tells_nothing + 2 * ("?" in text) + stumbles / 3
 
 
 def text_of(clauses: Sequence[Clause], chosen: Sequence[int]) -> str:

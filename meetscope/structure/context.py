@@ -4,8 +4,8 @@ import re
 from collections.abc import Set
 
 from meetscope.learning.sentences import Sentences
-from meetscope.structure.clauses import flaws, runs
-from meetscope.structure.owners import ACCEPTS
+from meetscope.structure.acts import ACCEPTS, Act, acts_of
+from meetscope.structure.clauses import faults, flaws, runs, text_of
 from meetscope.structure.quotes import Quotable
 
 _MOST_WORDS = 48
@@ -13,7 +13,7 @@ _SENTENCES_BEFORE, _SENTENCES_AFTER = 4, 2
 _FADING = 0.9
 """What a term keeps of its worth for each sentence further away."""
 # Costs, in terms that the minutes would use.
-_WORD, _FLAW, _LEAVING_OUT_ITS_SENTENCE = 0.02, 0.25, 1.5
+_WORD, _FLAW, _LEAVING_OUT_ITS_SENTENCE = 0.02, 0.4, 1.5
 _SECOND_STATEMENT, _GAP = 0.15, 0.4
 _POINTS_BACK = re.compile(r"\b(?:it|them|that|those|both|this(?! (?:week|month|afternoon)))\b")
 
@@ -59,10 +59,15 @@ def clauses_around(
         )
         return run.start >= settling.stop and is_own and not is_plain
 
+    def distraction(run: range) -> float:
+        text, adjoins = text_of(clauses, run), run.stop == settling.start or run.start == settling.stop
+        trouble = faults(text) + 2 * (Act.RUNS_THE_MEETING in acts_of(text))
+        return _FLAW * trouble + (0 if adjoins else _GAP)
+
     worth |= dict.fromkeys(quotable.terms_of(settling), 0.0)
     room = _MOST_WORDS - quotable.length(settling)
     additions = {range(0): _SECOND_STATEMENT} | {
-        run: gain(run) - (0 if settling.start == run.stop or settling.stop == run.start else _GAP)
+        run: gain(run) - distraction(run)
         for run in options
         if quotable.length(run) <= room and may_join(run)
     }

@@ -1,30 +1,24 @@
 """Evidence, for each sentence, that it settles a decision or an action."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from meetscope.learning.linear import Columns, Groups, blur, shifted, sigmoid, total_near
 from meetscope.learning.sentences import Sentences
-from meetscope.meeting.record import Flags
+from meetscope.meeting.record import Flags, Floats
+from meetscope.structure.acts import ACCEPTS, Act, acts_of
 from meetscope.structure.deadlines import DUE, LOOKS_AHEAD, due_in
-from meetscope.structure.owners import ACCEPTS
 from meetscope.structure.quotes import Quotable
 
 _CUES = {
-    "decides": r"\b(?:we(?:'ve| have)? (?:decided|agreed?|chose|choose|settled)|decision is"
-    r"|(?:it's|is|that's) (?:decided|agreed|settled)|let's do (?:that|it)|no objections?"
-    r"|(?:we(?:'ll| will|'re| are)?|let's) (?:gonna |going to )?(?:go|going|stick) (?:with|for|ahead))\b",
-    "promises": r"\bi(?:'ll| will| can|(?:'m| am) (?:gonna|going to)) ",
-    "plans": r"\b(?:let's|we(?:'ll| will|(?:'re| are) (?:gonna|going to)| need to| should| plan))\b",
-    "asks": r"\b(?:please|(?:can|could|would) you|if you c(?:an|ould)|action item)\b",
     "looks ahead": LOOKS_AHEAD.pattern,
     "looks back": r"\b(?:was|were|had|did|last (?:week|time|call)|yesterday|already)\b",
     "doubts": r"\b(?:maybe|might|if|perhaps|don't know|whether|not sure)\b",
     "questions": r"\?",
     "dates": DUE.pattern,
     "accepts": ACCEPTS.pattern,
-    "runs the meeting": r"\b(?:share my screen|next (?:topic|item|slide)|agenda|move on|in the chat)\b",
 }
 _PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _CUES.items()}
 _DECIDED = re.compile(
@@ -34,7 +28,7 @@ _DECIDED = re.compile(
 )
 
 
-def outcome_features(quotable: Quotable) -> Groups:
+def outcome_features(quotable: Quotable, chapters: Sequence[range]) -> Groups:
     reading = quotable.reading
     assert reading.tags
     sentences, tags = reading.sentences, reading.tags.of_sentences
@@ -44,7 +38,7 @@ def outcome_features(quotable: Quotable) -> Groups:
     cues = {
         name: np.array([bool(pattern.search(text)) for text in sentences.texts]) * 1.0
         for name, pattern in _PATTERNS.items()
-    }
+    } | {act.value: np.array([act in acts_of(t) for t in sentences.texts]) * 1.0 for act in Act}
     worth = np.array([sum(own.values()) for own in quotable.worth])
     answer = sentences.takes_floor * cues["accepts"]
     return {
@@ -59,12 +53,14 @@ def outcome_features(quotable: Quotable) -> Groups:
                 tag: tags[tag]
                 for tag in ("highlight", "small talk", "decision", "own task", "opens topic")
             },
+            "debate": tags["debate"],
             "debate before": shifted(blur(tags["debate"], 10), -15),
             "topic ends": np.log(total_near(sigmoid(tags["opens topic"]), start, 1, 45) + 0.1),
             "topic began": np.log(total_near(sigmoid(tags["opens topic"]), start, -45, 0) + 0.1),
             "worth": np.log(worth + 0.1),
         },
         "cues": cues | {"is accepted": np.minimum(total_near(answer, start, 0.1, 20), 1)},
+        "chapter": _within_chapters(sentences, tagged, chapters),
         "form": {
             "length": np.log1p(sentences.lengths),
             "by the chair": (sentences.spans.speaker == sentences.chair) * 1.0,
@@ -73,6 +69,22 @@ def outcome_features(quotable: Quotable) -> Groups:
             "place": place,
             "near the end": np.exp((place - 1) / 0.1),
         },
+    }
+
+
+def _within_chapters(sentences: Sentences, tagged: Floats, chapters: Sequence[range]) -> Columns:
+    """An item ends with its outcome, and most items have one."""
+    start, firsts = sentences.spans.start, [own.start for own in chapters]
+    chapter = np.repeat(np.arange(len(chapters)), [len(own) for own in chapters])
+    edges = np.append(start[firsts], sentences.spans.end.max())
+    since, until = start - edges[chapter], edges[chapter + 1] - start
+    return {
+        "begins": np.exp(-since / 40),
+        "ends": np.exp(-until / 60),
+        "ends soon": np.exp(-until / 200),
+        "length": np.log(since + until + 30),
+        "its outcomes": np.log(np.bincount(chapter, sigmoid(tagged)) + 0.3)[chapter],
+        "below its best": tagged - np.maximum.reduceat(tagged, firsts)[chapter],
     }
 
 

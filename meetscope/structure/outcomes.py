@@ -1,19 +1,27 @@
 """Decisions and actions: where they are settled, and the words that make each clear."""
 
+from collections.abc import Sequence
+
 import msgspec
 import numpy as np
 
 from meetscope.choices import Kind, State
+from meetscope.language.fillers import CUT
 from meetscope.learning.linear import Linear
 from meetscope.learning.sentences import Quote
 from meetscope.meeting.record import Flags, Spans
+from meetscope.structure.acts import Act, acts_of
 from meetscope.structure.context import clauses_around
 from meetscope.structure.deadlines import due_in
 from meetscope.structure.outcome_cues import outcome_features, plain_statements
-from meetscope.structure.owners import owner_of
+from meetscope.structure.owners import Settlement
 from meetscope.structure.quotes import Quotable
 
-_APART = 45.0
+_UNCLEAR, _A_STUMBLE = 0.6, 0.78
+"""What a sentence keeps of its chance for each doubt, and each time that it breaks off."""
+_A_DECISION = 0.6
+"""In doubt it is an action, which loses no owner."""
+_APART = 40.0
 """Seconds within which two sentences are taken to settle the same thing."""
 
 
@@ -40,26 +48,26 @@ class Outcome(msgspec.Struct, frozen=True):
 
 class OutcomeModel(msgspec.Struct, frozen=True):
     scorer: Linear
+    is_decision: Linear
     owner: Linear
     sure: float
     possible: float
 
 
-def find_outcomes(quotable: Quotable, model: OutcomeModel) -> list[Outcome]:
+def find_outcomes(
+    quotable: Quotable, chapters: Sequence[range], model: OutcomeModel
+) -> list[Outcome]:
     reading = quotable.reading
-    sentences, features = reading.sentences, outcome_features(quotable)
+    sentences, features = reading.sentences, outcome_features(quotable, chapters)
     is_decided, is_task = plain_statements(sentences, features["cues"])
     is_plain = is_decided | is_task
-    chances = model.scorer.probabilities(features)
+    chances = model.scorer.probabilities(features) * [_clarity(text) for text in sentences.texts]
     # The calls seldom say "we have decided" or "I will by Friday", but other meetings do.
     chances[is_plain] = np.maximum(chances[is_plain], model.sure)
     chances[reading.is_small_talk] = 0
-    # In doubt it is an action, which loses no owner.
-    sounds_decided = (features["tags"]["decision"] > 0.3) & (features["cues"]["promises"] == 0)
-    is_decision = is_decided | sounds_decided
 
     likeliest = np.argsort(-chances, kind="stable")[: np.sum(chances >= model.possible)]
-    settling = _without_repeats(likeliest.tolist(), sentences.spans, is_plain, is_decision)
+    settling = _without_repeats(likeliest.tolist(), sentences.spans, is_plain, is_task)
     taken = {clause for n in settling for clause in quotable.of_sentence(n)}
     found = []
     for n in settling:
@@ -69,22 +77,32 @@ def find_outcomes(quotable: Quotable, model: OutcomeModel) -> list[Outcome]:
         if not (quotes := quotable.quotes(clauses)):
             continue
         time, is_sure = float(sentences.spans.start[n]), bool(chances[n] >= model.sure)
-        if is_decision[n]:
+        settlement = Settlement(reading, n, quotable.sentences_of(clauses))
+        sounds_decided = model.is_decision.probabilities({"form": settlement.form}) > _A_DECISION
+        if is_decided[n] or (sounds_decided and not is_task[n]):
             found.append(Outcome(Kind.DECISION, time, quotes, is_sure))
         else:
-            owner, due = owner_of(reading, n, model.owner), due_in(sentences.texts[n])
+            owner, due = settlement.owner(model.owner), due_in(sentences.texts[n])
             found.append(Outcome(Kind.ACTION, time, quotes, is_sure, owner=owner, due=due))
     return sorted(found, key=lambda outcome: outcome.time)
 
 
+def _clarity(text: str) -> float:
+    """Minutes infer some outcomes from talk that states none, but a quotation has to state it."""
+    acts = acts_of(text)
+    is_a_question = text.endswith("?") and Act.REQUEST not in acts
+    doubts = (acts <= {Act.RUNS_THE_MEETING}, Act.RUNS_THE_MEETING in acts, is_a_question)
+    return float(_UNCLEAR ** sum(doubts) * _A_STUMBLE ** text.count(CUT))
+
+
 def _without_repeats(
-    ranked: list[int], said: Spans, is_plain: Flags, is_decision: Flags
+    ranked: list[int], said: Spans, is_plain: Flags, is_task: Flags
 ) -> list[int]:
     """A sentence near a likelier one repeats it; a plain statement, only if it is the like of it."""
 
     def repeats(sentence: int, other: int) -> bool:
         is_near = abs(said.start[sentence] - said.start[other]) < _APART
-        is_alike = all(own[sentence] == own[other] for own in (said.speaker, is_decision))
+        is_alike = all(own[sentence] == own[other] for own in (said.speaker, is_task))
         return bool(is_near and (is_alike or not is_plain[sentence]))
 
     kept: list[int] = []

@@ -53,6 +53,9 @@ class Quotable:
     def of_sentence(self, sentence: int) -> range:
         return self.among(range(sentence, sentence + 1))
 
+    def sentences_of(self, run: Iterable[int]) -> list[int]:
+        return sorted({self.clauses[number].sentence for number in run})
+
     def terms_of(self, run: Iterable[int]) -> set[str]:
         return set().union(*(self._terms[number] for number in run))
 

@@ -101,7 +101,7 @@ def recap(reading: Reading, vectors: Vectors | None, model: RecapModel | None = 
         )
         for n, (start, end) in enumerate(pairwise(edges))
     ]
-    outcomes = find_outcomes(quotable, model.outcomes) if reading.tags else []
+    outcomes = find_outcomes(quotable, members, model.outcomes) if reading.tags else []
     return Recap(chapters, summary_of(quotable, points), outcomes)
 
 

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from meetscope.language.detection import ENGLISH
+from meetscope.language.fillers import capitalised
 from meetscope.language.tokens import search_words, stem
 from meetscope.learning.linear import Variants
 from meetscope.meeting.record import Floats
@@ -43,7 +44,7 @@ def chapter_titles(table: PhraseTable, model: Variants) -> list[str]:
             for row in np.flatnonzero(table.chapter == chapter).tolist()
         }
         options = (
-            (_capitalised(title), {term for row in rows for term in table.terms[row]})
+            (capitalised(title), {term for row in rows for term in table.terms[row]})
             for _, title, rows in sorted(_options(table, worth), reverse=True)
         )
         fresh = (
@@ -98,7 +99,3 @@ def _options(
 def _overlap(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
     """Also where one is written solid: `phase 2` and `phase2`."""
     return any(a in b or b in a for a in first for b in second)
-
-
-def _capitalised(title: str) -> str:
-    return title[:1].upper() + title[1:] if title.partition(" ")[0].islower() else title
