@@ -25,12 +25,12 @@ _LONGEST_RUN_UP = 3
 _SUBJECTS = frozenset("i i'm i'll i've i'd we we're we'll we've it's there's let's yes".split())
 _LEADS_ON = (
     "an? the to of for in on into these with at from by about as and or but is are was be we i they "
-    r"our your my some will \w+'ll would can should have has just also more could were been do get "
-    "make need needs want see like this any all new very not only most other than if when where"
+    r"our your my some will \w+'ll would can should have has just also more could were been get "
+    "make needs new very only most other than if when where"
 ).split()
 _FOLLOWS_ON = "of(?! course)|that|about|to|for|with|in"
 _STRAY_COMMA = re.compile(
-    rf"\b({'|'.join(_LEADS_ON)}|\w+(?=, (?:{_FOLLOWS_ON}) )),(?! (?:i|we|you|it|they|there|but|so|and|or|which|then|please|because)\b)",
+    rf"\b({'|'.join(_LEADS_ON)}|\w+(?=, (?:{_FOLLOWS_ON}) )),(?! (?:i|we|you|it|they|there|but|so|and|or|which|then|please|because|as soon|if|when|depending)\b)",
     re.IGNORECASE,
 )
 """Where a recogniser dropped an "um"."""

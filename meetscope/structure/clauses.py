@@ -23,13 +23,13 @@ _BREAKS_OFF = re.compile(
 )
 _GOES_ON = re.compile(r"(?:Which|Where|Or|To|Of|Than|As well as|So that|Such that|Instead of)\b")
 _HAS_A_VERB = re.compile(
-    r"\b(?:i|we|you|they|is|are|was|were|ha(?:s|ve|d)|will|[cw]ould|can|should|might|must|do(?:es)?"
+    r"\b(?:i|we|you|they|is|are|was|were|does|ha(?:s|ve|d)|will|[cw]ould|can|should|might|must|do(?:es)?"
     r"|did|(?:need|want|seem|look|sound|mean|make)s|please|\w+ed)\b|'(?!s\b)|\b(?:it|that|there|let)'s",
     re.IGNORECASE,
 )
 _LEANS = re.compile(
     r"(?:i think,? )?(?:it|they|that|th[eo]se|this(?! week)|he|she|if so|otherwise|yes|no|right"
-    r"|the (?:second|third|other))\b",
+    r"|the (?:second|third|other)|which|or|to|of|is|are|was|were|\w+ed|\w+ing(?! (?:is|has|was|will)))\b",
     re.IGNORECASE,
 )
 
@@ -99,7 +99,7 @@ def flaws(clauses: Sequence[Clause], run: range) -> float:
         if _BREAKS_OFF.search(" ".join(last.words[-2:])):
             ending += 3
     else:
-        ending = 0.5 if following.is_joined else 3
+        ending = 1 if following.is_joined else 3
     beginning = 0 if first.opens else 0.5 if first.is_joined else 3
     cuts = sum(CUT in word for number in run for word in clauses[number].words[2:])
     return beginning + cuts / 2 + ending

@@ -10,6 +10,8 @@ from meetscope.language.tokens import tokens
 from meetscope.learning.reading import Reading
 
 _IDENTIFIER = re.compile(r"\b([A-Z]{2,5}|(?<=/)[a-z]{2,5}(?=-))([- #]*)(\d{3,5})\b")
+_BARE_NUMBER = re.compile(r"(?<![$€£])\b(?!19|20)\d{3,4}[1-9]\b")
+"""No sum, year or round figure."""
 _NO_WORDS = re.compile(r"\S*(?:[/@…]|\.\.\.)\S*")
 """Links, handles, and the cut-off end of a message that a reply quotes."""
 _WORD = re.compile(r"\b[^\W\d_]{4,}\b")
@@ -25,7 +27,15 @@ def identifiers(reading: Reading) -> dict[str, str]:
     for texts, trust in ((reading.sentences.texts, 1), (typed, 3)):
         for letters, joint, number in _IDENTIFIER.findall("\n".join(texts)):
             spellings[number][letters.upper() + ("-" if "-" in joint else " ") + number] += trust
-    return {number: own.most_common(1)[0][0] for number, own in spellings.items()}
+    known = {number: own.most_common(1)[0][0] for number, own in spellings.items()}
+    # Where all the numbers of a length are of one series, people leave its letters out.
+    series = Counter((spelling.removesuffix(n)[:-1], len(n)) for n, spelling in known.items())
+    for number, times in Counter(_BARE_NUMBER.findall("\n".join(reading.sentences.texts))).items():
+        alike = {letters: count for (letters, size), count in series.items() if size == len(number)}
+        for letters, count in alike.items():
+            if times > 1 and count > 2 and count > 0.8 * sum(alike.values()):
+                known.setdefault(number, f"{letters}-{number}")
+    return known
 
 
 def misheard_names(reading: Reading) -> dict[str, str]:

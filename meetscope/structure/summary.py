@@ -8,29 +8,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from meetscope.language.tokens import content_terms
 from meetscope.learning.linear import sigmoid
 from meetscope.learning.sentences import Quote
-from meetscope.structure.clauses import flaws, runs, text_of
+from meetscope.structure.acts import Act, acts_of
+from meetscope.structure.clauses import faults, flaws, runs, text_of
 from meetscope.structure.quotes import Quotable
 
-MOST_POINTS, MOST_WORDS = 8, 195
-_LENGTHS = range(8, 33)
-_FAULTS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        # It leans on what came before.
-        r"^(?:i think,? )?(?:it|they|that|th[eo]se|this(?! week)|he|she|which|or|if so|otherwise|yes|no|right"
-        r"|the (?:second|third|other)|\w+ing|to|for|with|of)\b",
-        # It runs the meeting, or asks, and tells nothing.
-        r"\?|\b(?:agenda|slide|screen|chat|can see|next (?:topic|item|section|up)|talk about|ask|question)",
-        # It has no verb.
-        r"^(?!.*(?:\b(?:is|are|was|were|has|have|had|will|would|can|could|should|does|need|needs|want|\w+ed)\b|'))",
-    )
-]
-_FLAWS_A_FAULT, _COST_OF_A_FLAW = 0.9, 0.25
-_WORDS_A_POINT_COSTS = 28
+MOST_POINTS, MOST_WORDS = 8, 198
+_LENGTHS = range(8, 35)
+_IDLE = re.compile(
+    r"^(?:if|once|when|maybe)\b|\b(?:i (?:was|guess|feel|don't know)|agenda|slides?|screen|can see|questions?)\b",
+    re.IGNORECASE,
+)
+"""It supposes, muses or points, and reports nothing."""
+_COST_OF_A_FLAW = 0.3
+_WORDS_A_POINT_COSTS = 40
 """Beyond its own, since there is room for only a few."""
-_SAME_CHAPTER = 0.7
+_SAME_CHAPTER = 0.85
 """What a point keeps of its worth for each that its chapter has already."""
 
 
@@ -43,37 +38,38 @@ class Point:
     terms: set[str]
     words: int
     """With its chapter's title, which has to be read too."""
+    heading: set[str]
+    """The title's terms, which come with it and need no other point."""
     appeal: float
 
     def gain(self, worth: Mapping[str, float]) -> float:
-        return self.appeal * sum(worth[term] for term in self.terms)
+        return self.appeal * sum(worth[term] for term in self.terms | self.heading)
 
 
 def points_of(quotable: Quotable, chapters: Sequence[range], titles: Sequence[str]) -> list[Point]:
     reading, clauses = quotable.reading, quotable.clauses
-    notable, faults = np.ones(len(reading.sentences)), []
+    notable, language = np.ones(len(reading.sentences)), reading.meeting.language
     if reading.tags:
         chance = {tag: sigmoid(scores) for tag, scores in reading.tags.of_sentences.items()}
-        notable = (chance["highlight"] + chance["outcome"] * chance["decision"] / 2) * (
-            1 - chance["opens topic"]
-        ) ** 2
-        faults = _FAULTS
+        notable = chance["highlight"] + chance["outcome"] * chance["decision"] / 2
+        notable *= (1 - chance["opens topic"]) ** 2
     points = []
-    for chapter, own in enumerate(chapters):
+    for chapter, (own, title) in enumerate(zip(chapters, titles, strict=True)):
         for run in runs(clauses, quotable.among(own), _LENGTHS[-1]):
-            sentence, words = clauses[run.start].sentence, quotable.length(run)
-            if words in _LENGTHS and not reading.is_small_talk[sentence]:
-                text, words = text_of(clauses, run), words + len(titles[chapter].split())
-                trouble = flaws(clauses, run) + _FLAWS_A_FAULT * sum(
-                    bool(f.search(text)) for f in faults
-                )
-                appeal = (
-                    notable[sentence] ** 0.4
-                    * math.exp(-_COST_OF_A_FLAW * trouble)
-                    / (words + _WORDS_A_POINT_COSTS)
-                )
-                points.append(Point(run, chapter, quotable.terms_of(run), words, appeal))
+            sentence, text = clauses[run.start].sentence, text_of(clauses, run)
+            if len(text.split()) in _LENGTHS and not reading.is_small_talk[sentence]:
+                words = len(f"{title or 'Part 1'} {text}".split())
+                trouble = flaws(clauses, run) + (_trouble(text) if reading.tags else 0)
+                terms, heading = (set(content_terms(one, language)) for one in (text, title))
+                trouble += terms.isdisjoint(heading)  # it may be an aside
+                appeal = notable[sentence] ** 0.2 * math.exp(-_COST_OF_A_FLAW * trouble)
+                appeal /= words + _WORDS_A_POINT_COSTS
+                points.append(Point(run, chapter, terms, words, heading, appeal))
     return points
+
+
+def _trouble(text: str) -> float:
+    return faults(text) + len(_IDLE.findall(text)) + 2 * (Act.RUNS_THE_MEETING in acts_of(text))
 
 
 def summary_of(quotable: Quotable, points: list[Point]) -> list[Quote]:
@@ -85,7 +81,7 @@ def summary_of(quotable: Quotable, points: list[Point]) -> list[Quote]:
             points, key=lambda point: point.gain(worth) * _SAME_CHAPTER ** quoted[point.chapter]
         )
         chosen.append(best)
-        worth.update(dict.fromkeys(best.terms, 0.0))
+        worth.update(dict.fromkeys(best.terms | best.heading, 0.0))
         room = MOST_WORDS - sum(point.words for point in chosen)
         points = [
             point

@@ -12,6 +12,7 @@ from meetscope.language.tokens import search_words, stem
 from meetscope.learning.linear import Variants
 from meetscope.meeting.record import Floats
 from meetscope.structure.phrase_table import PhraseTable
+from meetscope.structure.spelling import identifiers
 
 _ASPECTS = {
     stem(word): word
@@ -69,7 +70,10 @@ def _worths(table: PhraseTable, chances: Floats) -> Floats:
         spelling.isalpha() and terms[0] not in _ASPECTS
         for spelling, terms in zip(table.spellings, table.terms, strict=True)
     ]
-    return np.where(is_a_word, worths * 0.8 * np.sqrt(table.share_in_chapter), worths)
+    worths = np.where(is_a_word, worths * 0.8 * np.sqrt(table.share_in_chapter), worths)
+    # Nor does `RFC`, where RFCs have numbers.
+    series = {search_words(spelling)[0] for spelling in identifiers(table.reading).values()}
+    return worths * [spelling.lower() not in series for spelling in table.spellings]
 
 
 def _options(
