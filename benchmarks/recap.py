@@ -20,9 +20,9 @@ from meetscope.learning.linear import Linear, Rows, Variants
 from meetscope.meeting.excerpts import excerpt_texts
 from meetscope.structure.chapters import ChapterModel, find_chapters
 from meetscope.structure.context import clauses_around
-from meetscope.structure.owners import Settlement
 from meetscope.structure.outcome_cues import outcome_features
 from meetscope.structure.outcomes import OutcomeModel
+from meetscope.structure.owners import Settlement
 from meetscope.structure.phrase_table import PhraseTable
 from meetscope.structure.quotes import Quotable
 from meetscope.structure.recap import WEIGHTS_FILE, Recap, RecapModel, recap

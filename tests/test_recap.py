@@ -1,6 +1,7 @@
 """Chapters and quotations, against the scripts of the sample meetings."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -11,11 +12,14 @@ from benchmarks.chapters import matched, window_errors
 from meetscope.assets import SAMPLE
 from meetscope.hotspot.detectors import Detector
 from meetscope.language.fillers import as_quotation, without_fillers
-from meetscope.language.tokens import tokens
+from meetscope.language.tokens import content_terms, tokens
 from meetscope.learning.reading import Reading
 from meetscope.meeting.readers import read_meeting
+from meetscope.meeting.record import Message
+from meetscope.structure.acts import Act, acts_of, addressee
 from meetscope.structure.deadlines import due_in
 from meetscope.structure.recap import recap
+from meetscope.structure.spelling import misheard_names
 from tests.helpers import add, hot_spots_of, lines_of, meeting_of, recap_of, record_of, vtt, write
 
 LAUNCH = SAMPLE / "2026-02-10 Launch planning.vtt"
@@ -170,6 +174,48 @@ def test_a_title_spells_an_identifier_in_full():
     assert "RFC 9413" in recap(Reading.of(meeting_of(lines)), None).chapters[0].title
 
 
+def test_a_title_spells_a_misheard_name_as_the_chat_does():
+    lines = lines_of(read_meeting(LAUNCH))
+    heard = [(a, b, who, text.replace(" price", " Tarifo price")) for a, b, who, text in lines]
+    chat = [Message(60, "Tom", "Tariffo is up"), Message(90, "Maya", "see Tariffo, not Tarifa...")]
+    assert misheard_names(Reading.of(meeting_of(heard), chat)) == {"Tarifo": "Tariffo"}
+    typed_too = [*chat, Message(95, "Tom", "Tarifo is the old one")]
+    assert not misheard_names(Reading.of(meeting_of(heard), typed_too))
+
+
+def test_no_title_only_repeats_the_one_before(sample):
+    for meeting in sample.meetings():
+        words = [set(content_terms(chapter.title)) for chapter in sample.chapters(meeting)]
+        assert all(after - before for before, after in pairwise(words))
+
+
+@pytest.mark.parametrize(
+    ("said", "acts", "asked"),
+    [
+        ("I'll just quickly share my screen.", {Act.RUNS_THE_MEETING}, None),
+        ("I'll just quickly fix the invoice.", {Act.PROMISE}, None),
+        ("We're also going to order the locks.", {Act.PLAN}, None),
+        ("It would help if the reviewers could sign it off.", {Act.REQUEST}, "Reviewers"),
+        ("Can someone please book a room?", {Act.REQUEST}, "Everyone"),
+        ("If the tests can run overnight, that is fine.", set(), None),
+        ("Tom, order the cabinet this week.", {Act.REQUEST}, None),
+        ("Tom, is the cabinet here?", set(), None),
+        ("Priya will call the council.", {Act.ASSIGNMENT}, None),
+        ("There are no strong objections.", {Act.DECISION}, None),
+    ],
+)
+def test_what_a_sentence_does(said, acts, asked):
+    assert (acts_of(said), addressee(said)) == (acts, asked)
+
+
+def test_a_request_to_a_group_is_the_groups():
+    lines = lines_of(read_meeting(LAUNCH))[:30]
+    at, request = lines[-1][1] + 30, "Could the installers please check every dock lock by Friday?"
+    lines += [(at, at + 6, "Maya Okafor", request)]
+    last = recap(Reading.of(meeting_of(lines)), None).outcomes[-1]
+    assert (last.kind, last.owner, last.due) == ("action", "Installers", "by Friday")
+
+
 @pytest.mark.parametrize(
     ("said", "quoted"),
     [
@@ -178,6 +224,10 @@ def test_a_title_spells_an_identifier_in_full():
             "Yeah, I think we should try… we could ask, you know, the city.",
             "I think … we could ask … the city.",
         ),
+        ("It is… We ship so far as we can.", "We ship so far as we can."),
+        ("I don't… we ship on Monday.", "I don't … we ship on Monday."),
+        ("So far, nobody has objected.", "So far, nobody has objected."),
+        ("We could drop both of the old routes, or we…", "We could drop both of the old routes …"),
         ("I like the, plan, and", "I like the plan …"),
         ("We can, but it costs 1,200 euros.", "We can, but it costs 1,200 euros."),
         ("No, we will not sign.", "No, we will not sign."),

@@ -23,14 +23,16 @@ _RUN_UP = CONJUNCTIONS | frozenset(
 """Words that only get a sentence going."""
 _LONGEST_RUN_UP = 3
 _SUBJECTS = frozenset("i i'm i'll i've i'd we we're we'll we've it's there's let's yes".split())
+_QUALIFIES = re.compile(r"n't\b|\b(?:no|not|never|if|unless|maybe|think|guess|hope|doubt)\b", re.I)
 _LEADS_ON = (
-    "an? the to of for in on into these with at from by about as and or but is are was be we i they "
+    "an? the to of for in into these with at from by about as and or but is are was be we i they "
     r"our your my some will \w+'ll would can should have has just also more could were been get "
     "make needs new very only most other than if when where"
 ).split()
 _FOLLOWS_ON = "of(?! course)|that|about|to|for|with|in"
+_OPENS_A_CLAUSE = "i|we|you|it|they|there|but|so|and|or|which|then|please|because|if|when|depending"
 _STRAY_COMMA = re.compile(
-    rf"\b({'|'.join(_LEADS_ON)}|\w+(?=, (?:{_FOLLOWS_ON}) )),(?! (?:i|we|you|it|they|there|but|so|and|or|which|then|please|because|as soon|if|when|depending)\b)",
+    rf"\b({'|'.join(_LEADS_ON)}|\w+(?=, (?:{_FOLLOWS_ON}) )),(?! (?:{_OPENS_A_CLAUSE})\b)",
     re.IGNORECASE,
 )
 """Where a recogniser dropped an "um"."""
@@ -80,11 +82,16 @@ def without_run_up(words: Sequence[str]) -> list[str]:
     """`Okay, so then we ask` and `It is… We ask` → `We ask`."""
     for place, word in enumerate(words):
         ahead = words[place : place + _LONGEST_RUN_UP + 1]
-        is_given_up = any(a.endswith(CUT) and bare(b) in _SUBJECTS for a, b in pairwise(ahead))
         is_run_up = bare(word) in _RUN_UP and list(map(bare, ahead[:2])) != ["so", "far"]
-        if word != CUT and not is_run_up and not is_given_up:
+        if word != CUT and not is_run_up and not _is_given_up(ahead):
             return [capitalised(word), *words[place + 1 :]]
     return []
+
+
+def _is_given_up(opening: Sequence[str]) -> bool:
+    """A hedge or a denial stays, since what follows may still hang on it."""
+    is_restarted = any(a.endswith(CUT) and bare(b) in _SUBJECTS for a, b in pairwise(opening))
+    return is_restarted and not _QUALIFIES.search(" ".join(opening))
 
 
 def punctuated(words: Sequence[str]) -> str:
@@ -92,6 +99,7 @@ def punctuated(words: Sequence[str]) -> str:
     kept = list(words)
     if kept and not kept[-1].endswith(SENTENCE_ENDS):  # it trails off, so stop where it still held
         joints = [n for n, word in enumerate(kept[:-1], 1) if word.endswith((",", CUT))]
+        joints = [n for n in joints if not _STRAY_COMMA.fullmatch(kept[n - 1])]
         whole = [n for n in joints if n > max(len(kept) - _LONGEST_FALSE_START - 2, len(kept) / 2)]
         kept = kept[: min(whole, default=len(kept))]
     while kept and (kept[-1] == CUT or bare(kept[-1]) in CONJUNCTIONS):

@@ -91,13 +91,13 @@ class Peaks:
             "chance": np.log(self.mass[sentence]),
             "shorter part": np.log(seconds.min()),
             "ends soon": np.exp(-seconds[1] / 100),
-            "is the last": np.float64(chapter.stop == len(sentences)),
+            "is the last": float(chapter.stop == len(sentences)),
             **{f"words {n}": np.log(sentences.lengths[own].sum() + 20) for n, own in parts.items()},
             "the meeting's rate": np.log(self.chances.sum() / (np.ptp(self._edges) + 1)),
             "the meeting's length": np.log(self._scale),
             "speakers": np.log(np.clip(len(sentences.meeting.speakers), 4, 20)),
         }
-        groups = {"split": split}
+        groups: Groups = {"split": {name: np.asarray(value) for name, value in split.items()}}
         if tags:
             notable = sigmoid(tags.of_sentences["highlight"])
             groups["wording"] = {n: np.log(notable[own].sum() + 0.2) for n, own in parts.items()}

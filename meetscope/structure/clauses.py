@@ -21,7 +21,7 @@ _FEWEST_WORDS = 3
 _BREAKS_OFF = re.compile(
     r"\b(?:an?|the|to|of|for|with|and|or|but|if|is|are|was|be|we|i|our|will|have|very|because)\W*$"
 )
-_GOES_ON = re.compile(r"(?:Which|Where|Or|To|Of|Than|As well as|So that|Such that|Instead of)\b")
+_GOES_ON = re.compile(r"(?:Which(?! .*\?)|Of(?! course)|Than|As well as|So that|Such that)\b")
 _HAS_A_VERB = re.compile(
     r"\b(?:i|we|you|they|is|are|was|were|does|ha(?:s|ve|d)|will|[cw]ould|can|should|might|must|do(?:es)?"
     r"|did|(?:need|want|seem|look|sound|mean|make)s|please|\w+ed)\b|'(?!s\b)|\b(?:it|that|there|let)'s",
@@ -60,9 +60,9 @@ def clauses_of(sentences: Sentences) -> list[Clause]:
         for place in range(opens, len(words)):
             # A recogniser begins each cue with a capital, even in the middle of a sentence.
             is_plain = words[place].istitle() and bare(words[place]) in in_lower_case
-            last = words[place - 1] if place else ","
-            is_at_a_joint = last.endswith((",", CUT)) or bare(words[place]) in STOP_WORDS
-            if is_plain and is_at_a_joint and not last.endswith(SENTENCE_ENDS):
+            previous = words[place - 1] if place else ","
+            is_at_a_joint = previous.endswith((",", CUT)) or bare(words[place]) in STOP_WORDS
+            if is_plain and is_at_a_joint and not previous.endswith(SENTENCE_ENDS):
                 words[place] = words[place].lower()
         joints = [
             place

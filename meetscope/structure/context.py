@@ -14,7 +14,9 @@ _FADING = 0.9
 """What a term keeps of its worth for each sentence further away."""
 # Costs, in terms that the minutes would use.
 _WORD, _FLAW, _LEAVING_OUT_ITS_SENTENCE = 0.02, 0.4, 1.5
-_SECOND_STATEMENT, _GAP = 0.15, 0.4
+_SECOND_STATEMENT, _GAP, _BARENESS = 0.15, 0.4, 0.8
+_ENOUGH_TERMS = 4
+"""With fewer, even a plain statement gains by context, and "I will do it today" needs it."""
 _POINTS_BACK = re.compile(r"\b(?:it|them|that|those|both|this(?! (?:week|month|afternoon)))\b")
 
 
@@ -49,24 +51,31 @@ def clauses_around(
         key=lambda run: gain(run) - _LEAVING_OUT_ITS_SENTENCE * left_out(run),
     )
 
+    points_back = bool(_POINTS_BACK.search(text_of(clauses, settling)))
+    named = len(quotable.terms_of(settling)) - 2 * points_back
+    is_bare = named < _ENOUGH_TERMS
+
     def may_join(run: range) -> bool:
         """What comes before may be the proposal. What someone else says next is another matter."""
         if run.stop <= settling.start:
-            return not is_plain or bool(_POINTS_BACK.search(sentences.texts[sentence]))
+            return is_bare or not is_plain
         is_own = (
             sentences.spans.speaker[clauses[run.start].sentence]
             == sentences.spans.speaker[sentence]
         )
-        return run.start >= settling.stop and is_own and not is_plain
+        return run.start >= settling.stop and is_own and (is_bare or not is_plain)
 
     def distraction(run: range) -> float:
-        text, adjoins = text_of(clauses, run), run.stop == settling.start or run.start == settling.stop
+        text, adjoins = (
+            text_of(clauses, run),
+            run.stop == settling.start or run.start == settling.stop,
+        )
         trouble = faults(text) + 2 * (Act.RUNS_THE_MEETING in acts_of(text))
         return _FLAW * trouble + (0 if adjoins else _GAP)
 
     worth |= dict.fromkeys(quotable.terms_of(settling), 0.0)
     room = _MOST_WORDS - quotable.length(settling)
-    additions = {range(0): _SECOND_STATEMENT} | {
+    additions = {range(0): -_BARENESS if named < 2 else _SECOND_STATEMENT} | {
         run: gain(run) - distraction(run)
         for run in options
         if quotable.length(run) <= room and may_join(run)

@@ -23,7 +23,7 @@ _CUES = {
 _PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _CUES.items()}
 _DECIDED = re.compile(
     r"\b(?:we(?:'ve| have)? (?:decided|agreed? (?:on|to|that)|choose|settled on)|our decision is"
-    r"|(?:it's|that's|is) (?:decided|agreed|settled)|(?:we'll|we will|let's) (?:go|stick) with)\b",
+    r"|(?:it's|that's|is) (?:decided|agreed|settled)|(?:we'll|we will|let's|then we) (?:go|stick) with)\b",
     re.IGNORECASE,
 )
 
@@ -90,10 +90,11 @@ def _within_chapters(sentences: Sentences, tagged: Floats, chapters: Sequence[ra
 
 def plain_statements(sentences: Sentences, cues: Columns) -> tuple[Flags, Flags]:
     """Decisions, and promises or requests with a date, that name something and have no hedge."""
-    names_something = np.array([len(terms) >= 2 for terms in sentences.terms])
+    names_something = np.array([bool(terms) for terms in sentences.terms])
     is_firm = names_something & (cues["doubts"] == 0) & (sentences.lengths <= 30)
     is_stated = is_firm & (cues["questions"] == 0)
     is_decided = is_stated & np.array([bool(_DECIDED.search(text)) for text in sentences.texts])
     is_dated = np.array([due_in(text) is not None for text in sentences.texts])
-    is_task = (is_stated & (cues["promises"] > 0)) | (is_firm & (cues["asks"] > 0))
+    is_task = is_stated & (cues[Act.PROMISE] + cues[Act.ASSIGNMENT] > 0)
+    is_task |= is_firm & (cues[Act.REQUEST] > 0)
     return is_decided, is_task & is_dated & ~is_decided

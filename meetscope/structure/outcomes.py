@@ -95,9 +95,7 @@ def _clarity(text: str) -> float:
     return float(_UNCLEAR ** sum(doubts) * _A_STUMBLE ** text.count(CUT))
 
 
-def _without_repeats(
-    ranked: list[int], said: Spans, is_plain: Flags, is_task: Flags
-) -> list[int]:
+def _without_repeats(ranked: list[int], said: Spans, is_plain: Flags, is_task: Flags) -> list[int]:
     """A sentence near a likelier one repeats it; a plain statement, only if it is the like of it."""
 
     def repeats(sentence: int, other: int) -> bool:

@@ -13,13 +13,16 @@ from meetscope.language.fillers import capitalised
 from meetscope.language.tokens import STOP_WORDS, content_terms, tokens
 from meetscope.learning.linear import Columns, Groups, Linear, sigmoid
 from meetscope.learning.reading import Reading
-from meetscope.structure.acts import ACCEPTS, EVERYONE, Act, acts_of, addressee
+from meetscope.structure.acts import ACCEPTS, EVERYONE, TOLD, Act, acts_of, addressee
 
 _NAME = re.compile(r"\b[A-Z][a-z]\w+")
 _ASKED = re.compile(
-    r", (?:can|could|would|will|do|if|please|you|maybe)\b|(?: (?:will|can|is|should|to|and)|'ll|'s)\b|\?"
+    r", (?:can|could|would|will|do|if|please|you|maybe)\b|(?: (?:will|can|is|should|to|and)|'ll|'s)\b"
+    rf"|\?|{TOLD}"
 )
-_I, _WE, _YOU = (re.compile(rf"\b(?:{words})\b", re.IGNORECASE) for words in ("i|my", "we|our", "your?"))
+_I, _WE, _YOU = (
+    re.compile(rf"\b(?:{words})\b", re.IGNORECASE) for words in ("i|my", "we|our", "your?")
+)
 _TEAMS = re.compile(r"\b\w+ teams\b")
 _A_CROWD = 7
 _NEARBY = 3
@@ -54,7 +57,10 @@ class Settlement:
         acts = {act for n in own for act in acts_of(texts[n])}
         form = {
             **{tag: tags[tag][self.sentence] for tag in ("decision", "own task")},
-            **{f"quoted {tag}": np.average(tags[tag][own], weights=weights) for tag in ("decision", "own task")},
+            **{
+                f"quoted {tag}": np.average(tags[tag][own], weights=weights)
+                for tag in ("decision", "own task")
+            },
             **{act.value: act in acts_of(text) for act in Act},
             **{f"quotation {act}": act in acts for act in Act},
             **{word.pattern: bool(word.search(text)) for word in (_I, _WE, _YOU)},

@@ -101,8 +101,11 @@ class PhraseTable:
             "letters": np.log([len(spelling) for spelling in self.spellings] / size),
             "has a number": np.array([any(map(str.isdigit, s)) for s in self.spellings]) * 1.0,
             "is a number": np.array([spelling[0].isdigit() for spelling in self.spellings]) * 1.0,
-            "is an identifier": np.array([bool(_IDENTIFIER.match(s)) for s in self.spellings]) * 1.0,
-            "speakers": np.log(np.bincount(np.unique(np.c_[self.row_of_mention, speaker], axis=0)[:, 0])),
+            "is an identifier": np.array([bool(_IDENTIFIER.match(s)) for s in self.spellings])
+            * 1.0,
+            "speakers": np.log(
+                np.bincount(np.unique(np.c_[self.row_of_mention, speaker], axis=0)[:, 0])
+            ),
             "typed": self._typed(lambda start, end: (start - 30, end)),
             "typed early": self._typed(lambda start, _: (start - 40, start + 90)),
             "its rarest word": commonnesses.min(axis=1),
@@ -135,7 +138,9 @@ class PhraseTable:
         for own in self.chapters:
             begin, end = when(said.start[own.start], said.end[own.stop - 1])
             texts = (m.text for m in self.reading.chat if begin <= m.time < end)
-            counts.append(Counter(t for text in texts for t in content_terms(text, meeting.language)))
+            counts.append(
+                Counter(t for text in texts for t in content_terms(text, meeting.language))
+            )
         terms = (content_terms(spelling, meeting.language) for spelling in self.spellings)
         rows = zip(self.chapter, terms, strict=True)
         return np.log1p([min((counts[n][term] for term in own), default=0) for n, own in rows])

@@ -51,7 +51,9 @@ def misheard_names(reading: Reading) -> dict[str, str]:
     for heard in set(_NAME.findall("\n".join(reading.sentences.texts))) if jargon else ():
         word = heard.lower()
         if word not in known and not commonness(word, language):
-            alike = [own for own in jargon if own[0] == word[0] and word not in own and own not in word]
+            alike = [
+                own for own in jargon if own[0] == word[0] and word not in own and own not in word
+            ]
             if best := process.extractOne(word, alike, scorer=fuzz.ratio, score_cutoff=_ALIKE):
                 spelling = usual[best[0]]
                 found[heard] = spelling.capitalize() if spelling.islower() else spelling

@@ -71,9 +71,10 @@ def _worths(table: PhraseTable, chances: Floats) -> Floats:
         for spelling, terms in zip(table.spellings, table.terms, strict=True)
     ]
     worths = np.where(is_a_word, worths * 0.8 * np.sqrt(table.share_in_chapter), worths)
-    # Nor does `RFC`, where RFCs have numbers.
-    series = {search_words(spelling)[0] for spelling in identifiers(table.reading).values()}
-    return worths * [spelling.lower() not in series for spelling in table.spellings]
+    # Nor does `RFC`, where RFCs have numbers, or someone who is there.
+    empty = {search_words(spelling)[0] for spelling in identifiers(table.reading).values()}
+    empty |= {word for name in table.reading.meeting.speakers for word in search_words(name)[:1]}
+    return np.where([spelling.lower() in empty for spelling in table.spellings], 0, worths)
 
 
 def _options(
