@@ -46,8 +46,9 @@ def debate_model() -> DebateModel:
 def debate_features(reading: Reading, windows: Windows) -> Groups:
     sentences = reading.sentences
     words = windows.total(sentences.spans, sentences.lengths * 1.0)
-    pace = _blurred({"words": np.minimum(words, 150)})
-    groups = {"pace": pace | _unusual(_chat(reading.chat, windows))}
+    groups = {"pace": _blurred({"words": np.minimum(words, 150)})}
+    if reading.chat:  # a quiet chat tells of a quiet call, but a missing one tells nothing
+        groups["chat"] = _unusual(_chat(reading.chat, windows))
     if reading.tags is None:
         return groups | {"turns": _turns(sentences, windows)}
     wording = _wording(sentences, reading.tags.of_sentences, windows)

@@ -103,6 +103,11 @@ def test_the_scripted_outcomes_are_found(sample, words, kind, owner, due):
     assert (found.kind, found.owner, found.due) == (kind, owner, due)
 
 
+def test_an_order_goes_to_whoever_is_named(sample):
+    last = sample.outcomes("Battery test results")[-1]
+    assert (last.kind, last.owner, last.due) == ("action", "Tom Lindqvist", "this week")
+
+
 def test_a_request_goes_to_whoever_is_asked_and_is_quoted_with_the_answer():
     lines = lines_of(read_meeting(LAUNCH))[:30]
     at = lines[-1][1] + 30

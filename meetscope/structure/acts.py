@@ -45,7 +45,9 @@ _YOU = r"\b" + _one_of("(?:can|could|would|will) you; if you (?:can|could); plea
 _BIDDING = _one_of("(?:take|have) a look; reach out; make sure; chime in; ping")
 
 _NAME = rf"(?-i:\b(?!(?i:{'|'.join(sorted(STOP_WORDS))})\b)[A-Z][a-z]{{2,}})"
-_NO_BIDDING = _one_of(r"is; are; was; has; do; does; did; and; or; in; on; for; with; \w+(?:s|ed|ing)")
+_NO_BIDDING = _one_of(
+    r"is; are; was; has; do; does; did; and; or; in; on; for; with; \w+(?:s|ed|ing)"
+)
 TOLD = rf", (?!{_NO_BIDDING} )[a-z]{{3,}} (?:the|an?|our|your) "
 """What follows a name in `Tom, order the cabinet`."""
 _CROWD = _one_of("(?:any|every|some)(?:one|body); people; folks; you all; you guys; others")

@@ -2,6 +2,8 @@
 
 import re
 
+from meetscope.structure.acts import TOLD
+
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _MONTH = (
     "(?-i:January|February|March|April|May|June|July|August|September|October|November|December)"
@@ -23,7 +25,8 @@ _FORMS = (
 DUE = re.compile(rf"\b(?:{'|'.join(_FORMS)})\b", re.IGNORECASE)
 LOOKS_AHEAD = re.compile(
     r"'ll\b|\b(?:will|gonna|going to|should|can|could|would|must|please|let's|need|hope|hopefully|plan"
-    r"|planning|aim|aiming|try|want|by|before|next|tomorrow)\b",
+    r"|planning|aim|aiming|try|want|by|before|next|tomorrow)\b"
+    rf"|(?-i:^[A-Z]\w+{TOLD})",
     re.IGNORECASE,
 )
 

@@ -42,6 +42,10 @@ class Settlement:
 
     def owner(self, model: Linear) -> str | None:
         """None if it is a speaker whom the source does not name."""
+        asked = [person for person, is_asked in self._named[self.sentence].items() if is_asked]
+        acts = acts_of(self.reading.sentences.texts[self.sentence])
+        if len(asked) == 1 and acts and acts <= {Act.REQUEST, Act.ASSIGNMENT}:
+            return self.reading.meeting.name(asked[0])
         return self.candidates[int(model.log_odds(self.roles).argmax())]
 
     @cached_property
