@@ -26,7 +26,7 @@ $(BIN)/python:
 # Some pinned versions have no build for older Macs, which take the latest that they have.
 .venv/.base: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -c constraints.txt -r requirements.txt \
-	  || $(BIN)/python -m pip install --quiet -r requirements.txt
+	  || $(BIN)/python -m pip install --quiet --prefer-binary -r requirements.txt
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python

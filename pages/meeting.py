@@ -19,7 +19,7 @@ def show() -> None:
         return
     meeting = archive.meeting(id_)
     st.set_page_config(f"{meeting.title} · Meetscope")
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="title-bar"):
         component("heading", "lists")(data=archive.views.heading(id_), key="heading")
         wants_prose = archive.language_model and st.button("Summarise", icon=":material/notes:")
         wants_to_edit = can_edit() and st.button("Edit", icon=":material/edit:")

@@ -61,7 +61,9 @@ export class Finder {
     const { data, view } = this;
     const text = view.find;
     const asked = async () => (text && data.isInApp ? (await post(`/matches/${data.id}`, { text })).json() : NO_ANSWER);
-    return (this.#pending ??= asked().catch(() => NO_ANSWER).then((answer) => {
+    // Its places are of no use if lines have come or gone since this page was drawn.
+    const ifCurrent = (answer) => (answer.lineCount === data.lines.text.length && answer.chatCount === data.chat.length ? answer : NO_ANSWER);
+    return (this.#pending ??= asked().then(ifCurrent, () => NO_ANSWER).then((answer) => {
       if (text !== view.find || this.signal.aborted) return;
       const found = text ? withLetters(data, text, answer) : NOTHING_FOUND;
       this.#show({ ...found, text });
@@ -118,7 +120,7 @@ function matched({ lines, chat, hasWordTimes }, answer, pattern) {
 
 // Without case or accents, and as long as it was, so that places in it are places in the text.
 const folded = (text) =>
-  text.replace(/[A-Z\u0080-\u1fff’]/g, (letter) => (letter === "’" ? "'" : letter.toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "").padEnd(1, letter).replace(/^..+/, letter)));
+  text.replaceAll("’", "'").replace(/[A-Z\u00c0-\u052f\u1e00-\u1fff]/g, (letter) => letter.toLowerCase().normalize("NFD")[0]);
 
 function marksIn(texts, expression) {
   const marks = {};

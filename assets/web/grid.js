@@ -37,7 +37,7 @@ export function grid({ data, playback, view, signal }, name, matrix, explain, on
     paintCells(context, side, cells, RAMPS[isDark ? "dark" : "light"]);
     const outline = (path, colour, thickness) => {
       // A rim in the paper's colour keeps a line in sight on any cell.
-      for (const [strokeStyle, lineWidth] of [[isDark ? "#0e1117" : "#fff", thickness + 2], [colour, thickness]]) {
+      for (const [strokeStyle, lineWidth] of [[isDark ? "#000a" : "#fffb", thickness + 2], [colour, thickness]]) {
         Object.assign(context, { strokeStyle, lineWidth }).stroke(new Path2D(path));
       }
     };

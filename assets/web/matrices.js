@@ -9,13 +9,13 @@ export function matrixTabs(page) {
   return {
     topics: tab("Topics over time", topics, {
       explain: sharedWords, list: subjects,
-      about: "Each square compares the words of two minutes.",
+      about: "Each square compares two minutes by their words.",
       onDiagonal: "one subject", offDiagonal: "they came back to this",
       method: "tf.idf self-similarity, after Renals and Ellis 2003",
     }),
     turns: tab("Turns over time", turns, {
       explain: whoTalked, list: phases,
-      about: "Each square compares who talks, and after whom, in two minutes.",
+      about: "Each square compares two minutes by who talks, and after whom.",
       onDiagonal: "the same people kept the floor", offDiagonal: "they had it again",
       method: "Symmetric KL divergence of speaker transitions, after Renals and Ellis 2003",
     }),

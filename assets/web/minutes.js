@@ -4,7 +4,7 @@ import { counted, h, iconButton, person, speakerCalled } from "./dom.js";
 const OUTCOME_KINDS = { decision: "Decision", action: "Action" };
 
 export function minutes(data, playable, drafts, view) {
-  const quoted = (speaker, text) => h("span.quote", {}, h("bdi", {}, `“${text}”`), speaker && h("bdi.muted.by", {}, speaker));
+  const quoted = (speaker, text) => h("span.quote", {}, h("bdi", {}, `“${text}”`), " ", speaker && h("bdi.muted.by", {}, speaker));
   const point = ({ start, speaker, subject, quote }, n) => [
     subject !== data.summary[n - 1]?.subject && h("h4", { dir: "auto" }, subject),
     playable(start, quoted(speaker, quote)),

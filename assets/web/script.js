@@ -97,9 +97,9 @@ export class Script {
       const speaker = speakers[lines.speaker[index]];
       const chapter = this.openers.get(index);
       const isAfterPause = lines.start[index] - (lines.end[index - 1] ?? -Infinity) > 10;
-      const isNewTurn = chapter || isAfterPause || lines.speaker[index] !== lines.speaker[index - 1] || (!speaker && index % 4 === 0);
+      const isNewTurn = chapter || index % LINES_PER_BLOCK === 0 || isAfterPause || lines.speaker[index] !== lines.speaker[index - 1] || (!speaker && index % 4 === 0);
       if (chapter) block.append(h(".chapter", { dir: "auto" }, chapter.title));
-      // After chat, the reader has to be told again who is talking.
+      // After chat the reader is told again who is talking, and a name sticks only within its own block.
       if (isNewTurn || this.threadsAfter.has(index - 1)) {
         const time = `${isApproximate ? "≈ " : ""}${clock(lines.start[index])}`;
         block.append(h(isNewTurn ? ".turn" : ".turn.resumed", { "data-line": index }, speaker && person(...speaker), h("span.time", {}, time)));

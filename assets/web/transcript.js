@@ -22,7 +22,6 @@ export class Transcript {
     this.element = h(
       ".transcript", {},
       h("header", {}, finder.element, data.chat.length > 0 && this.#chatSwitch(signal)), this.scroller, this.resume,
-      h("datalist", { id: "speakers" }, data.speakers.map(([name]) => h("option", { value: name }))),
     );
     this.tools = h(
       "span.tools", {},

@@ -38,6 +38,8 @@ def match_view(indexed: IndexedStore, entry: Entry, view: View, text: str) -> Vi
         if message["start"] in typed
     }
     return {
+        "lineCount": len(lines["text"]),
+        "chatCount": len(view["chat"]),
         "lines": marks,
         "stops": sorted(set(map(nearest_marked, times))) if marks else [],
         "chat": {place: own for place, own in in_chat.items() if own},
