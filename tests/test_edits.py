@@ -8,6 +8,7 @@ import pytest
 from meetscope import Archive, ConflictError, MeetscopeError
 from meetscope.storage.catalogue import is_anonymous
 from meetscope.structure.habits import habits_of
+from meetscope.times import parse_clock
 from tests.helpers import (
     ORCHARD,
     add,
@@ -381,3 +382,18 @@ def test_a_bot_stays_one_when_its_only_meeting_is_removed(archive, orchard, tmp_
     archive.set_role("Karl Brandt", "bot")
     archive.remove(orchard)
     assert import_with(archive, tmp_path, "Karl Brandt", "pears").bots == ("Karl Brandt",)
+
+
+@pytest.mark.parametrize(
+    ("typed", "seconds"),
+    [
+        ("3.00", 180),
+        ("3,05", 185),
+        ("1.02.05", 3725),
+        ("3:00.25", 180.25),
+        ("3.5", 3.5),
+        ("90", 90),
+    ],
+)
+def test_a_form_reads_a_time_with_full_stops_as_a_clock_shows_it(typed, seconds):
+    assert parse_clock(typed) == seconds

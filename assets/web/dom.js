@@ -3,8 +3,11 @@ import { here } from "./address.js";
 
 // Okabe and Ito's six, which are told apart under each kind of colour blindness, and four unlike them.
 const PALETTE = [
-  "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9",
-  "#d55e00", "#8f7ad6", "#999933", "#b02a4f", "#8d6e63",
+  "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8f7ad6", "#999933", "#b02a4f", "#8d6e63",
+  // For large calls. Each lies as far as it can, in Oklab, from all before it.
+  "#28e898", "#8030a8", "#e0b8f8", "#007000", "#c8d0a0", "#f8a098", "#a8c800", "#60e0e8", "#b848b0", "#306860",
+  "#884800", "#d880f8", "#0090f8", "#78b898", "#685078", "#6058d8", "#28c058", "#707818", "#e04868", "#0098b8",
+  "#b0a0d8", "#c89070", "#209000", "#f87060", "#f890d0", "#e8c838", "#906098", "#a02080", "#a0c8f8", "#2050c0",
 ];
 const ICONS = {
   play: "M8 5v14l11-7z",
@@ -72,9 +75,7 @@ export function copyButton(label, textToCopy) {
   return button;
 }
 
-// Past the palette, steps of the golden angle never come back to a hue.
-export const colourOf = (index) =>
-  index == null || index < 0 ? "#8a8f98" : (PALETTE[index] ?? `hsl(${(index * 137.5) % 360} ${[42, 58, 34][index % 3]}% ${[44, 66][index % 2]}%)`);
+export const colourOf = (index) => (index == null || index < 0 ? "#8a8f98" : PALETTE[index % PALETTE.length]);
 
 const badgeOf = (name, colour) => [h("i.dot", { style: { background: colourOf(colour) } }), h("bdi", {}, name)];
 const personAddress = (name) => `/person?${new URLSearchParams({ name })}`;

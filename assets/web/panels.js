@@ -10,15 +10,15 @@ export function panels(page, transcript) {
   const { data, playback, view, signal } = page;
   const picture = playback.media && videoFrame(page);
   const { recap, chapters, moments, ...written } = recapTabs(page);
-  const speakers = speakerTable(data, playback);
+  const table = speakerTable(data, playback);
+  const speakers = table && { name: "Talk time", content: table };
   const every = Object.entries({
     recap,
     transcript: { name: "Transcript", content: transcript, isOffered: () => PHONE.matches },
+    ...(data.isStretch && { speakers }),
     ...(!data.isReel && matrixTabs(page)),
     video: data.hasVideo && { name: "Video", content: picture, isOffered: () => !PHONE.matches },
-    chapters, moments,
-    speakers: speakers && { name: "Talk time", content: speakers },
-    ...written,
+    chapters, moments, speakers, ...written,
   }).flatMap(([key, tab]) => (tab ? [{ key, ...tab }] : []));
   const buttons = every.map(({ key, name }) => h("button", { role: "tab", onclick: () => view.set("view", key) }, name));
   const panel = h(".panel", { role: "tabpanel", tabindex: 0 });
@@ -27,6 +27,7 @@ export function panels(page, transcript) {
   const show = () => {
     const offered = every.filter(({ isOffered }) => isOffered?.() ?? true);
     const chosen = offered.find(({ key }) => key === view.view) ?? offered[0];
+    if (!chosen) return;
     every.forEach((tab, n) => {
       buttons[n].hidden = !offered.includes(tab);
       buttons[n].setAttribute("aria-selected", tab === chosen);

@@ -139,7 +139,7 @@ export class Playback extends EventTarget {
   }
 
   #moveTo(time) {
-    const within = Math.min(Math.max(time, 0), this.duration);
+    const within = Math.min(Math.max(time, this.soundStart), this.duration);
     this.#moveClock(within);
     if (this.media) this.media.currentTime = within - this.soundStart;
     this.dispatchEvent(new Event("seek"));

@@ -58,8 +58,8 @@ function layout(page, startsAtAMatch) {
   const timed = h("section.timed", {}, timeline.element, h("p.muted.notice", { role: "status" }, data.notices.join(" ")));
   const keys = shortcuts(page, { timeline, transcript, finder, bookmark, share: share.open });
   const names = h("datalist", { id: "speakers" }, data.speakers.map(([name]) => h("option", { value: name })));
-  // Someone who comes from a search wants to see where the matches lie; anyone else, to catch up.
-  return h(".player", {}, h(".main", {}, bar, view.isFromASearch ? [timed, tabs] : [tabs, timed], keys), side, share.elements, names);
+  // A search or a shared stretch is about where things lie. Anyone else has come to catch up.
+  return h(".player", {}, h(".main", {}, bar, view.isFromASearch || data.isStretch ? [timed, tabs] : [tabs, timed], keys), side, share.elements, names);
 }
 
 function askedTime() {

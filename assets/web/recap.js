@@ -43,12 +43,14 @@ export function recapTabs({ data, playback, drafts, view }) {
   const related = (other) => link(".item", other.href, [h("b", {}, other.title), h("span.muted", {}, other.date)]);
   const nothing = (text) => [h("p.muted.empty", {}, text)];
 
+  // That a stretch has none of the meeting's points or moments says nothing about it, so it gets no such tab.
+  const isWorthATab = (found) => found.length > 0 || !data.isStretch;
   const hasRecap = data.chapters.length > 0 && !data.isReel;
   const moments = data.moments.length ? data.moments.slice(0, data.isReel ? Infinity : 8).map(moment) : nothing("No moment stands out: this was a calm meeting.");
   return {
-    recap: hasRecap && { name: "Recap", content: minutes(data, playable, drafts, view) },
-    chapters: hasRecap && { name: "Chapters", content: data.chapters.map(chapter) },
-    moments: { name: "Hot moments", content: [Object.keys(data.highlights).length > 0 && highlights, moments] },
+    recap: hasRecap && isWorthATab([...data.summary, ...data.outcomes]) && { name: "Recap", content: minutes(data, playable, drafts, view) },
+    chapters: hasRecap && isWorthATab(data.chapters.slice(1)) && { name: "Chapters", content: data.chapters.map(chapter) },
+    moments: isWorthATab(data.moments) && { name: "Hot moments", content: [Object.keys(data.highlights).length > 0 && highlights, moments] },
     bookmarks: data.bookmarks.length > 0 && { name: "Bookmarks", content: data.bookmarks.map(bookmark) },
     notes: data.notes.length > 0 && { name: "Imported notes", content: data.notes.map((note) => h("p.note", { dir: "auto" }, withLinks(note))) },
     related: data.related?.length > 0 && { name: "Related", content: data.related.map(related) },

@@ -41,7 +41,7 @@ def meeting_page(indexed: IndexedStore, portion: Portion) -> str:
     entry, (start, end), link = portion.entry, portion.bounds, public_link(portion.entry)
     view: View = meeting_view(indexed, portion) | {"bookmarks": [], "chat": [], "notes": []}
     # The sound of a stretch, or of a trimmed meeting, starts later than its clock does.
-    view |= {"soundStart": start, "link": link and asdict(link)}
+    view |= {"soundStart": start, "isStretch": bool(portion.span), "link": link and asdict(link)}
     heading = facts(indexed, entry) | {"title": portion.title}
     if portion.span:
         heading |= {"duration": end - start, "speakers": view["speakers"]}

@@ -55,6 +55,16 @@ def test_a_form_saves_what_was_typed_and_nothing_over_someone_elses(
     expect(page.get_by_role("button", name="Undone")).to_be_visible()
     assert archive.meeting(orchard).speakers == (first, "Otto")
 
+    for _ in range(2):
+        archive.add_bookmark(orchard, 5, "Twice")
+    open_meeting(page, app, orchard, "&view=bookmarks")
+    expect(page.get_by_role("button", name="0:05 Twice")).to_have_count(2)
+    page.get_by_role("button", name="Edit").click()
+    box(page, "Title").fill("Too late")
+    archive.remove(orchard)
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("Someone has just removed this meeting")).to_be_visible()
+
 
 def test_a_correction_outlives_an_earlier_save_and_a_clash(page, app, archive, orchard):
     def begin(line):

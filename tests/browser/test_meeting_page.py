@@ -144,6 +144,7 @@ def test_lines_and_a_drag_on_the_timeline_are_shared_as_a_stretch(page, call, tm
 
     page.goto((tmp_path / "stretch.html").as_uri())
     expect(lines).to_have_text([SAID[20], SAID[21]])
+    expect(page.locator(".player")).not_to_contain_text("Too little is said")
     page.get_by_role("textbox", name="Search this meeting").fill("oil")
     expect(page.locator("mark")).to_have_text("oil")
 
