@@ -10,6 +10,7 @@ from meetscope.pages import state
 from meetscope.pages.access import Guard
 from meetscope.pages.frame import show_app
 from meetscope.pages.routes import ROUTES, UnderTheRoot
+from meetscope.pages.visitors import Visitors
 
 
 @asynccontextmanager
@@ -26,6 +27,6 @@ def main() -> None:
 app = st.App(
     main,
     routes=[UnderTheRoot(route) for route in ROUTES],
-    middleware=[Middleware(Guard)],
+    middleware=[Middleware(Guard), Middleware(Visitors)],
     lifespan=lifespan,
 )

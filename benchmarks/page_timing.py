@@ -20,6 +20,7 @@ QUERIES = ("problem", "good idea", "people", "next time", "working on it", "diff
 # From the next click or Enter until a new element matches, or until the sound is playing.
 _STOPWATCH = """selector => {
   const find = (what) =>
+    document.querySelector(what) ??
     [...document.querySelectorAll("*")].map((e) => e.shadowRoot?.querySelector(what)).find((e) => e);
   const old = selector && find(selector);
   const isDone = () => {
@@ -90,11 +91,15 @@ def _browse(page: Page, address: str) -> dict[str, list[float]]:
         "Topics page": [],
         "A timeline": [],
         "A briefing of it": [],
+        "Import page": [],
         "A meeting drawn": [],
     }
     navigation = page.get_by_test_id("stTopNav")
     for row in range(3):
         _follow(page, QUERIES[row], times)
+        times["Import page"].append(
+            _until(page, "input[type=file]", navigation.get_by_role("link", name="Import").click)
+        )
         times["People page"].append(
             _until(page, ".grid", navigation.get_by_role("link", name="People").click)
         )

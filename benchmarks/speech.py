@@ -1,5 +1,6 @@
-"""Recognition and diarization on AMI's clips and on a long recording, beside faster-whisper's default.
+"""Transcription of AMI's clips and of a long recording, beside faster-whisper's default.
 
+Both run in this process on the same weights, taking turns by recording, and are loaded beforehand.
 The voice model is MEETSCOPE_SPEAKER_MODEL. `--senko PYTHON` also runs senko, in that environment.
 """
 
@@ -11,27 +12,26 @@ import subprocess
 import tempfile
 import time
 import wave
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from faster_whisper import WhisperModel
 
-from benchmarks.corpora import CORPORA, print_table
+from benchmarks.corpora import print_table
+from benchmarks.speakers import LONG, clips, reference, sound_of
 from benchmarks.speech_scoring import speaker_errors, word_errors
 from meetscope import Archive
 from meetscope.assets import SAMPLE
 from meetscope.importing.discovery import Found
 from meetscope.importing.filing import file_transcription
-from meetscope.meeting.audio import Track, sound_blocks
-from meetscope.meeting.readers import read_meeting
-from meetscope.meeting.record import Meeting, Spans
-from meetscope.meeting.recording import probe
+from meetscope.meeting.audio import Samples, Track
+from meetscope.meeting.record import Spans
 from meetscope.speech.conversion import converted
 from meetscope.speech.pipeline import DEFAULT_MODEL, Heard, Transcriber
-from meetscope.speech.voices import MODEL_VARIABLE
+from meetscope.speech.segmentation import RATE
 from tests.helpers import hot_spots_of, inside
 
-LONG = SAMPLE / "2026-02-10 Launch planning.opus"
 # Model-written, about the long sample meeting.
 QUERIES = (
     "coin cell",
@@ -58,75 +58,77 @@ for clip in sys.argv[1:]:
 """
 
 
-def reference(recording: Path) -> Meeting:
-    return read_meeting(recording.with_suffix(".stm" if recording.suffix == ".flac" else ".vtt"))
+def write_wav(path: Path, blocks: list[Samples]) -> Path:
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        for block in blocks:
+            file.writeframes((block.clip(-1, 1) * 32_767).astype("<i2").tobytes())
+    return path
 
 
-def error_rates(
-    recordings: list[Path], texts: list[str] | None, turns: list[Spans] | None
-) -> list[str]:
-    truth = list(map(reference, recordings))
-    words = texts and [
-        word_errors(" ".join(m.texts), text) for m, text in zip(truth, texts, strict=True)
-    ]
-    speakers = turns and [
-        speaker_errors(m.utterances, own) for m, own in zip(truth, turns, strict=True)
-    ]
-    return [
-        f"{np.divide(*np.sum(counts, axis=0)):.1%}" if counts else ""
-        for counts in (words, speakers)
-    ]
-
-
-def ours(recordings: list[Path], model: str) -> tuple[list[object], list[Heard]]:
-    transcriber, start = Transcriber(model), time.perf_counter()
+def transcribed(recording: Path, model: str) -> Heard:
     with tempfile.TemporaryDirectory() as saved:
-        heard = [
-            transcriber.transcribe([Track(path)], Path(saved, path.name), lambda _: None)
-            for path in recordings
-        ]
-    speed = sum(probe(path).duration for path in recordings) / (time.perf_counter() - start)
-    rates = error_rates(
-        recordings, [" ".join(h.meeting.texts) for h in heard], [h.speakers.turns for h in heard]
-    )
-    return ["Meetscope, words and speakers", f"{speed:.1f}", *rates], heard
+        return Transcriber(model=model).transcribe([Track(recording)], Path(saved), lambda *_: None)
 
 
-def without_a_voice_model(recordings: list[Path]) -> list[object]:
-    chosen, os.environ[MODEL_VARIABLE] = os.environ.get(MODEL_VARIABLE, ""), "none"
-    with tempfile.TemporaryDirectory() as saved:
-        turns = [
-            Transcriber().find_speakers(path, Path(saved, path.name)).turns for path in recordings
-        ]
-    os.environ[MODEL_VARIABLE] = chosen
-    return ["Meetscope's speakers, no voice model", "", *error_rates(recordings, None, turns)]
+def opening(recording: Path, minutes: float, folder: Path) -> tuple[Path, Spans, str]:
+    """The recording, its turns and its words, up to the last line that begins in time."""
+    meeting = reference(recording)
+    count = int(np.searchsorted(meeting.utterances.start, 60 * minutes))
+    turns = meeting.utterances[np.arange(count)]
+    if count < len(meeting.texts):
+        sound = sound_of(recording)[: int(turns.end.max() * RATE)]
+        recording = write_wav(folder / "opening.wav", [sound])
+    return recording, turns, " ".join(meeting.texts[:count])
 
 
-def default_whisper(recordings: list[Path], model: str) -> list[object]:
-    start = time.perf_counter()
+def compare(name: str, cases: list[tuple[Path, Spans, str]], model: str) -> list[Heard]:
     whisper = WhisperModel(str(converted(model)), compute_type="int8", cpu_threads=os.cpu_count())
-    sounds = (np.concatenate(list(sound_blocks(path, 16_000)), axis=1)[0] for path in recordings)
-    texts = [
-        " ".join(segment.text for segment in whisper.transcribe(sound, word_timestamps=True)[0])
-        for sound in sounds
+    heard: list[Heard] = []
+
+    def ours(recording: Path) -> str:
+        heard.append(transcribed(recording, model))
+        return " ".join(heard[-1].meeting.texts)
+
+    def default(recording: Path) -> str:
+        segments, _ = whisper.transcribe(sound_of(recording), word_timestamps=True)
+        return " ".join(segment.text for segment in segments)
+
+    rivals: dict[str, Callable[[Path], str]] = {
+        "Meetscope, words and speakers": ours,
+        "faster-whisper's default, words alone": default,
+    }
+    totals = {rival: np.zeros(4) for rival in rivals}
+    for recording, _, words in cases:
+        for rival, transcribe in rivals.items():
+            wall, processor = time.perf_counter(), time.process_time()
+            text = transcribe(recording)
+            taken = time.perf_counter() - wall, time.process_time() - processor
+            totals[rival] += [*taken, *word_errors(words, text)]
+    seconds = sum(len(sound_of(recording)) for recording, *_ in cases) / RATE
+    rows = [
+        [rival, f"{seconds / wall:.1f}", f"{processor:.0f}", f"{wrong / words:.1%}", ""]
+        for rival, (wall, processor, wrong, words) in totals.items()
     ]
-    speed = sum(probe(path).duration for path in recordings) / (time.perf_counter() - start)
-    return [
-        "faster-whisper's default, words alone",
-        f"{speed:.1f}",
-        *error_rates(recordings, texts, None),
-    ]
+    rows[0][-1] = diarization_errors(cases, [one.speakers.turns for one in heard])
+    columns = ["Times real time", "Processor seconds", "Word errors", "Diarization errors"]
+    print_table([f"{name}, {seconds / 60:.0f} minutes, {model}", *columns], rows)
+    return heard
 
 
-def senko(recordings: list[Path], python: str) -> list[object]:
-    lines = subprocess.run(
-        [python, "-c", _SENKO, *recordings], capture_output=True, text=True, check=True
-    ).stdout.splitlines()
+def diarization_errors(cases: list[tuple[Path, Spans, str]], found: list[Spans]) -> str:
+    errors = [speaker_errors(turns, own) for (_, turns, _), own in zip(cases, found, strict=True)]
+    return f"{np.divide(*np.sum(errors, axis=0)):.1%}"
+
+
+def senko(cases: list[tuple[Path, Spans, str]], python: str) -> None:
+    command = [python, "-c", _SENKO, *(recording for recording, *_ in cases)]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     turns = [Spans.of(json.loads(line[6:])) for line in lines if line.startswith("turns ")]
-    return ["senko, speakers alone", "", *error_rates(recordings, None, turns)]
+    print("senko, speakers alone:", diarization_errors(cases, turns))
 
 
-def drift(recognised: Meeting) -> None:
+def drift(recognised: Heard) -> None:
     """How far search and hot spots move in the sample archive when the long meeting's script goes."""
     tops, hot = [], []
     for uses_script in (True, False):
@@ -137,9 +139,7 @@ def drift(recognised: Meeting) -> None:
             ]
             archive.add(*scripts, analyse=False)
             if not uses_script:
-                file_transcription(
-                    inside(archive).store, Found(LONG, LONG), "heard", recognised, {}
-                )
+                file_transcription(inside(archive).store, Found(LONG, LONG), "heard", recognised)
             archive.analyse()
             tops.append([archive.search(text)[:1] for text in QUERIES])
             hot.append(hot_spots_of(archive, "Launch planning"))
@@ -159,44 +159,34 @@ def drift(recognised: Meeting) -> None:
     )
 
 
-def peak_memory() -> str:
-    return f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB"
-
-
-def four_hours(model: str) -> None:
+def four_hours(model: str, folder: Path) -> None:
     """The long recording twelve times over. Run this part alone, for its memory."""
-    with tempfile.TemporaryDirectory() as folder:
-        with wave.open(f"{folder}/long.wav", "wb") as file:
-            file.setparams((1, 2, 16_000, 0, "NONE", ""))
-            for block in (block for _ in range(12) for block in sound_blocks(LONG, 16_000)):
-                file.writeframes((block.clip(-1, 1) * 32_767).astype("<i2").tobytes())
-        track = Track(Path(folder, "long.wav"))
-        heard = Transcriber(model).transcribe([track], Path(folder), lambda _: None).meeting
-    print(f"{heard.duration / 3600:.1f} hours, {len(heard.speakers)} speakers. {peak_memory()}")
+    heard = transcribed(write_wav(folder / "long.wav", [sound_of(LONG)] * 12), model).meeting
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"{heard.duration / 3600:.1f} hours, {len(heard.speakers)} speakers, {peak:.2f} GB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["clips", "long"], help="or four-hours")
     parser.add_argument("--model", default=DEFAULT_MODEL)
+    parser.add_argument("--minutes", type=float, default=60, help="of the long recording")
     parser.add_argument("--senko", metavar="PYTHON")
     arguments = parser.parse_args()
-    converted(arguments.model)
-    for part in arguments.parts:
-        if part == "four-hours":
-            four_hours(arguments.model)
-            continue
-        recordings = sorted((CORPORA / "ami-audio").glob("*.flac")) if part == "clips" else [LONG]
-        row, heard = ours(recordings, arguments.model)
-        print(peak_memory(), flush=True)
-        print_table(
-            [f"{part}, {arguments.model}", "Times real time", "Word errors", "Diarization errors"],
-            [row, without_a_voice_model(recordings), default_whisper(recordings, arguments.model)],
-        )
-        if arguments.senko and part == "clips":
-            print(*senko(recordings, arguments.senko))
-        if part == "long":
-            drift(heard[0].meeting)
+    with tempfile.TemporaryDirectory() as name:
+        folder, model = Path(name), arguments.model
+        transcribed(opening(LONG, 0.1, folder)[0], model)
+        for part in arguments.parts:
+            if part == "four-hours":
+                four_hours(model, folder)
+                continue
+            paths = clips() if part == "clips" else [LONG]
+            cases = [opening(path, arguments.minutes, folder) for path in paths]
+            heard = compare(part, cases, model)
+            if arguments.senko:
+                senko(cases, arguments.senko)
+            if cases[0][0] == LONG:
+                drift(heard[0])
 
 
 if __name__ == "__main__":

@@ -66,3 +66,9 @@ class BriefingFormat(_Choice):
 class CorpusName(_Choice):
     ICSI = "icsi"
     AMI = "ami"
+
+
+class Device(StrEnum):
+    AUTO = "auto"
+    CPU = "cpu"
+    CUDA = "cuda"

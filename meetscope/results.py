@@ -390,6 +390,24 @@ class Progress:
     """What went wrong in this step, without stopping the rest."""
 
 
+JobEnding = Literal["done", "failed", "cancelled"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """An import that was started in the app."""
+
+    id: str
+    title: str
+    ending: JobEnding | None
+    progress: Progress | None
+    """None while it waits, and once it has ended."""
+    seconds_left: float | None
+    reports: list[ImportedFile]
+    problems: list[str]
+    can_retry: bool
+
+
 OnProgress = Callable[[Progress], object]
 
 

@@ -1,100 +1,76 @@
-"""Imports and analyses run as the ordinary commands, in processes of their own, so that no page waits."""
+"""Runs the queue's jobs, each in a process of its own, so that no page waits."""
 
-import json
 import os
+import signal
 import subprocess
 import sys
 import threading
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
 
-from meetscope.results import ImportedFile, Progress
+from meetscope import Archive
+
+EVERYONE = ""
+"""The visitor whose jobs the analyses are."""
+_MOST_AT_ONCE = 4
+_DIED = "It stopped unexpectedly, perhaps for lack of memory. What was finished is kept."
 
 
-@dataclass
-class Job:
-    process: "subprocess.Popen[str]"
-    reports: list[ImportedFile] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    progress: Progress = field(default=Progress("Starting", 0, 0))
-    task_began: float = field(default_factory=time.monotonic)
-    is_running: bool = True
+class Runner:
+    def __init__(self, archive: Archive) -> None:
+        self._archive, self._queue = archive, archive.jobs
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._lock, self._is_stopping = threading.Lock(), False
 
     @property
-    def seconds_left(self) -> float | None:
-        elapsed = time.monotonic() - self.task_began
-        done, total = self.progress.done, self.progress.total
-        return elapsed / done * (total - done) if done and elapsed > 3 else None
+    def running(self) -> bool:
+        return bool(self._processes)
 
-    def follow(self, when_done: Callable[[], object]) -> None:
-        last_message = ""
-        for line in self.process.stdout or ():
-            if not line.startswith('{"'):
-                last_message = line.strip() or last_message
-            elif "file" in (event := json.loads(line)):
-                self.reports.append(ImportedFile(**event))
-            elif "problem" in event:
-                self.problems.append(event["problem"])
-            else:
-                if event["task"] != self.progress.task:
-                    self.task_began = time.monotonic()
-                self.progress = Progress(**event)
-        if self.process.wait() > 0 and last_message:
-            self.problems.append(last_message)
-        when_done()
-        self.is_running = False
-
-
-class Jobs:
-    def __init__(self, archive_folder: Path) -> None:
-        self._folder = archive_folder
-        self.imports: list[Job] = []
-        self.analyses: list[Job] = []
-
-    @property
-    def running(self) -> list[Job]:
-        return [job for job in (*self.imports, *self.analyses) if job.is_running]
-
-    def start_import(
-        self, path: Path, *options: str, when_done: Callable[[], object] = lambda: None
-    ) -> None:
-        self.imports = [
-            *(job for job in self.imports if job.is_running),
-            self._start(["import", *options, str(path.absolute())], when_done),
-        ]
+    def start_due(self) -> None:
+        """Call this after each change to the queue, and at the start for what a restart interrupted."""
+        with self._lock:
+            waiting = [id_ for id_ in self._queue.due() if id_ not in self._processes]
+            room = 0 if self._is_stopping else _MOST_AT_ONCE - len(self._processes)
+            for id_ in waiting[:room]:
+                self._processes[id_] = self._start(id_)
+                threading.Thread(target=self._follow, args=[id_], daemon=True).start()
 
     def start_analysis(self) -> None:
         """One may be running and one waiting behind it, which will see every edit made until then."""
-        running = [job for job in self.analyses if job.is_running]
-        if len(running) < 2:
-            self.analyses = [*running, self._start(["analyse"], lambda: None)]
+        earlier = self._queue.of(EVERYONE)
+        for job in earlier:
+            if job.ending:
+                self._queue.dismiss(job.id)
+        if sum(not job.ending for job in earlier) < 2:
+            self._queue.add(EVERYONE, None)
+        self.start_due()
 
     def stop_all(self) -> None:
-        for job in self.running:
-            job.process.terminate()
+        """The jobs stay due, and go on when the server is next started."""
+        with self._lock:
+            self._is_stopping = True
+            for process in self._processes.values():
+                process.terminate()
 
-    def _start(self, arguments: list[str], when_done: Callable[[], object]) -> Job:
-        process = subprocess.Popen(
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                "meetscope",
-                *arguments,
-                "--json",
-                "--archive",
-                self._folder,
-            ],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        )
+    def _start(self, id_: str) -> "subprocess.Popen[bytes]":
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "meetscope.api.working",
+            str(self._archive.folder),
+            id_,
+        ]
+        quiet = subprocess.DEVNULL  # a traceback may quote the talk
+        process = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
         if hasattr(os, "setpriority"):
             os.setpriority(os.PRIO_PROCESS, process.pid, 10)
-        job = Job(process)
-        threading.Thread(target=job.follow, args=[when_done], daemon=True).start()
-        return job
+        return process
+
+    def _follow(self, id_: str) -> None:
+        # A system that shuts down may reach the job before it reaches the server.
+        has_died = self._processes[id_].wait() not in (0, -signal.SIGTERM)
+        if has_died and not self._is_stopping:
+            self._queue.folder(id_).end("failed", _DIED)
+        self._queue.sweep()
+        with self._lock:
+            del self._processes[id_]
+        self.start_due()

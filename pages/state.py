@@ -4,7 +4,7 @@ import threading
 from functools import cache
 
 from meetscope import Archive
-from meetscope.pages.jobs import Jobs
+from meetscope.pages.jobs import Runner
 
 
 @cache
@@ -13,8 +13,8 @@ def archive() -> Archive:
 
 
 @cache
-def jobs() -> Jobs:
-    return Jobs(archive().folder)
+def jobs() -> Runner:
+    return Runner(archive())
 
 
 def after_edit() -> None:
@@ -28,6 +28,9 @@ def warm_up() -> None:
     opened, _ = archive(), jobs()
 
     def load() -> None:
+        if opened.is_writable:
+            opened.jobs.sweep()
+            jobs().start_due()
         after_edit()
         opened.ask("warm up")
         opened.views.topics()

@@ -275,6 +275,21 @@ def test_a_fault_in_a_reader_stops_no_other_file(archive, tmp_path, monkeypatch)
     assert [report.status for report in add(archive, tmp_path / "in")] == ["failed", "added"]
 
 
+def test_a_zips_members_are_unpacked_under_names_that_windows_takes(archive, tmp_path):
+    names = {
+        "Why? *draft*.vtt": "Why_ _draft_.vtt",
+        "Q1./aux.vtt": "Q1_/aux_.vtt",
+        "Auxin.vtt": "Auxin.vtt",
+    }
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as package:
+        for name, subject in zip(names, ("pears", "plums", "figs"), strict=True):
+            package.writestr(name, vtt(talk_about(subject)))
+    reports = add(archive, tmp_path / "a.zip")
+    assert {(r.file.partition(".zip/")[2], r.status) for r in reports} == {
+        (n, "added") for n in names.values()
+    }
+
+
 def test_a_zip_writes_nothing_outside_and_a_bomb_is_refused(archive, tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as package:
         package.writestr("../../../../escaped.vtt", vtt())

@@ -1,7 +1,8 @@
 """Recordings, through the real path with the smallest model, on stretches of the sample archive."""
 
-import itertools
+import hashlib
 import json
+import re
 import subprocess
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,30 +13,27 @@ import pytest
 
 from benchmarks.speech_scoring import speaker_errors, word_errors
 from meetscope.assets import SAMPLE
-from meetscope.importing.discovery import Found
-from meetscope.importing.filing import file_transcription
 from meetscope.meeting.audio import Track, sound_blocks
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.readers.words import Word
 from meetscope.meeting.record import Spans, Timing
 from meetscope.meeting.recording import probe
-from meetscope.speech import clustering, listening
+from meetscope.speech import listening, parts
 from meetscope.speech.chunks import packed
+from meetscope.speech.loops import sound_pieces
 from meetscope.speech.pipeline import Transcriber
-from meetscope.speech.recognition import Recogniser, without_loops, without_words
-from meetscope.storage import voices
-from meetscope.storage.files import Version
+from meetscope.speech.recognition import without_words
+from meetscope.speech.segmentation import FRAME_SECONDS
+from meetscope.speech.whisper import Piece, Whisper
 from tests.helpers import (
     COMMAND,
     add,
     find,
-    inside,
     lines_of,
     meeting_of,
     record_of,
     require,
     said,
-    talk_about,
     vtt,
     write,
     write_recording,
@@ -170,21 +168,21 @@ def test_silence_music_and_damage_yield_no_text(models, archive, tmp_path):
 
 
 def test_finished_parts_are_not_heard_again(models, tmp_path, monkeypatch):
-    monkeypatch.setattr(listening, "PART_SECONDS", 20)
+    monkeypatch.setattr(parts, "PART_SECONDS", 20)
     track, heard = Track(write_sound(tmp_path / "call.flac", SOUND)), []
     original = listening.local_activity
     monkeypatch.setattr(
         listening, "local_activity", lambda samples: heard.append(len(samples)) or original(samples)
     )
 
-    def interrupt(_):
+    def interrupt(*_):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         Transcriber().transcribe([track], tmp_path / "saved", interrupt)
     assert len(heard) == 1
     assert_follows_the_script(
-        Transcriber().transcribe([track], tmp_path / "saved", lambda _: None).meeting
+        Transcriber().transcribe([track], tmp_path / "saved", lambda *_: None).meeting
     )
     assert len(heard) > 1
     assert sum(heard) == len(SOUND)
@@ -212,21 +210,105 @@ def test_without_the_extra_the_recording_is_reported_and_the_rest_imports(tmp_pa
     assert "pip install '.[speech]'" in skipped["detail"]
 
 
-def test_speech_that_whisper_leaves_out_is_heard_again(models, tmp_path, monkeypatch):
-    decode, calls = Recogniser._decode, itertools.count()
-
-    def stopping_early(*arguments):
-        first, *others = decode(*arguments)
-        return [first[:28] if next(calls) == 0 else first, *others]
-
-    monkeypatch.setattr(Recogniser, "_decode", stopping_early)
-    track = Track(write_sound(tmp_path / "call.flac", SOUND))
-    assert_follows_the_script(Transcriber().transcribe([track], tmp_path, lambda _: None).meeting)
+def transcribed(tmp_path, sound=SOUND):
+    track = Track(write_sound(tmp_path / "call.flac", sound))
+    return Transcriber().transcribe([track], tmp_path, lambda *_: None).meeting
 
 
-def test_long_stretches_without_words_by_hand():
-    words = [Word("one", 1, 2), Word("two", 3, 4.75), Word("three", 20, 21)]
-    assert without_words([(0, 9), (12, 13), (20, 22)], words) == [(5, 9)]
+@pytest.mark.parametrize("fault", ["stops early", "loops in a word", "runs out of tokens"])
+def test_speech_that_whisper_fails_on_is_heard_again(models, tmp_path, monkeypatch, fault):
+    generate, tries = Whisper._generate, []
+
+    def faulty(self, *arguments):
+        written = generate(self, *arguments)
+        tries.append(written)
+        if fault == "runs out of tokens":
+            return [ids[:44] for ids in written]
+        stutter = self._whisper.hf_tokenizer.encode(" wa" + "-a" * 90, add_special_tokens=False).ids
+        first = written[0][:20] + (stutter if fault == "loops in a word" else [])
+        return written if tries[1:] else [first, *written[1:]]
+
+    monkeypatch.setattr(Whisper, "_generate", faulty)
+    if fault == "runs out of tokens":
+        monkeypatch.setattr("meetscope.speech.whisper._MOST_TOKENS", 44)
+    meeting = transcribed(tmp_path)
+    assert_follows_the_script(meeting)
+    assert not re.search(r"-a-a|inaudible", " ".join(meeting.texts))
+
+
+def test_a_skip_of_a_few_words_is_filled_once(models, tmp_path, monkeypatch):
+    hear, skipped = Whisper.hear, []
+
+    def skipping(*arguments):
+        [pieces], language = hear(*arguments)
+        if not skipped:
+            at = [piece.text for piece in pieces].index(" cargo")
+            skipped.extend(pieces[at - 2 : at + 3])
+            del pieces[at - 2 : at + 3]
+        return [pieces], language
+
+    monkeypatch.setattr(Whisper, "hear", skipping)
+    text = " ".join(transcribed(tmp_path, SOUND[: 20 * RATE]).texts)
+    assert skipped[-1].end - skipped[0].start < 2
+    assert text.count("cargo") == 1
+
+
+def test_speech_that_never_gets_words_is_marked(models, tmp_path, monkeypatch):
+    tries = iter([[[Piece(" Morning.", 0, 1, 0.9)]]])
+    monkeypatch.setattr(
+        Whisper, "hear", lambda _, sounds, __: (next(tries, [[] for _ in sounds]), "en")
+    )
+    meeting = transcribed(tmp_path, SOUND[: 9 * RATE])
+    assert meeting.word_texts[0] == "Morning."
+    assert set(meeting.word_texts[1:]) == {"[inaudible]"}
+    assert meeting.duration > 8
+
+
+@pytest.mark.parametrize("device", [None, "cuda"])
+def test_a_card_without_its_libraries(models, archive, tmp_path, monkeypatch, device):
+    """As on such a machine, the model loads, and its first sum fails."""
+    import faster_whisper
+
+    class OnTheCard(faster_whisper.WhisperModel):
+        def __init__(self, *arguments, device, **options):
+            super().__init__(*arguments, device="cpu", **options)
+
+        def encode(self, _):
+            raise RuntimeError("Library libcublas.so.12 is not found or cannot be loaded")
+
+    monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(faster_whisper, "WhisperModel", OnTheCard)
+    monkeypatch.setattr(listening, "_whisper", Whisper)
+    recording, steps = write_sound(tmp_path / "call.flac", SOUND[: 6 * RATE]), []
+    [report] = archive.add(recording, device=device, analyse=False, on_progress=steps.append)
+    problems = [step.problem for step in steps if step.problem]
+    if device:
+        assert (report.status, problems) == ("failed", [])
+        assert "libcublas" in report.detail and "--device cpu" in report.detail
+    else:
+        assert report.status == "added"
+        assert ["libcublas" in one and "processor is used" in one for one in problems] == [True]
+
+
+def test_the_conversion_needs_no_torch_and_equals_ctranslate2s_own(models, tmp_path):
+    """The digest is that of the file that `ct2-transformers-converter` writes, with torch."""
+    script = (
+        "import sys; sys.modules['torch'] = sys.modules['transformers'] = None;"
+        "from meetscope.speech import conversion;"
+        "conversion.user_cache_path = lambda *_, **__: conversion.Path(sys.argv[1]);"
+        "print(conversion.converted('tiny'), end='')"
+    )
+    made = subprocess.check_output([COMMAND[0], "-c", script, tmp_path], text=True)
+    digest = hashlib.sha256(Path(made, "model.bin").read_bytes()).hexdigest()
+    assert digest.startswith("4db7f7aa3b50951377de932d9ad80a59")
+
+
+def test_stretches_without_words_by_hand():
+    times = np.arange(0, 22, FRAME_SECONDS)
+    is_speech = (times < 9) | ((times > 12) & (times < 13)) | (times > 20)
+    words = [Word("one", 0, 2), Word("two", 2.5, 4.85), Word("three", 20, 21.5)]
+    assert np.round(without_words(is_speech, words, 2), 1).tolist() == [[5, 9]]
+    assert np.round(without_words(is_speech, words, 0.8), 1).tolist() == [[5, 9], [12, 13]]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -245,47 +327,24 @@ def test_half_a_minute_of_speech_is_one_chunk():
     assert len(packed([(0, 30.01)], np.zeros(30 * RATE + 1, np.float32))) == 1
 
 
-def test_repetition_loops_are_cut():
-    words = [Word(text, 0, 0) for text in ("no no no so " + "thank you all. " * 9 + "bye").split()]
-    assert (
-        " ".join(word.text for word in without_loops(words))
-        == "no no no so thank you all. thank you all. bye"
-    )
+TAMIL = "இன்று நாம் புதிய திட்டத்தைப் பற்றி பேசுவோம் அடுத்த வாரம் அனைவரும் அறிக்கையை அனுப்ப வேண்டும் என்று முடிவு செய்தோம் நன்றி வணக்கம்"
 
 
-@pytest.mark.parametrize("count", [None, 3])
-def test_planted_voices_are_clustered(count):
-    random = np.random.default_rng(0)
-    truth = random.integers(0, 3, 60)
-    prints = random.normal(size=(3, 64))[truth] + 0.7 * random.normal(size=(60, 64))
-    prints[0] = random.normal(size=64)
-    prints /= np.linalg.norm(prints, axis=1, keepdims=True)
-    seconds = np.full(60, 3.0)
-    people = clustering.assign(
-        clustering.likeness_by_print(prints, seconds, count), np.arange(60), seconds
-    )
-    assert len(set(people)) == len(set(zip(truth[1:], people[1:], strict=True))) == 3
-
-
-def test_a_named_voice_is_suggested_elsewhere_until_it_is_forgotten(archive, tmp_path):
-    for subject, prints in (("pears", [[1, 0], [0, 1]]), ("plums", [[0.1, 0.99], [-1, 0]])):
-        lines = [
-            (a, b, f"Speaker {n % 2 + 1}", text)
-            for n, (a, b, _, text) in enumerate(talk_about(subject))
-        ]
-        path = write(tmp_path / f"{subject}.wav", "")
-        heard = dict(zip(["Speaker 1", "Speaker 2"], prints, strict=True))
-        file_transcription(
-            inside(archive).store, Found(path, path), subject, meeting_of(lines), heard
-        )
-    archive.rename("Speaker 2", "Karl", meeting="pears")
-    assert voices.suggested_names(inside(archive).store, 2) == {"Speaker 1": "Karl"}
-    archive.forget_voice("Karl")
-    assert voices.suggested_names(inside(archive).store, 2) == {}
-    assert [list(version.voices) for version in inside(archive).store.files.every(Version)] == [
-        ["Speaker 1"],
-        ["Speaker 1", "Speaker 2"],
-    ]
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("no no no no so " + "thank you all. " * 9 + "bye", "no no no no so thank you all."),
+        ("and then wa" + "-a" * 100, "and then"),
+        ("it is " + "very " * 30, "it is very"),
+        (" ".join(f"thank you number {n}" for n in range(40)), ""),
+        ("it costs 1000000000 yen, ha ha ha ha", None),
+        (TAMIL, None),
+    ],
+)
+def test_what_comes_before_a_loop_is_kept(written, kept):
+    pieces = [f" {word}" for word in written.split()]
+    count = sound_pieces(pieces, is_cut_off=False)
+    assert "".join(pieces[:count]).strip() == (written if kept is None else kept)
 
 
 def test_diarization_error_by_hand():

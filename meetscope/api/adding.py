@@ -1,5 +1,6 @@
 """The verbs that bring meetings in, and finish the work on them."""
 
+import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, TypedDict, Unpack
 
 from meetscope.api.opened import AnyPath, MeetingName, Opened, repairing
-from meetscope.choices import CorpusName
+from meetscope.choices import CorpusName, Device
 from meetscope.errors import BadFileError, MeetscopeError
 from meetscope.indexing import backlog
 from meetscope.results import ImportedFile, OnProgress, Rows, ignore
@@ -16,12 +17,17 @@ from meetscope.results import ImportedFile, OnProgress, Rows, ignore
 if TYPE_CHECKING:
     from meetscope.importing.run import Options
 
+_DEVICE_VARIABLE = "MEETSCOPE_DEVICE"
+
 
 class Importing(TypedDict, total=False):
     model: str | None
-    """For recordings without a transcript: a Whisper hub name or folder."""
+    """For recordings without a transcript: a Whisper size, hub name or folder."""
     language: str | None
     speakers: int | None
+    device: Device | str | None
+    scheduler: str | None
+    """The address of a Dask cluster of your own, on which to transcribe and encode."""
     into: MeetingName | None
     """The meeting that recordings, chat logs and notes belong to, whatever their names."""
     analyse: bool
@@ -130,19 +136,32 @@ class Adding(Opened):
         if unknown := how.keys() - Importing.__annotations__.keys():
             raise TypeError(f"An import has no option called {unknown.pop()!r}.")
         into = how.get("into")
+        device = how.get("device") or os.environ.get(_DEVICE_VARIABLE) or Device.AUTO
+        if device not in list(Device):
+            raise MeetscopeError(f"There is no device {device!r}. Use {', '.join(Device)}.")
+        speech = SpeechOptions(
+            model=how.get("model"),
+            language=how.get("language"),
+            speakers=how.get("speakers"),
+            device=Device(device),
+        )
         return Options(
             into=self._entry(into) if into else None,
-            speech=SpeechOptions(how.get("model"), how.get("language"), how.get("speakers")),
+            speech=speech,
             on_progress=how.get("on_progress", ignore),
         )
 
     def _import(self, paths: list[Path], options: "Options", how: Importing) -> Rows[ImportedFile]:
+        from meetscope.importing import spreading
         from meetscope.importing.importer import import_paths
 
         reports = Rows(ImportedFile)
-        for report in import_paths(self._indexed, paths, options):
-            reports.append(report)
-            how.get("on_file", ignore)(report)
+        with spreading.workers_at(how.get("scheduler"), options.on_progress) as workers:
+            for report in import_paths(self._indexed, paths, replace(options, workers=workers)):
+                reports.append(report)
+                how.get("on_file", ignore)(report)
+            if how.get("scheduler"):
+                spreading.encode(self._indexed, workers, options.on_progress)
         if how.get("analyse", True):
             self.analyse(options.on_progress)
         return reports

@@ -25,6 +25,7 @@ from meetscope.storage.folder import is_unused
 
 if TYPE_CHECKING:
     from meetscope.api.views import Views
+    from meetscope.importing.jobs import JobQueue
 
 
 class Archive(Adding, Register, People, Searching, Writing, RecapEditing, TopicEditing, Briefing):
@@ -72,10 +73,19 @@ class Archive(Adding, Register, People, Searching, Writing, RecapEditing, TopicE
 
         return Views(self._indexed)
 
+    @cached_property
+    def jobs(self) -> "JobQueue":
+        """The app's queue of imports. Like `views`, it may change with any release."""
+        from meetscope.importing.jobs import JobQueue
+
+        return JobQueue(self._store.folder, self.__contains__)
+
     def remove(self, *meetings: MeetingName) -> None:
         """Remove meetings, their edits and every trace of their words. Your own files stay."""
         for entry in [self._entry(meeting) for meeting in meetings]:
             removal.remove(self._store, entry)
+        # An upload that is kept for another try may be a copy of one of them.
+        self.jobs.sweep(with_uploads=True)
         self._indexed.update()
 
     def phantoms(self) -> Rows[Phantom]:

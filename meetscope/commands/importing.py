@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 import meetscope
-from meetscope.choices import CorpusName
+from meetscope.choices import CorpusName, Device
 from meetscope.commands.common import ArchiveOption, existing, print_json, showing_progress, tell
 from meetscope.results import ImportedFile
 
@@ -30,7 +30,7 @@ def import_(
         typer.Option(metavar="ID", help="Give recordings, chat and notes to this meeting."),
     ] = None,
     model: Annotated[
-        str | None, typer.Option(help="For recordings: a Whisper hub name or folder.")
+        str | None, typer.Option(help="For recordings: a Whisper size, hub name or folder.")
     ] = None,
     language: Annotated[
         str | None, typer.Option(help="Of the recordings, as en or de. Else detected.")
@@ -38,20 +38,26 @@ def import_(
     speakers: Annotated[
         int | None, typer.Option(min=1, help="In each recording. Else counted.")
     ] = None,
-    uploaded: Annotated[bool, typer.Option("--uploaded", hidden=True)] = False,
+    device: Annotated[
+        Device | None, typer.Option(help="For recordings. Else a graphics card, if one works.")
+    ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Transcribe and encode on your own Dask cluster."),
+    ] = None,
     as_json: EventsOption = False,
 ) -> None:
     """Add transcripts and recordings, with the chat logs and notes beside them."""
     opened = meetscope.Archive(archive)
     how: dict[str, Any] = {"into": into, "model": model, "language": language, "speakers": speakers}
+    how |= {"device": device, "scheduler": scheduler}
     if watch:
         tell("Watching. Press Ctrl+C to stop.")
         with showing_progress(as_json) as show:
             opened.watch(
                 *paths, on_file=print_json if as_json else _Teller(), on_progress=show, **how
             )
-    add: Callable[..., list[ImportedFile]] = opened.add_upload if uploaded else opened.add
-    _import(opened, partial(add, *paths, **how), as_json)
+    _import(opened, partial(opened.add, *paths, **how), as_json)
 
 
 def fetch(

@@ -14,6 +14,11 @@ from meetscope.storage.files import Place
 from meetscope.storage.folder import STORE, has_own_name, is_visible
 from meetscope.storage.store import Store
 
+# Signs that it refuses, a last dot or space that it drops, and the end of a device's name.
+_NOT_ON_WINDOWS = re.compile(
+    r'[\x00-\x1f:*?"<>|]|[. ]$|(?:(?<=^(?:CON|PRN|AUX|NUL))|(?<=^(?:COM|LPT)\d))(?=\.|$)',
+    re.IGNORECASE,
+)
 _GROUP = re.compile(r"upload [\da-f]+")
 """A folder that only keeps files apart, and says nothing about them."""
 _LONGEST_NAME = 200
@@ -148,7 +153,7 @@ def printable(path: PurePath | str) -> str:
 def safe_parts(name: str) -> tuple[str, ...]:
     """Whatever a zip member's or an upload's name says, these parts stay inside a folder."""
     parts = PurePosixPath(name.replace("\\", "/")).parts
-    return tuple(re.sub(r'[\x00-\x1f:*?"<>|]', "_", part) for part in parts if part.strip("/."))
+    return tuple(_NOT_ON_WINDOWS.sub("_", part) for part in parts if part.strip("/."))
 
 
 def free_path(folder: Path, parts: Sequence[str]) -> Path:

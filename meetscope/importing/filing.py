@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 from heapq import nlargest
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -25,7 +26,9 @@ from meetscope.storage.store import Store
 
 _MOST_NAMESAKES = 10
 _NOT_YET_PLACED = Placement(meeting=0)
-Voices = dict[str, list[float]]
+
+if TYPE_CHECKING:
+    from meetscope.speech.pipeline import Heard
 
 
 def already_filed(store: Store, found: Found, digest: str) -> list[ImportedFile]:
@@ -61,20 +64,20 @@ def file_transcripts(
     return reports
 
 
-def file_transcription(
-    store: Store, found: Found, digest: str, meeting: Meeting, voices: Voices
-) -> ImportedFile:
+def file_transcription(store: Store, found: Found, digest: str, heard: "Heard") -> ImportedFile:
     """A transcript that Meetscope has made from the recording with this digest."""
     with store.transaction():
         if known := already_filed(store, found, digest):
             return known[0]
-        version = _version(found, digest, 0, meeting, is_one_of_many=False)
-        return _file(
-            store,
-            found,
-            msgspec.structs.replace(version, is_transcribed=True, voices=voices),
-            meeting,
-        )
+        version = _version(found, digest, 0, heard.meeting, is_one_of_many=False)
+        version = msgspec.structs.replace(version, is_transcribed=True)
+        return _file(store, found, with_voices(version, heard), heard.meeting)
+
+
+def with_voices(version: Version, heard: "Heard") -> Version:
+    if not (found := heard.speakers) or not found.prints:
+        return msgspec.structs.replace(version, voices={})
+    return msgspec.structs.replace(version, voices=found.prints, same_voice=found.same_voice)
 
 
 def add_version(store: Store, version: Version, meeting: Meeting) -> None:

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from meetscope.importing.recording_steps import RecordingSteps
 from meetscope.importing.reports import report
 from meetscope.importing.run import Options, Reports, Run
 from meetscope.importing.text_steps import TextSteps
+from meetscope.importing.transcribing import Transcribing
 from meetscope.importing.zips import unpack
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.meeting import readers
@@ -41,16 +43,18 @@ def import_paths(indexed: IndexedStore, paths: Sequence[Path], options: Options)
     files = [*named, *(found for found in files if not found.was_named)]
     singles = [] if options.into else files if options.only else named
     files += (found for found in walker.bystanders(files, singles) if options.is_ready(found.path))
-    with indexed.folder.scratch() as scratch:
-        yield from _Import(Run(indexed, options), scratch).all(files)
+    speech = Transcribing(indexed.store, options.speech, options.workers, options.on_progress)
+    with indexed.folder.scratch() as scratch, closing(speech):
+        yield from _Import(Run(indexed, options), scratch, speech).all(files)
+        speech.finish()
 
 
 class _Import:
     """Sends each file on its way, by its kind."""
 
-    def __init__(self, run: Run, scratch: Path) -> None:
+    def __init__(self, run: Run, scratch: Path, speech: Transcribing) -> None:
         self._run, self._store, self._scratch = run, run.store, scratch
-        self._texts, self._recordings = TextSteps(run), RecordingSteps(run, scratch)
+        self._texts, self._recordings = TextSteps(run), RecordingSteps(run, scratch, speech)
         self._read: set[Path] = set()
 
     def all(self, files: list[Found]) -> Reports:

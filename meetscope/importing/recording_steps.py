@@ -1,5 +1,6 @@
 """The way in for recordings: each waits until the transcripts are in, and is then paired or heard."""
 
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
@@ -16,16 +17,17 @@ from meetscope.importing.transcribing import Transcribing, can_transcribe
 from meetscope.meeting.audio import Track
 from meetscope.meeting.recording import probe
 from meetscope.results import ImportedFile
+from meetscope.storage.files import Place
 from meetscope.storage.recordings import sound_digest
 
 
 class RecordingSteps:
-    def __init__(self, run: Run, scratch: Path) -> None:
-        self._run, self._store = run, run.store
-        speech = Transcribing(run.store, run.options.speech, run.options.on_progress)
+    def __init__(self, run: Run, scratch: Path, speech: Transcribing) -> None:
+        self._run, self._store, self._speech = run, run.store, speech
         self._recordings = RecordingImporter(run.store, scratch, speech)
         self._pieces = Pieces(run.store, self._recordings, run.owner)
         self._waiting: list[Found] = []
+        self._bare: defaultdict[Place, list[float]] = defaultdict(list)
 
     def take(self, found: Found) -> None:
         later, pieces = self._run.later, self._pieces
@@ -73,6 +75,10 @@ class RecordingSteps:
         elif is_last_chance:
             yield from self._recordings.transcribe(found, [Track(found.path)])
         elif not found.is_bystander:
+            # Of a call's picture and sound, the second will join the meeting that the first makes.
+            if all(abs(other - media.duration) > 5 for other in self._bare[found.group]):
+                self._speech.expect(found.path, media.duration)
+            self._bare[found.group].append(media.duration)
             self._run.later(
                 Stage.TRANSCRIBING, found, partial(self._recording, found, is_last_chance=True)
             )

@@ -58,8 +58,7 @@ class RecordingImporter:
         else:
             removed.keep_out(self._store, found, version_id(digest, 0))
             heard = self._speech.transcribe(tracks, duration)
-            voices = heard.speakers.prints if heard.speakers else {}
-            filed = filing.file_transcription(self._store, found, digest, heard.meeting, voices)
+            filed = filing.file_transcription(self._store, found, digest, heard)
             filed = replace(
                 filed, detail=f"{filed.detail}, transcribed. {heard.meeting.remark}".strip()
             )
@@ -133,9 +132,8 @@ class RecordingImporter:
                 digest=attempt,
                 origin=Placement(number),
                 improves=version.id,
-                voices=heard.speakers.prints if heard.speakers else {},
             )
-            filing.add_version(store, improved, heard.meeting)
+            filing.add_version(store, filing.with_voices(improved, heard), heard.meeting)
         gain = "word times" if transcript.has_speakers else "speakers"
         yield report(found, "updated", f"{gain} for", entry)
 

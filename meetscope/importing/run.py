@@ -18,6 +18,7 @@ from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.results import ImportedFile, OnProgress, ignore
 from meetscope.storage import arranging
 from meetscope.storage.catalogue import Entry
+from meetscope.workers import Workers
 
 _SECONDS_BETWEEN_INDEX_UPDATES = 3.0
 Reports = Iterator[ImportedFile]
@@ -34,6 +35,7 @@ class Options:
     """Of the files under the paths, just these and what belongs beside them."""
     is_ready: Callable[[Path], bool] = lambda _: True
     speech: SpeechOptions = field(default_factory=SpeechOptions)
+    workers: Workers = field(default_factory=Workers)
     on_progress: OnProgress = ignore
 
 

@@ -53,7 +53,8 @@ def model_file(repository: str, name: str) -> Path:
         ) from error
 
 
-def onnx_session(model: Path | bytes, threads: int = 0) -> Any:
+def onnx_session(model: Path | bytes, threads: int = 0, *, exact_sums: bool = False) -> Any:
+    """Without `exact_sums`, older x86 processors clip the sums of weights that use all eight bits."""
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
@@ -62,4 +63,5 @@ def onnx_session(model: Path | bytes, threads: int = 0) -> Any:
     options.log_severity_level = 3
     # Spinning threads would starve the server while it waits for the next query.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.x64quantprecision", str(int(exact_sums)))
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -1,7 +1,7 @@
 """Giving a transcript what only its recording knows. Its words stay exactly as they are."""
 
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -13,6 +13,7 @@ from meetscope.meeting.readers.words import Word
 from meetscope.meeting.record import Ints, Meeting, Spans, Timing
 
 _LEAST_MATCHED = 0.3
+_MOST_MISHEARD = 8
 
 
 def speakers_of(words: Spans, turns: Spans, groups: Ints) -> Ints:
@@ -46,6 +47,14 @@ def with_word_times(meeting: Meeting, heard: list[Word]) -> Meeting | None:
     times = np.full((len(ours), 2), UNTIMED)
     for here, there, size in blocks:
         times[here : here + size] = [(word.start, word.end) for word in heard[there : there + size]]
+    # A few misheard words between two matches were said when the words heard instead were.
+    for before, after in pairwise(blocks):
+        misheard = range(before.a + before.size, after.a)
+        instead = [(word.start, word.end) for word in heard[before.b + before.size : after.b]]
+        count = len(misheard)
+        if 0 < count <= _MOST_MISHEARD and count / 2 <= len(instead) <= 2 * count:
+            spread = np.linspace(0, len(instead) - 1, count).round().astype(int)
+            times[misheard] = np.array(instead)[spread]
     known = np.flatnonzero(~np.isnan(times[:, 0]))
 
     cues: list[Cue] = []

@@ -40,16 +40,18 @@ class Chunk:
         return round(float(first), 2), round(float(last), 2)
 
 
-def packed(speech: Sequence[Span], samples: Samples) -> list[Chunk]:
+def packed(
+    speech: Sequence[Span], samples: Samples, *, seconds: float = SECONDS, margin: float = _MARGIN
+) -> list[Chunk]:
     """A stretch that does not fit is cut where it is quietest."""
     chunks: list[Chunk] = []
     room, reached = 0.0, 0.0
     for start, end in speech:
-        start, reached = max(start - _MARGIN, reached), min(end + _MARGIN, len(samples) / RATE)
+        start, reached = max(start - margin, reached), min(end + margin, len(samples) / RATE)
         while (length := reached - start) > _SHORTEST:
             if room + _SHORTEST < min(length, _LEAST_ROOM):
                 chunks.append(Chunk([]))
-                room = SECONDS
+                room = seconds
             fits = length <= room + _SHORTEST
             stop = reached if fits else _quietest(samples, start + room - 4, start + room)
             chunks[-1].stretches.append((start, stop))

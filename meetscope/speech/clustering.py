@@ -1,100 +1,93 @@
 """Which of the voices in different windows are one person's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
-from meetscope.language.encoder import Vectors
 from meetscope.meeting.record import Flags, Floats, Ints
-from meetscope.speech.segmentation import RATE, voice_probabilities
+from meetscope.speech.calibration import ENOUGH_TO_TELL, Space
 
-SAME_VOICE = 0.5
-"""The least mean cosine between the prints of one person."""
-_ENOUGH_TO_TELL = 1.2
-"""Seconds of a voice alone. Shorter ones are assigned to a person, but never found one."""
-_MOST_ROUGH_SPEAKERS = 10
+# All three are shares of the distance between two people.
+SAME_PERSON = 0.35
+_MOODS = 0.1
+"""However long someone speaks, they sound this different the next time."""
+_CREDIBLE = 0.3
+_FIRST_GROUPS = 60
+_NOBODY = -1
 
 
-def likeness_by_print(prints: Vectors, seconds: Floats, count: int | None) -> Floats:
-    """Voices × people, by agglomerative clustering."""
-    clear = np.flatnonzero(seconds >= min(_ENOUGH_TO_TELL, seconds.max()))
-    labels = np.ones(len(clear), int)
+def people_of(space: Space, count: int | None) -> Ints:
+    """A person for each voice. Without a `count`, groups are joined until all are well apart."""
+    stages = list(_joinings(space))
+    if count:
+        # Stray voices form small groups of their own, which do not count.
+        enough = [groups for groups, _ in stages if len(_large(groups, space)) >= count]
+        enough = enough or [groups for groups, _ in stages if groups.max() + 1 >= count]
+        groups = enough[-1] if enough else stages[0][0]
+        kept = np.argsort(-_sizes(groups, space))[:count]
+    else:
+        groups = next(groups for groups, nearest in stages if nearest >= SAME_PERSON)
+        kept = _large(groups, space)
+    is_clear = groups != _NOBODY
+    for _ in range(3):
+        centres, _ = _centres(groups == kept[:, None], space)
+        people = _assign(cdist(space.points, centres, "sqeuclidean"), space)
+        groups, kept = np.where(is_clear, people, _NOBODY), np.unique(people[is_clear])
+    return people
+
+
+def _joinings(space: Space) -> Iterator[tuple[Ints, float]]:
+    """Ever fewer groups of the clear voices, each time with the distance of the nearest two."""
+    clear = np.flatnonzero(space.seconds >= min(ENOUGH_TO_TELL, space.seconds.max()))
+    groups = np.full(len(space.points), _NOBODY)
+    groups[clear] = 0
     if len(clear) > 1:
-        tree = linkage(prints[clear], "average", "cosine")
-        labels = fcluster(tree, 1 - SAME_VOICE, "distance")
-        # Stray voices form small clusters of their own, so ask for more until enough are large.
-        for asked in range(count, len(clear) + 1) if count else ():
-            labels = fcluster(tree, asked, "maxclust")
-            if count and _is_large(labels, seconds[clear]).sum() >= count:
-                break
-    sizes = np.bincount(labels, seconds[clear])
-    kept = [label for label in np.argsort(-sizes) if _is_large(labels, seconds[clear])[label]][
-        :count
-    ]
-    centres = np.array(
-        [seconds[clear][labels == label] @ prints[clear][labels == label] for label in kept]
-    )
-    return np.asarray(prints @ (centres / np.linalg.norm(centres, axis=1, keepdims=True)).T)
-
-
-def likeness_by_ear(sounds: Sequence[Floats], seconds: Floats, count: int | None) -> Floats:
-    """Voices × people, with no embedding model.
-
-    The segmentation model hears whether the speaker changes. So each voice is played to it
-    after an example of each person, and the clearest voice that matches nobody is a new person.
-    """
-    columns: list[Floats] = []
-    example = int(seconds.argmax())
-    while True:
-        columns.append(_same_speaker(sounds[example], sounds))
-        columns[-1][example] = 1
-        best = np.max(columns, axis=0)
-        novelty = (1 - best) * np.minimum(seconds, 4) * (seconds >= _ENOUGH_TO_TELL)
-        example = int(novelty.argmax())
-        strangers = seconds[(best < 0.4) & (seconds >= _ENOUGH_TO_TELL)].sum()
-        has_more = len(columns) < count if count else strangers >= max(2, 0.03 * seconds.sum())
-        if not has_more or not novelty[example] or len(columns) >= (count or _MOST_ROUGH_SPEAKERS):
-            return np.column_stack(columns)
-
-
-def assign(likeness: Floats, windows: Ints, seconds: Floats) -> Ints:
-    """A person for each voice. Voices in one window are different people where that is credible."""
-    people = likeness.argmax(axis=1)
-    for window in np.unique(windows):
-        own = np.flatnonzero(windows == window)
-        rows, columns = linear_sum_assignment(
-            likeness[own] * np.minimum(seconds[own, None], 3), maximize=True
+        groups[clear] = (
+            fcluster(linkage(space.points[clear], "ward"), _FIRST_GROUPS, "maxclust") - 1
         )
-        is_credible = likeness[own[rows], columns] > likeness[own[rows]].max(axis=1) - 0.3
+    while True:
+        members = groups == np.arange(groups.max() + 1)[:, None]
+        centres, noise = _centres(members, space)
+        distances = cdist(centres, centres, "sqeuclidean") - noise - noise[:, None]
+        # Groups that are often heard side by side are not one person, however alike they sound.
+        met = members[:, space.strangers[:, 0]] * 1.0 @ members[:, space.strangers[:, 1]].T
+        voices = members.sum(axis=1)
+        distances += (met + met.T) / np.minimum(voices, voices[:, None]) / 2
+        np.fill_diagonal(distances, np.inf)
+        yield groups, distances.min()
+        if len(members) == 1:
+            return
+        kept, gone = sorted(divmod(int(distances.argmin()), len(members)))
+        groups = np.where(groups == gone, kept, groups - (groups > gone))
+
+
+def _centres(members: Flags, space: Space) -> tuple[Floats, Floats]:
+    """Of each group, and the noise that is left in it."""
+    weights = members / (space.noise + _MOODS)
+    totals = weights.sum(axis=1)
+    return weights @ space.points / totals[:, None], 1 / totals
+
+
+def _assign(distances: Floats, space: Space) -> Ints:
+    """The nearest person; but voices in one window are different people where that is credible."""
+    people = distances.argmin(axis=1)
+    further = distances - distances.min(axis=1, keepdims=True)
+    for own in np.split(np.arange(len(people)), np.flatnonzero(np.diff(space.windows)) + 1):
+        gains = (1 - further[own]) * np.minimum(space.seconds[own, None], 3)
+        rows, columns = linear_sum_assignment(gains, maximize=True)
+        is_credible = further[own[rows], columns] < _CREDIBLE
         people[own[rows][is_credible]] = columns[is_credible]
     return np.asarray(people)
 
 
-def _is_large(labels: Ints, seconds: Floats) -> Flags:
-    sizes = np.bincount(labels, seconds)
-    return np.asarray(sizes >= min(np.clip(0.02 * sizes.sum(), 1.5, 15), sizes.max()))
+def _sizes(groups: Ints, space: Space) -> Floats:
+    is_clear = groups != _NOBODY
+    return np.asarray(np.bincount(groups[is_clear], space.seconds[is_clear]), float)
 
 
-def _same_speaker(example: Floats, sounds: Sequence[Floats]) -> Floats:
-    """The example stands on both sides, since the model readily takes a later voice for a new one."""
-    pause = np.zeros(RATE // 8, np.float32)
-    half = len(example) // 2
-    scores = []
-    for first in range(0, len(sounds), 64):
-        batch = sounds[first : first + 64]
-        played = [
-            np.concatenate([example[:half], pause, sound, pause, example[half:]]) for sound in batch
-        ]
-        for sound, whole, voices in zip(batch, played, voice_probabilities(played), strict=True):
-            begin, end = (
-                round(at * len(voices) / len(whole))
-                for at in (half + len(pause), half + len(pause) + len(sound))
-            )
-            inner, outer = (
-                voices[begin:end].sum(axis=0),
-                voices[:begin].sum(axis=0) + voices[end:].sum(axis=0),
-            )
-            scores.append(inner @ outer / (np.linalg.norm(inner) * np.linalg.norm(outer) + 1e-6))
-    return np.array(scores)
+def _large(groups: Ints, space: Space) -> Ints:
+    sizes = _sizes(groups, space)
+    return np.flatnonzero(sizes >= min(np.clip(0.02 * sizes.sum(), 1.5, 15), sizes.max()))

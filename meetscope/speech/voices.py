@@ -1,68 +1,89 @@
-"""Voice prints: a speaker-embedding model on Kaldi's filter banks, as WeSpeaker's models expect."""
+"""Each voice in each ten seconds, with the evidence by which it is known again in the next."""
 
 import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
+import msgspec
 import numpy as np
+from scipy.fft import dct
 
-from meetscope.errors import MeetscopeError
 from meetscope.language.encoder import Vectors
-from meetscope.language.models import ModelUnavailableError, model_file, onnx_session
 from meetscope.meeting.audio import Samples
+from meetscope.meeting.record import Flags
+from meetscope.speech.printing import NO_MODEL, Printer, filter_banks
+from meetscope.speech.segmentation import FRAME_SECONDS, FRAMES, RATE, WINDOW, runs
 
-MODEL_VARIABLE = "MEETSCOPE_SPEAKER_MODEL"
-DEFAULT_MODEL = "Wespeaker/wespeaker-voxceleb-campplus-LM/voxceleb_CAM++_LM.onnx"
-
-
-class VoicePrinter:
-    def __init__(self, path: Path) -> None:
-        self.name = path.name
-        self._session = onnx_session(path, threads=1)
-
-    def prints(self, utterances: list[Samples]) -> list[Vectors]:
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return list(pool.map(self._print, utterances))
-
-    def _print(self, samples: Samples) -> Vectors:
-        vector = self._session.run(
-            None, {self._session.get_inputs()[0].name: filter_banks(samples)[None]}
-        )[-1][0]
-        return np.asarray(vector / np.linalg.norm(vector))
+_MOST_PRINTED = 6 * RATE
+_DISGUISED = 3
+"""Voices in each part."""
 
 
-def filter_banks(samples: Samples) -> Samples:
-    """80 bands every 10 ms, from 16-bit amplitudes and a Hamming window, less their mean."""
-    import kaldi_native_fbank as kaldi
+class Voice(msgspec.Struct):
+    """Someone who speaks within one window."""
 
-    options = kaldi.FbankOptions()
-    options.frame_opts.dither, options.frame_opts.window_type, options.mel_opts.num_bins = (
-        0,
-        "hamming",
-        80,
-    )
-    banks = kaldi.OnlineFbank(options)
-    banks.accept_waveform(16_000, (samples * 2**15).tolist())
-    frames = np.array([banks.get_frame(n) for n in range(banks.num_frames_ready)], np.float32)
-    return np.asarray(frames - frames.mean(axis=0))
+    window: float
+    """When that begins."""
+    spans: list[tuple[float, float]]
+    seconds_alone: float
+    seconds_measured: float = 0.0
+    measures: list[bytes] = []
+    """A vector for each of some equal pieces of the sound: its print, or else its spectrum."""
+    disguised: bytes = b""
+    """The print of the last piece, played at another pitch: a stranger with the same microphone."""
+
+    @property
+    def pieces(self) -> Vectors:
+        return np.array([np.frombuffer(one, np.float32) for one in self.measures])
 
 
-def load_printer() -> VoicePrinter | None:
-    """None if the default cannot be downloaded. A model that the user chose must be there."""
-    chosen = os.environ.get(MODEL_VARIABLE)
-    path = Path(chosen or DEFAULT_MODEL).expanduser()
-    if chosen == "none":
-        return None
-    if path.exists():
-        files = [path] if path.is_file() else sorted(path.rglob("*.onnx"))
-        if not files:
-            raise MeetscopeError(f"{MODEL_VARIABLE} names {path}, which holds no .onnx file.")
-        return VoicePrinter(files[0])
-    owner, _, rest = (chosen or DEFAULT_MODEL).partition("/")
-    name, _, file = rest.partition("/")
-    try:
-        return VoicePrinter(model_file(f"{owner}/{name}", file or "onnx/model.onnx"))
-    except ModelUnavailableError:
-        if chosen:
-            raise
-        return None
+def voices_in(samples: Samples, activity: Flags, start: float, model: str) -> list[Voice]:
+    found = list(_separated(samples, activity, start))
+    if model == NO_MODEL:
+        for voice, sound in found:
+            voice.seconds_measured = len(sound) / RATE
+            voice.measures = [spectrum.tobytes() for spectrum in _spectra(sound)]
+        return [voice for voice, _ in found]
+    printer = Printer(model)
+
+    def measure(rank: int, voice: Voice, sound: Samples) -> None:
+        sound = sound[:_MOST_PRINTED]
+        pieces = np.array_split(sound, 2 if len(sound) > 2 * RATE else 1)
+        voice.seconds_measured = max(len(sound) / RATE, 1)
+        voice.measures = [printer(piece).tobytes() for piece in pieces]
+        if rank < _DISGUISED:
+            voice.disguised = printer(_at_another_pitch(pieces[-1], rank)).tobytes()
+
+    longest_first = sorted(found, key=lambda one: -len(one[1]))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(measure, range(len(found)), *zip(*longest_first, strict=True)))
+    return [voice for voice, _ in found]
+
+
+def _separated(samples: Samples, activity: Flags, start: float) -> Iterator[tuple[Voice, Samples]]:
+    """Each with its clearest sound."""
+    frame_of_sample = np.arange(WINDOW) * FRAMES // WINDOW
+    for window, local in np.argwhere(activity.sum(axis=1) * FRAME_SECONDS > 0.2).tolist():
+        is_on = activity[window, :, local]
+        is_alone = is_on & (activity[window].sum(axis=1) == 1)
+        alone = float(is_alone.sum() * FRAME_SECONDS)
+        sound = samples[window * WINDOW :][:WINDOW]
+        sound = sound[(is_alone if alone > 0.4 else is_on)[frame_of_sample[: len(sound)]]]
+        if len(sound) > RATE // 10:
+            begins = start + window * WINDOW / RATE
+            spans = [(begins + a, begins + b) for a, b in runs(is_on, FRAME_SECONDS, gap=0.3)]
+            yield Voice(begins, spans, alone), sound
+
+
+def _spectra(sound: Samples) -> list[Vectors]:
+    """The mean cepstrum of each second, without its quietest frames, which are the room's."""
+    banks = filter_banks(sound)
+    loudness = np.exp(banks).sum(axis=1)
+    cepstra = dct(banks[loudness >= np.percentile(loudness, 30)], norm="ortho")
+    return [piece.mean(axis=0) for piece in np.array_split(cepstra, max(len(sound) // RATE, 1))]
+
+
+def _at_another_pitch(sound: Samples, rank: int) -> Samples:
+    step = 1.25 if rank % 2 else 0.8
+    places = np.arange(len(sound))
+    return np.asarray(np.interp(np.arange(0, len(sound), step), places, sound), np.float32)

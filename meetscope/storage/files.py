@@ -66,6 +66,8 @@ class Version(File, frozen=True, tag="transcript"):
     """The version to which the recording added speakers or word times, to make this one."""
     voices: dict[str, list[float]] = {}
     """A voice print for each speaker who was found by ear."""
+    same_voice: float = 0.55
+    """The cosine above which another print is taken for the same person, as its recording tells."""
     refusal: str = ""
     """Why today's reader does not take the file that an earlier one made this from."""
 

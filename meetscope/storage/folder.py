@@ -16,7 +16,7 @@ from meetscope.errors import READ_ONLY, MeetscopeError, UnwritableError
 STORE = "archive.sqlite"
 _OWN_PATHS = re.compile(
     r"archive\.sqlite(?:-\w+)*|(?:archive|analysis|opening|speech)\.lock"
-    r"|derived/meetscope-(?:\d+|scratch|unfinished)(?:/.*)?|models/hot_spots\.\w+"
+    r"|derived/meetscope-(?:\d+|jobs|scratch|unfinished)(?:/.*)?|models/hot_spots\.\w+"
 )
 _LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini", "lost+found")
 

@@ -11,8 +11,6 @@ from meetscope.storage.catalogue import is_anonymous
 from meetscope.storage.files import Version
 from meetscope.storage.store import Store
 
-_SAME_PERSON = 0.55
-
 
 class _Voice(NamedTuple):
     meeting: int
@@ -24,6 +22,9 @@ class _Voice(NamedTuple):
         ours, theirs = self.version.voices[self.label], other.version.voices[other.label]
         return float(np.dot(ours, theirs)) if len(ours) == len(theirs) else 0.0
 
+    def is_like(self, other: "_Voice") -> bool:
+        return self.likeness(other) >= (self.version.same_voice + other.version.same_voice) / 2
+
 
 def suggested_names(store: Store, number: int) -> dict[str, str]:
     """For each of the meeting's anonymous speakers whose voice is known."""
@@ -32,7 +33,7 @@ def suggested_names(store: Store, number: int) -> dict[str, str]:
     suggestions = {}
     for own in (voice for voice in voices if voice.meeting == number and is_anonymous(voice.name)):
         nearest = max(named, key=own.likeness, default=None)
-        if nearest and own.likeness(nearest) >= _SAME_PERSON:
+        if nearest and own.is_like(nearest):
             suggestions[own.name] = nearest.name
     return suggestions
 
