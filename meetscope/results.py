@@ -341,6 +341,8 @@ class Stretch:
     meeting: str
     start: float
     end: float
+    kind: TextKind = "talk"
+    """For `chat` or `bookmark`, it is what was written at `start`."""
 
 
 @dataclass(frozen=True)

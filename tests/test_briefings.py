@@ -10,7 +10,7 @@ import pytest
 from meetscope import MeetscopeError
 from meetscope.meeting.audio import sound_blocks
 from meetscope.results import Stretch
-from tests.helpers import add, find, pitch_of, vtt, write, write_recording
+from tests.helpers import add, find, meeting_with, pitch_of, vtt, write, write_recording
 
 BARN = [
     (2, 6, "Ines Moreau", "The barn roof leaks over the hay."),
@@ -79,6 +79,27 @@ def test_a_row_brings_its_quotation_and_what_came_of_it(sample):
     assert "on monthly counts" in text
     assert row.outcomes and all(quote.text in text for one in row.outcomes for quote in one.quotes)
     assert text.count(row.quote.text) <= 1
+
+
+def test_chat_and_bookmarks_come_whole_from_hits_and_from_ticks(archive, tmp_path):
+    typed = "The slates are in the quote: see https://example.org/quote for all of it"
+    meeting_with(archive, tmp_path, "We need a roof.", "And gutters.", chat=[(20, "Noor", typed)])
+    archive.add_bookmark("call", 61, "Slates first")
+    [call], hits = archive.meetings(), find(archive, "slates")
+    text = archive.briefing(hits).decode()
+    assert text.splitlines()[-2:] == [
+        f"- `0:20` **In the chat:** Noor: “{typed}”",
+        "- `1:01` *Slates first* Ines: “And gutters.”",
+    ]
+    ticks = [{"meeting": call.id, "kind": hit.kind, "start": hit.start} for hit in hits]
+    assert archive.briefing(archive.views.picks(ticks)).decode() == text
+    archive.edit(call, trim=(30, None))
+    archive.remove_bookmark(call, archive.bookmarks(call)[0].id)
+    ticks += [
+        {"meeting": call.id, "kind": "talk", "start": 1},
+        {"meeting": "gone", "about": "roof"},
+    ]
+    assert archive.views.picks(ticks) == [None] * 4
 
 
 def test_what_cannot_be_written_is_refused(archive, orchard, tmp_path):

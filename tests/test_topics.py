@@ -80,8 +80,8 @@ def test_a_phrase_is_one_however_it_is_heard(spellings):
 
 def test_a_mention_takes_the_talk_around_it(archive, orchard):
     entry = inside(archive).catalogue.find(orchard.id)
-    assert spans_around([125, 3], entry) == [(0, 33), (115, 145)]
-    assert spans_around([3, 100], entry) == [(0, 130)]
+    assert spans_around([125, 3], entry) == [(1, 33), (123, 145)]
+    assert spans_around([3, 100], entry) == [(1, 130)]
     times = random.Random(1).sample(range(145), 9)
     assert all(any(a <= time < b for a, b in spans_around(times, entry)) for time in times)
 
@@ -138,6 +138,13 @@ def test_a_query_has_a_row_for_each_meeting_that_says_it(team):
     assert [row.meeting for row in rows] == saying and len(saying) == 3
     assert all("bay" in row.quote.text for row in rows)
     assert team.timeline("bays", among=[]) == team.timeline('"zebra crossing"') == []
+
+
+def test_a_query_takes_no_outcome_from_the_item_before(team):
+    [row] = team.timeline("rain covers", among=team.meetings(since="2026-05-01"))
+    earlier = [one for one in team.outcomes(row.meeting) if "reward" in one.quotes[-1].text]
+    assert 0 < row.start - earlier[-1].end < 10
+    assert "rain covers" in row.quote.text and not set(earlier) & set(row.outcomes)
 
 
 def test_edits_outlast_imports_and_analyses_and_can_be_undone(team):

@@ -1,8 +1,8 @@
 """Moments from any meetings, put in order for someone who was not there."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import groupby
 from typing import Any
 
@@ -12,6 +12,7 @@ from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.results import Bookmark, Citation, Discussion, Outcome, Quotation, SearchHit, Stretch
 from meetscope.sharing import View
 from meetscope.sharing.links import public_link
+from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Entry
 from meetscope.times import length_text
 
@@ -20,7 +21,6 @@ _MOST_PICKS = 200
 _GLIMPSE = 25.0
 """Seconds of talk that are quoted for a hit or a bookmark."""
 _MOST_SPEAKERS = 5
-_ASIDES = {"chat": "In the chat", "notes": "From the notes"}
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class Item:
 @dataclass(frozen=True)
 class Section:
     entry: Entry
-    remarks: list[str] = field(default_factory=list)
-    items: list[Item] = field(default_factory=list)
+    remarks: list[str]
+    items: list[Item]
 
     def address(self, item: Item) -> str | None:
         link = public_link(self.entry)
@@ -58,7 +58,7 @@ def sections(indexed: IndexedStore, picks: Iterable[Pick]) -> list[Section]:
         items = dict.fromkeys(item for pick in own for item in items_of(indexed, entry, pick))
         remarks = [remark_on(pick) for pick in own if isinstance(pick, Discussion)]
         found.append(Section(entry, remarks, sorted(items, key=lambda item: item.start or 0)))
-    return found
+    return [section for section in found if section.items]
 
 
 def title_of(picks: Iterable[Pick]) -> str:
@@ -76,55 +76,39 @@ def refuse_too_many(count: int) -> None:
 
 def ticked(indexed: IndexedStore, entry: Entry, tick: Mapping[str, Any]) -> Pick | None:
     """A `bookmark` by its id, or a hit by its `kind` and `start`, with its `end` if it is a quotation."""
-    if tick.get("kind") == "talk":
-        start, end = tick["start"], tick.get("end", tick["start"] + _GLIMPSE)
-        return Stretch(entry.id, start, end) if _talk(indexed, entry, start, end) else None
-    for aside in indexed.asides(entry, indexed.meeting(entry)):
-        time = aside.time or 0
-        if aside.id == tick.get("bookmark") or (aside.kind, time) == (
-            tick.get("kind"),
-            tick.get("start"),
-        ):
-            if aside.kind == "bookmark":
-                return Bookmark(aside.id, entry.id, time, aside.text)
-            return Citation(
-                entry.id,
-                entry.title,
-                entry.date,
-                url=None,
-                start=time,
-                end=time,
-                speaker=aside.author,
-                text=aside.text,
-                kind=aside.kind,
-                is_earlier=False,
-            )
-    return None
+    if "bookmark" in tick:
+        marks = (one for one in _asides(indexed, entry) if one.id == tick["bookmark"])
+        return next((Bookmark(m.id, entry.id, m.time or 0, m.text) for m in marks), None)
+    start = tick["start"]
+    stretch = Stretch(entry.id, start, tick.get("end", start + _GLIMPSE), tick["kind"])
+    return stretch if items_of(indexed, entry, stretch) else None
 
 
-def items_of(indexed: IndexedStore, entry: Entry, pick: Pick) -> Iterator[Item]:
+def items_of(indexed: IndexedStore, entry: Entry, pick: Pick) -> list[Item]:
     match pick:
         case Discussion():
-            if quote := own_quote(pick):
-                yield Item((quote,), start=quote.start)
-            yield from map(of_outcome, pick.outcomes)
+            quote, settled = own_quote(pick), list(map(of_outcome, pick.outcomes))
+            return [Item((quote,), start=quote.start), *settled] if quote else settled
         case Outcome():
-            yield of_outcome(pick)
-        case Bookmark(time=time, note=note):
-            for item in _talk(indexed, entry, time, time + _GLIMPSE) or [Item((), start=time)]:
-                yield replace(item, note=note)
-        case SearchHit(kind="chat" | "notes") | Citation(kind="chat" | "notes"):
-            quote = Quotation(pick.start, pick.start, pick.speaker, pick.text)
-            start = pick.start if pick.kind == "chat" else None
-            yield Item((quote,), start=start, label=_ASIDES[pick.kind], is_heard=False)
-        case SearchHit(kind="talk" | "bookmark"):
-            yield from _talk(indexed, entry, pick.start, pick.start + _GLIMPSE)
+            return [of_outcome(pick)]
+        case Bookmark():
+            return [_marked(indexed, entry, pick.time, pick.note)]
+        case SearchHit(kind="talk"):
+            return _talk(indexed, entry, pick.start, pick.start + _GLIMPSE)
+        case Stretch(kind="talk"):
+            return _talk(indexed, entry, pick.start, pick.end)
         case Citation(kind="talk"):
-            yield Item(
-                (Quotation(pick.start, pick.end, pick.speaker, pick.text),), start=pick.start
-            )
-        case Stretch():
-            yield from _talk(indexed, entry, pick.start, pick.end)
+            quote = Quotation(pick.start, pick.end, pick.speaker, pick.text)
+            return [Item((quote,), start=pick.start)]
+        case SearchHit(kind="notes") | Citation(kind="notes"):
+            quote = Quotation(0, 0, None, pick.text)
+            return [Item((quote,), start=None, label="From the notes", is_heard=False)]
+    time = pick.start
+    return [
+        _marked(indexed, entry, time, one.text) if one.kind == "bookmark" else _typed(time, one)
+        for one in _asides(indexed, entry)
+        if one.kind == pick.kind and one.time == time
+    ]
 
 
 def own_quote(row: Discussion) -> Quotation | None:
@@ -141,13 +125,15 @@ def item_view(item: Item) -> View:
 
 def remark_on(row: Discussion) -> str:
     others = len(row.speakers) - _MOST_SPEAKERS
-    people = ", ".join(row.speakers[:_MOST_SPEAKERS]) + (
-        f" and {others} more" if others > 0 else ""
+    people = ", ".join(row.speakers[:_MOST_SPEAKERS])
+    return "".join(
+        [
+            f"{length_text(row.seconds)} on {row.topic}",
+            ", with a debate" if row.is_debated else "",
+            f": {people}" if people else "",
+            f" and {others} more" if others > 0 else "",
+        ]
     )
-    about = f"{length_text(row.seconds)} on {row.topic}" + (
-        ", with a debate" if row.is_debated else ""
-    )
-    return f"{about}: {people}" if people else about
 
 
 def of_outcome(outcome: Outcome) -> Item:
@@ -159,6 +145,20 @@ def of_outcome(outcome: Outcome) -> Item:
         label=", ".join(filter(None, details)),
         note=outcome.text if outcome.is_reworded else "",
     )
+
+
+def _asides(indexed: IndexedStore, entry: Entry) -> list[Aside]:
+    return indexed.asides(entry, indexed.meeting(entry))
+
+
+def _marked(indexed: IndexedStore, entry: Entry, time: float, note: str) -> Item:
+    [item] = _talk(indexed, entry, time, time + _GLIMPSE) or [Item((), start=time)]
+    return replace(item, note=note)
+
+
+def _typed(time: float, message: Aside) -> Item:
+    quote = Quotation(time, time, message.author, message.text)
+    return Item((quote,), start=time, label="In the chat", is_heard=False)
 
 
 def _talk(indexed: IndexedStore, entry: Entry, start: float, end: float) -> list[Item]:

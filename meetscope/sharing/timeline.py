@@ -15,9 +15,10 @@ from meetscope.sharing.key_quotation import is_telling, key_quotation
 from meetscope.sharing.links import public_link
 from meetscope.storage.catalogue import Entry
 from meetscope.storage.topics import Member, Topic
+from meetscope.structure.outcomes import Outcome
 from meetscope.structure.recap import Recap
 
-_BEFORE, _AFTER, _GAP = 10.0, 30.0, 80.0
+_BEFORE, _AFTER, _GAP = 2.0, 30.0, 80.0
 """Seconds of talk that go with a mention, and that may pass before the subject counts as dropped."""
 _NEAREST_MEETINGS, _NEAREST_HITS = 8, 3
 _LEAST_SHARE = 0.04
@@ -31,8 +32,8 @@ class Sighting:
     entry: Entry
     spans: list[Span]
     seconds: float
-    spellings: Collection[str] = ()
-    """How a topic is named there."""
+    spellings: Collection[str]
+    """How it is named there."""
     times: Sequence[float] = ()
     """When a query is said, or else when its best hits are."""
     is_said: bool = True
@@ -41,16 +42,17 @@ class Sighting:
         """Any of them."""
         return any(start <= time < end for time in times for start, end in self.spans)
 
+    def settles(self, outcome: Outcome) -> bool:
+        """One that someone has added in their own words has no place in the meeting."""
+        ends = [quote.end - 0.01 for quote in outcome.quotes if quote.end > outcome.time]
+        return outcome.is_sure and self.holds(*ends[:1])
+
     def quotable(self, sentences: list[Sentence]) -> list[Sentence]:
         """Those that name it. All of a topic's chapter is about it, if those only announce it."""
-        naming = list(filter(self._is_named_in, sentences))
-        return naming if (naming and self.times) or any(map(is_telling, naming)) else sentences
-
-    def _is_named_in(self, sentence: Sentence) -> bool:
-        text = _solid(sentence.written)
-        return any(_solid(spelling) in text for spelling in self.spellings) or any(
-            sentence.start <= time < sentence.end for time in self.times
-        )
+        names = list(map(_solid, self.spellings))
+        naming = [one for one in sentences if any(name in _solid(one.written) for name in names)]
+        timed = [one for one in sentences if any(one.start <= t < one.end for t in self.times)]
+        return naming if any(map(is_telling, naming)) else timed or sentences
 
 
 def of_topic(topic: Topic, meetings: Collection[int] | None) -> list[Sighting]:
@@ -93,9 +95,8 @@ def of_query(indexed: IndexedStore, request: Request) -> list[Sighting]:
 
     def sighting(entry: Entry) -> Sighting:
         spans = spans_around(own := times[entry.number], entry)
-        return Sighting(
-            entry, spans, sum(end - start for start, end in spans), times=own, is_said=is_said
-        )
+        seconds, typed = sum(end - start for start, end in spans), request.text.strip('"')
+        return Sighting(entry, spans, seconds, [typed], times=own, is_said=is_said)
 
     return [sighting(entry) for entry in indexed.catalogue if entry.number in times]
 
@@ -114,7 +115,6 @@ def discussions(
     indexed: IndexedStore, topic: str, sightings: Sequence[Sighting]
 ) -> Iterator[Discussion]:
     search, analyses = indexed.search, indexed.analyses
-    debates = analyses.known_debates([sighting.entry.number for sighting in sightings])
     for sighting in sightings:
         entry, every = sighting.entry, search.sentences(sighting.entry.number)
         recap, said, link = analyses.recap(entry), indexed.meeting(entry), public_link(entry)
@@ -125,7 +125,7 @@ def discussions(
         start, least = sighting.spans[0][0], _LEAST_SHARE * talk.total()
         subjects = (recap.subject_at((first + last) / 2) for first, last in sighting.spans)
         notable = [line for subject in analyses.subjects(entry) for line in subject.notable]
-        own = [x for x in recap.outcomes if x.is_sure and x.quotes and sighting.holds(x.time)]
+        own = list(filter(sighting.settles, recap.outcomes))
         yield Discussion(
             topic=topic,
             meeting=entry.id,
@@ -139,7 +139,7 @@ def discussions(
             quote=key_quotation(entry, sighting.quotable(sentences), notable),
             outcomes=tuple(recap_results.outcomes(entry, said, Recap(recap.chapters, [], own))),
             is_said=sighting.is_said,
-            is_debated=sighting.holds(*debates.get(entry.number, ())),
+            is_debated=sighting.holds(*analyses.debates(entry)),
             url=link.at(start) if link else None,
         )
 

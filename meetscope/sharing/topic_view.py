@@ -18,7 +18,6 @@ from meetscope.sharing.links import meeting_href, timed_link
 from meetscope.sharing.list_view import listed
 from meetscope.sharing.timeline import Sighting
 from meetscope.storage.catalogue import Catalogue, Entry
-from meetscope.structure import outcomes
 from meetscope.times import date_text, length_text
 
 _COLUMNS = 100
@@ -68,7 +67,7 @@ def lanes(indexed: IndexedStore, axis: Axis, sightings: list[list[Sighting]]) ->
     debates = analyses.known_debates(entries)
     places = {number: axis.place(entry.day) for number, entry in entries.items()}
     decided = {
-        number: [one.time for one in recap.outcomes if _is_decision(one)]
+        number: [one for one in recap.outcomes if one.kind is Kind.DECISION]
         for number, entry in entries.items()
         if (recap := analyses.known_recap(entry))
     }
@@ -83,7 +82,7 @@ def lanes(indexed: IndexedStore, axis: Axis, sightings: list[list[Sighting]]) ->
             "label": f"{entry.title}, {date_text(entry.date)}{others}: {length_text(seconds)}",
             "href": meeting_href(entry, longest.spans[0][0]),
             "isDebated": any(x.holds(*debates.get(x.entry.number, ())) for x in near),
-            "isDecided": any(x.holds(*decided.get(x.entry.number, ())) for x in near),
+            "isDecided": any(any(map(x.settles, decided.get(x.entry.number, ()))) for x in near),
         }
 
     def marks(own: list[Sighting]) -> list[View]:
@@ -138,8 +137,3 @@ def recurrence(catalogue: Catalogue, found: Recurrence) -> View:
         "next": visit(found.next),
     }
     return {"chapter": found.chapter, "name": found.name} | links
-
-
-def _is_decision(outcome: outcomes.Outcome) -> bool:
-    """One that someone has added in their own words has no place in the meeting."""
-    return outcome.is_sure and outcome.kind is Kind.DECISION and bool(outcome.quotes)

@@ -10,7 +10,7 @@ import numpy as np
 
 from meetscope.errors import UnwritableError
 from meetscope.hotspot.detectors import Detector
-from meetscope.hotspot.spots import A_DEBATE, HotSpots, Span
+from meetscope.hotspot.spots import A_DEBATE, HotSpots, Moment, Span
 from meetscope.language.encoder import Vectors, encoder_name
 from meetscope.learning.reading import Reading
 from meetscope.meeting.record import Message
@@ -36,6 +36,11 @@ class _Exchanges(msgspec.Struct):
     """As much of a meeting's hot spots as it takes to place its debates."""
 
     moments: list[_Exchange]
+
+
+def _debates_among(moments: Iterable[Moment | _Exchange]) -> list[float]:
+    """When each is at its height."""
+    return [sum(one.peak) / 2 for one in moments if one.debate >= A_DEBATE]
 
 
 class Analyses:
@@ -75,14 +80,14 @@ class Analyses:
         found = self._cache.results("hot spots", numbers).items()
         return {number: msgspec.msgpack.decode(data, type=HotSpots) for number, data in found}
 
+    def debates(self, entry: Entry) -> list[float]:
+        return _debates_among(self.hot_spots(entry).moments)
+
     def known_debates(self, numbers: Collection[int]) -> dict[int, list[float]]:
-        """When each is at its height."""
-
-        def debates(data: bytes) -> list[float]:
-            moments = msgspec.msgpack.decode(data, type=_Exchanges).moments
-            return [sum(one.peak) / 2 for one in moments if one.debate >= A_DEBATE]
-
-        return {n: debates(data) for n, data in self._cache.results("hot spots", numbers).items()}
+        return {
+            number: _debates_among(msgspec.msgpack.decode(data, type=_Exchanges).moments)
+            for number, data in self._cache.results("hot spots", numbers).items()
+        }
 
     def recap(self, entry: Entry) -> Recap:
         """With people's edits."""

@@ -77,9 +77,7 @@ def subjects(
     """One for each chapter that is more than small talk or a few words."""
     meeting, sentences = reading.meeting, reading.sentences
     names = {word for name in meeting.speakers for word in tokens(name)}
-    chapter_of = (
-        np.searchsorted([one.start for one in chapters], sentences.spans.start, "right") - 1
-    )
+    chapter_of = np.searchsorted([c.start for c in chapters[1:]], sentences.spans.start, "right")
     heard = defaultdict[int, list[Mention]](list)
     for mention in mentions(reading):
         if not names.issuperset(tokens(mention.spelling)):
@@ -112,7 +110,7 @@ def subjects(
 
 @lru_cache(maxsize=2**16)
 def key_of(text: str, language: str) -> str:
-    """The same for `DevNet 6`, `devnet6` and `Defnets six`; and for `RFC-9110` and `9110`."""
+    """The same for `Plotnet 6`, `plotnet6` and `Plottnets six`; and for `RFC-9110` and `9110`."""
     if numbered := _NUMBERED.fullmatch(text):
         return numbered[1]
     ignored = stop_words(language) - _DIGITS.keys()
@@ -172,6 +170,5 @@ def _meaning(vectors: Vectors | None, chapter: Chapter) -> bytes:
         return b""
     first, last = int(chapter.start // SLOT), int(chapter.end // SLOT)
     total = vectors[first : max(last - 1, first + 1)].sum(axis=0)
-    return (
-        np.rint(127 * total / np.abs(total).max()).astype(np.int8).tobytes() if total.any() else b""
-    )
+    largest = np.abs(total).max()
+    return np.rint(127 * total / largest).astype(np.int8).tobytes() if largest else b""

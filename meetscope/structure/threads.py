@@ -168,7 +168,7 @@ def _is_akin(one: Thread, other: Thread) -> bool:
 
 
 def _joined(longer: Thread, other: Thread) -> Thread:
-    is_fuller = len(other.name) > len(longer.name) and len(other.marks) >= len(longer.marks)
+    is_fuller = len(other.name) > len(longer.name) and 1.5 * len(other.marks) >= len(longer.marks)
     return Thread(
         other.name if is_fuller else longer.name,
         longer.marks + other.marks,
