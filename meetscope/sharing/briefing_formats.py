@@ -1,7 +1,7 @@
 """A briefing as Markdown, as a Word document, and as a page that plays just its moments."""
 
 import io
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.sharing import markdown
@@ -116,6 +116,7 @@ def _add_time(paragraph: "Paragraph", text: str, address: str | None) -> None:
     if address:
         run.underline, run.font.color.theme_color = True, MSO_THEME_COLOR.HYPERLINK
         target = paragraph.part.relate_to(address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
-        paragraph._p.append(link := OxmlElement("w:hyperlink", {qn("r:id"): target}))
+        link: Any = OxmlElement("w:hyperlink", {qn("r:id"): target})
+        run.element.addprevious(link)
         link.append(run.element)
     paragraph.add_run("  ")

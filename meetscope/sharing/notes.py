@@ -21,12 +21,8 @@ def as_notes(portion: Portion, *, with_bookmarks: bool) -> str:
         return markdown.moment(time, link.at(time) if link else None)
 
     def item(outcome: Outcome) -> str:
-        label = ", ".join(
-            map(
-                escaped,
-                filter(None, [outcome.owner, outcome.due, outcome.state == State.DONE and "done"]),
-            )
-        )
+        details = [outcome.owner, outcome.due, "done" if outcome.state == State.DONE else None]
+        label = ", ".join(map(escaped, filter(None, details)))
         heading = outcome.kind.capitalize() + (f" ({label})" if label else "")
         if outcome.is_reworded:
             return f"- {at(outcome.start)} **{heading}:** {escaped(outcome.text)}"

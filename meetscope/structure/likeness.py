@@ -36,7 +36,7 @@ class PhraseRows:
 
         packed = b"".join(one.meaning or bytes(DIMENSIONS) for one in subjects)
         meaning = _unit(np.frombuffer(packed, np.int8).reshape(-1, DIMENSIONS).astype(np.float32))
-        self._is_encoded = meaning.any(axis=1)
+        self._is_encoded = np.asarray(meaning.any(axis=1))
         # What all of an archive's chapters share tells none of them apart.
         meaning[self._is_encoded] -= meaning.sum(axis=0) / (int(self._is_encoded.sum()) + 10)
         self._meaning = _unit(meaning)

@@ -34,7 +34,7 @@ _NEVER = frozenset(
 _VERSIONED = re.compile(r"([^\W\d_]{4,})(\d\d?)")
 _NUMBERED = re.compile(r"(?:[A-Z]{2,5}[-#]?)?(\d{3,5})")
 _PUNCTUATION = "\"'“”‘’.,;:?!()[]¿¡。，…"
-_DIGITS = {word: str(value) for value, word in enumerate(SMALL_NUMBERS)}
+DIGITS = {word: str(value) for value, word in enumerate(SMALL_NUMBERS)}
 _LONGEST = 4
 
 Terms = tuple[str, ...]
@@ -72,8 +72,8 @@ def mentions(reading: Reading) -> Iterator[Mention]:
             if versioned := _VERSIONED.fullmatch(spelling):  # `Phase2` is `Phase 2`
                 name, spelling = as_typed.get(versioned[1], versioned[1]), versioned[2]
                 run.append(_Word("".join(content_terms(name, language)), name, number))
-            elif run and spelling.istitle() and spelling.lower() in _DIGITS:
-                spelling = _DIGITS[spelling.lower()]
+            elif run and spelling.istitle() and spelling.lower() in DIGITS:
+                spelling = DIGITS[spelling.lower()]
             if (numbered := _NUMBERED.fullmatch(spelling)) and numbered[1] in in_full:
                 spelling = in_full[numbered[1]]
                 if run and run[-1].spelling.isupper():  # its letters, perhaps misheard

@@ -18,7 +18,7 @@ from meetscope.learning.linear import sigmoid
 from meetscope.learning.reading import Reading
 from meetscope.meeting.excerpts import SLOT
 from meetscope.meeting.record import Ints
-from meetscope.structure.phrases import Mention, Terms, mentions
+from meetscope.structure.phrases import DIGITS, Mention, Terms, mentions
 from meetscope.structure.recap import Chapter
 
 SUBJECTS_VERSION = 2
@@ -32,10 +32,6 @@ _IN_A_LONGER_ONE = 0.4
 """What a mention counts for if it is a part of a longer phrase."""
 _FEWEST_SOUNDS = 4
 _NUMBERED = re.compile(r"[A-Za-z]{2,5}[- #]?(\d{4,5})")
-_DIGITS = {
-    word: str(value)
-    for value, word in enumerate("zero one two three four five six seven eight nine ten".split())
-}
 _ABOUT_MEETINGS = frozenset(
     content_terms(
         """agenda breakout call change chat comment concern decision discussion feedback folks issue
@@ -113,9 +109,9 @@ def key_of(text: str, language: str) -> str:
     """The same for `Plotnet 6`, `plotnet6` and `Plottnets six`; and for `RFC-9110` and `9110`."""
     if numbered := _NUMBERED.fullmatch(text):
         return numbered[1]
-    ignored = stop_words(language) - _DIGITS.keys()
+    ignored = stop_words(language) - DIGITS.keys()
     words = (plain(word) for word in search_words(text) if word not in ignored)
-    return "".join(_DIGITS.get(word) or _as_heard(word, language) for word in words)
+    return "".join(DIGITS.get(word) or _as_heard(word, language) for word in words)
 
 
 def _as_heard(word: str, language: str) -> str:
