@@ -1,6 +1,6 @@
 """A random sample of the links between the real calls' chapters, to be judged by reading.
 
-The thresholds were set on the calls before June, so only later chapters are drawn. A rival's links
+The threads were tuned on the calls before June, so only later chapters are drawn. A rival's links
 are mixed in: to the earlier chapter that is closest in meaning. Which is whose comes last.
 """
 
@@ -15,7 +15,7 @@ from meetscope.results import MeetingInfo
 from tests.helpers import inside
 
 UNSEEN = "2026-06-01"
-OURS, RIVALS = 60, 40
+OURS, RIVALS = 75, 45
 _GLIMPSES, _WORDS = 4, 35
 
 
@@ -72,7 +72,7 @@ def glimpses(archive: Archive, place: Place) -> str:
 
 
 def main() -> None:
-    archive, chance = calls_archive(), random.Random(0)
+    archive, chance = calls_archive(), random.Random(1)
     ours = our_links(archive)
     sample = chance.sample(ours, OURS) + chance.sample(rival_links(archive, len(ours)), RIVALS)
     chance.shuffle(sample)

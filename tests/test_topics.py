@@ -28,11 +28,13 @@ def chapter(meeting, phrases, theme, series="weekly"):
     words = [*phrases.split(), f"only{theme}in{meeting}"]
     weights = [3.0] + [1.0] * (len(words) - 1)
     packed = (20 * meaning).astype(np.int8).tobytes()
-    return Placed(Subject(0, 60, 60, words, words, weights, packed, {}, []), meeting, series)
+    return Placed(
+        Subject(0, 60, 60, words, words, weights, packed, {}, []), meeting, series, 7 * meeting
+    )
 
 
 def members(chapters, kept=()):
-    return sorted((one.name, list(one.strengths)) for one in find_threads(chapters, kept))
+    return sorted((one.name, list(one.parts)) for one in find_threads(chapters, kept))
 
 
 @given(st.randoms(use_true_random=False))

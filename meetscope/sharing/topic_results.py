@@ -35,22 +35,25 @@ def recurrences(
         for member in topic.by_meeting.get(entry.number, ())
         if not topic.is_hidden
     ]
-    for member, topic in sorted(own, key=lambda pair: (pair[0].subject.start, -pair[0].strength)):
-        visits = [None, *topic.by_meeting.values(), None]
-        place = list(topic.by_meeting).index(entry.number) + 1
+    for member, topic in sorted(
+        own, key=lambda pair: (pair[0].subject.start, -pair[0].part.strength)
+    ):
+        near = [x for x in topic.members if x.entry.id != entry.id and member.leads_to(x)]
         yield Recurrence(
             chapter=max(chapters, key=lambda one: -abs(one.start - member.subject.start)).id,
             topic=topic.id,
             name=topic.name,
-            before=_visit(visits[place - 1]),
-            next=_visit(visits[place + 1]),
+            before=_visit([one for one in reversed(near) if one.place < member.place]),
+            next=_visit([one for one in near if one.place > member.place]),
         )
 
 
-def _visit(members: list[Member] | None) -> Visit | None:
-    if members is None:
+def _visit(members: list[Member]) -> Visit | None:
+    """Of the first one's meeting, the chapter that belongs best."""
+    if not members:
         return None
-    best = max(members, key=lambda member: member.strength)
+    own = (one for one in members if one.entry.id == members[0].entry.id)
+    best = max(own, key=lambda one: one.part.strength)
     return Visit(best.entry.id, best.entry.title, best.entry.date, best.subject.start)
 
 

@@ -21,7 +21,7 @@ from meetscope.storage.catalogue import Entry
 from meetscope.storage.log import EVERYWHERE, Change
 from meetscope.storage.store import Store
 from meetscope.structure.subjects import Subject
-from meetscope.structure.threads import Mark, Placed, Thread, find_threads
+from meetscope.structure.threads import Mark, Part, Placed, Thread, find_threads
 
 _NAMES, _HIDDEN = "topic_names", "hidden_topics"
 _LONGEST_NAME = 120
@@ -30,7 +30,14 @@ _LONGEST_NAME = 120
 class Member(msgspec.Struct, frozen=True, gc=False):
     entry: Entry
     subject: Subject
-    strength: float
+    place: int
+    """Among all of the archive's chapters."""
+    thread: int
+    part: Part
+
+    def leads_to(self, other: "Member") -> bool:
+        """Threads that someone has merged lead to each other throughout."""
+        return other.place in self.part.near or other.thread != self.thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,11 +91,12 @@ class Topics:
 
         def topic(numbers: list[int]) -> Topic:
             marks = [mark for number in numbers for mark in threads[number].marks]
-            pairs = sorted(pair for number in numbers for pair in threads[number].strengths.items())
-            members = [
-                Member(entries[chapters[place].meeting], chapters[place].subject, strength)
-                for place, strength in dict(pairs).items()
-            ]
+            by_place = {
+                n: Member(entries[chapters[n].meeting], chapters[n].subject, n, number, part)
+                for number in reversed(numbers)
+                for n, part in threads[number].parts.items()
+            }
+            members = [by_place[place] for place in sorted(by_place)]
             name = _latest(names, marks)
             is_hidden = bool(_latest(hidden, marks))
             return Topic(name or given[numbers[0]], marks, members, is_hidden, name is not None)
@@ -106,12 +114,12 @@ class Topics:
         self, entries: Collection[Entry], kept: Collection[Mark]
     ) -> tuple[list[Placed], list[Thread]]:
         stamps, found = self._analyses.subject_stamps(entries), self._found
-        state = [(one.number, one.series, stamps.get(one.number)) for one in entries], kept
+        state = [(x.number, x.series, x.date, stamps.get(x.number)) for x in entries], kept
         if found[0] != state:
             known = self._analyses.known_subjects(stamps)
             chapters = [
-                Placed(subject, entry.number, entry.series or "")
-                for entry in entries
+                Placed(subject, entry.number, entry.series or "", day)
+                for entry, day in ((one, one.day.toordinal()) for one in entries)
                 for subject in known.get(entry.number, ())
             ]
             found = self._found = state, chapters, find_threads(chapters, kept)
@@ -178,7 +186,7 @@ def _told_apart(threads: list[Thread], chapters: list[Placed]) -> Iterable[str]:
         if uses[thread.name.casefold()] == 1:
             yield thread.name
         else:
-            [(series, _)] = Counter(chapters[n].series for n in thread.strengths).most_common(1)
+            [(series, _)] = Counter(chapters[n].series for n in thread.parts).most_common(1)
             yield f"{thread.name} ({series or 'in no series'})"
 
 

@@ -27,8 +27,9 @@ class PhraseRows:
         self.phrase = numbered(self.keys)
         self.spread = np.bincount(self.phrase)[self.phrase]
         """How many chapters have the row's phrase."""
-        weight = np.fromiter(chain.from_iterable(one.weights for one in subjects), float)
-        weight *= np.log(1 + 1 / (self.spread / len(subjects) + 0.01))
+        self.stress = np.fromiter(chain.from_iterable(one.weights for one in subjects), float)
+        """How much the chapter makes of the phrase, whatever else it has."""
+        weight = self.stress * np.log(1 + 1 / (self.spread / len(subjects) + 0.01))
         self.weight = weight / np.sqrt(np.bincount(self.chapter, weight**2))[self.chapter]
         """In the chapter's unit vector of phrases."""
         shape = len(subjects), self.phrase.max() + 1
@@ -55,10 +56,7 @@ class PhraseRows:
         chapter, to = self.chapter[rows[asked]], to[asked]
         meanings, wordings = adding @ self._meaning, adding @ self._wording
         wordings.sort_indices()
-        parts = (slice(at, at + _AT_A_TIME) for at in range(0, len(asked), _AT_A_TIME))
-        meaning = np.concatenate(
-            [np.vecdot(meanings[to[n]], self._meaning[chapter[n]]) for n in parts]
-        )
+        meaning = _dots(meanings, to, self._meaning, chapter)
         said = self._wording[chapter].tocoo()
         is_other = said.col != self.phrase[rows[asked]][said.row]
         shared = np.where(is_other, said.data * wordings[to[said.row], said.col], 0)
@@ -68,6 +66,16 @@ class PhraseRows:
         total[asked] = _MEANINGS_PART * meaning + part * wording
         return total, count
 
+    def closeness(self, rows: Ints, others: Ints) -> Floats:
+        """Of each pair's chapters: in meaning, or else by their other phrases."""
+        first, second = self.chapter[rows], self.chapter[others]
+        close = _dots(self._meaning, first, self._meaning, second)
+        plain = np.flatnonzero(~(self._is_encoded[first] & self._is_encoded[second]))
+        shared = self._wording[first[plain]].multiply(self._wording[second[plain]]).sum(axis=1)
+        own = self.weight[rows[plain]] * self.weight[others[plain]]
+        close[plain] = _WORDING_ALONE / _MEANINGS_PART * (shared - own)
+        return close
+
 
 def shared_people(subjects: Sequence[Subject], series: Ints) -> Floats:
     """For each pair of series, from 0 if nobody talks in both to 1 if all talk as much in each."""
@@ -76,12 +84,19 @@ def shared_people(subjects: Sequence[Subject], series: Ints) -> Floats:
     seconds = np.fromiter(chain.from_iterable(one.talk.values() for one in subjects), float)
     shares = seconds / (np.bincount(where, seconds)[where] + 1e-9)
     roots = sparse.csr_array((shares, (where, who)), (series.max() + 1, len(who) + 1)).sqrt()
-    return np.asarray((roots @ roots.T).toarray())
+    return np.asarray(np.maximum((roots @ roots.T).toarray(), np.eye(roots.shape[0])))
 
 
 def numbered(names: Iterable[str]) -> Ints:
     numbers: dict[str, int] = {}
     return np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
+
+
+def _dots(table: Floats, rows: Ints, other_table: Floats, others: Ints) -> Floats:
+    dots = np.zeros(len(rows))
+    for part in (slice(at, at + _AT_A_TIME) for at in range(0, len(rows), _AT_A_TIME)):
+        dots[part] = np.vecdot(table[rows[part]], other_table[others[part]])
+    return dots
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -11,10 +11,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from meetscope.meeting.record import Flags, Floats, Ints
 from meetscope.structure.likeness import PhraseRows, numbered, shared_people
+from meetscope.structure.links import Occasions, links
 from meetscope.structure.subjects import Subject
 
 _DWELLS, _TOUCHES = 0.3, 0.2
@@ -34,6 +36,7 @@ class Placed(NamedTuple):
     subject: Subject
     meeting: int
     series: str
+    day: int
 
 
 class Mark(NamedTuple):
@@ -43,40 +46,57 @@ class Mark(NamedTuple):
     meeting: int
 
 
+class Part(msgspec.Struct, frozen=True, gc=False):
+    """A chapter's, in a thread."""
+
+    strength: float
+    near: list[int]
+    """The places of the other meetings' chapters that it is linked to."""
+
+
 @dataclass(frozen=True)
 class Thread:
     name: str
     marks: list[Mark]
-    strengths: dict[int, float]
-    """How well each of its chapters belongs, by the chapter's place, in ascending order."""
+    parts: dict[int, Part]
+    """By the chapter's place, in ascending order."""
 
 
 def find_threads(chapters: Sequence[Placed], kept: Collection[Mark] = ()) -> list[Thread]:
     """The longest first. What is `kept` stays wherever its phrase is still said, even if alone."""
     if not any(one.subject.phrases for one in chapters):
         return []
-    table = PhraseRows(subjects := [one.subject for one in chapters])
-    meeting = np.array([one.meeting for one in chapters])[table.chapter]
-    series = numbered(one.series for one in chapters)
-    is_kept = _heaviest(table, meeting, kept)
-    rows = np.flatnonzero(is_kept | _may_be_topics(table))
+    table = PhraseRows([one.subject for one in chapters])
+    occasions = _occasions(chapters, table.chapter)
+    meeting, is_kept = occasions.meeting, _heaviest(table, occasions.meeting, kept)
+    rows = np.flatnonzero(is_kept | _may_be_topics(table, {one.series for one in chapters}))
     if not len(rows):
         return []
     is_core = table.weight[rows] >= _DWELLS
-    group = _senses(
-        table, rows, is_core, series[table.chapter[rows]], shared_people(subjects, series)
-    )
+    group = _senses(table, rows, is_core, occasions.series[rows], occasions.kinship)
     strength = _strengths(table, rows, group, _paired(group, meeting[rows]), is_core)
     best = np.zeros(len(chapters))
     np.maximum.at(best, table.chapter[rows], strength)
     chosen = is_kept[rows] | (strength > _NEARLY_AS_STRONG * best[table.chapter[rows]])
-    groups = defaultdict[int, dict[int, float]](dict)
+    pairs = links(table, occasions, rows[chosen], group[chosen])
+    near = defaultdict[int, list[int]](list)
+    for row, other in (pairs, pairs[::-1]):
+        for one, chapter in zip(row.tolist(), table.chapter[other].tolist(), strict=True):
+            near[one].append(chapter)
+    groups = defaultdict[int, dict[int, Part]](dict)
     for number, row, how in zip(
         *(x[chosen].tolist() for x in (group, rows, strength)), strict=True
     ):
-        groups[number][row] = how
-    threads = (_thread(table, meeting, own) for own in groups.values())
-    return _distinct([one for one in threads if len(one.marks) > 1 or one.marks[0] in kept], kept)
+        if row in near or is_kept[row]:
+            groups[number][row] = Part(how, near[row])
+    return _distinct([_thread(table, meeting, own) for own in groups.values()], kept)
+
+
+def _occasions(chapters: Sequence[Placed], of_row: Ints) -> Occasions:
+    meeting, day = np.array([(one.meeting, one.day) for one in chapters]).T
+    series = numbered(one.series for one in chapters)
+    kinship = shared_people([one.subject for one in chapters], series)
+    return Occasions(meeting[of_row], day[of_row], series[of_row], kinship)
 
 
 def _heaviest(table: PhraseRows, meeting: Ints, marks: Collection[Mark]) -> Flags:
@@ -89,12 +109,19 @@ def _heaviest(table: PhraseRows, meeting: Ints, marks: Collection[Mark]) -> Flag
     return np.isin(np.arange(len(meeting)), [best[mark] for mark in marks if mark in best])
 
 
-def _may_be_topics(table: PhraseRows) -> Flags:
+def _may_be_topics(table: PhraseRows, series: Collection[str]) -> Flags:
+    """A series' own name is none."""
     has_core = np.bincount(table.phrase, table.weight >= _DWELLS)[table.phrase] > 0
     may_be = has_core & (table.weight >= _TOUCHES) & (table.spread > 1)
-    most = max(_BACKGROUND * table.chapter[-1], _FEWEST_FOR_BACKGROUND)
-    for row in np.flatnonzero(may_be & (table.spread > most)).tolist():
-        may_be[row] = not table.spellings[row].isalpha()
+    is_everywhere = table.spread > max(_BACKGROUND * table.chapter[-1], _FEWEST_FOR_BACKGROUND)
+    rows, names = np.flatnonzero(may_be), {name.casefold() for name in series}
+    may_be[rows] = [
+        not (
+            table.spellings[row].casefold() in names
+            or (is_common and table.spellings[row].isalpha())
+        )
+        for row, is_common in zip(rows.tolist(), is_everywhere[rows].tolist(), strict=True)
+    ]
     return np.asarray(may_be)
 
 
@@ -131,23 +158,25 @@ def _strengths(table: PhraseRows, rows: Ints, group: Ints, within: Ints, is_core
     return np.where(strength >= np.where(is_everyday, _STRONG_IF_EVERYDAY, _STRONG), strength, 0)
 
 
-def _thread(table: PhraseRows, meeting: Ints, strengths: dict[int, float]) -> Thread:
-    rows = list(strengths)
+def _thread(table: PhraseRows, meeting: Ints, parts: dict[int, Part]) -> Thread:
+    rows = list(parts)
     spellings = Counter(table.spellings[row] for row in rows)
     name = max(spellings, key=lambda spelling: (not spelling.isdigit(), spellings[spelling]))
     return Thread(
         name[0].upper() + name[1:] if name.partition(" ")[0].islower() else name,
         [Mark(table.keys[rows[0]], number) for number in dict.fromkeys(meeting[rows].tolist())],
-        dict(zip(table.chapter[rows].tolist(), strengths.values(), strict=True)),
+        dict(zip(table.chapter[rows].tolist(), parts.values(), strict=True)),
     )
 
 
 def _distinct(threads: list[Thread], kept: Collection[Mark]) -> list[Thread]:
     """One that only repeats a part of a longer one goes. `Packs` and `battery packs` become one."""
     distinct, threads_of = list[Thread](), defaultdict[int, set[int]](set)
-    for thread in sorted(threads, key=lambda x: (-len(x.strengths), -sum(x.strengths.values()))):
-        shared = Counter(other for chapter in thread.strengths for other in threads_of[chapter])
-        shares = {other: count / len(thread.strengths) for other, count in shared.most_common()}
+    for thread in sorted(
+        threads, key=lambda x: (-len(x.parts), -sum(p.strength for p in x.parts.values()))
+    ):
+        shared = Counter(other for chapter in thread.parts for other in threads_of[chapter])
+        shares = {other: count / len(thread.parts) for other, count in shared.most_common()}
         akin = (n for n in shares if shares[n] >= 0.5 and _is_akin(distinct[n], thread))
         if (number := next(akin, None)) is not None:
             distinct[number] = _joined(distinct[number], thread)
@@ -156,7 +185,7 @@ def _distinct(threads: list[Thread], kept: Collection[Mark]) -> list[Thread]:
             distinct.append(thread)
         else:
             continue
-        for chapter in thread.strengths:
+        for chapter in thread.parts:
             threads_of[chapter].add(number)
     return distinct
 
@@ -169,10 +198,15 @@ def _is_akin(one: Thread, other: Thread) -> bool:
 
 def _joined(longer: Thread, other: Thread) -> Thread:
     is_fuller = len(other.name) > len(longer.name) and 1.5 * len(other.marks) >= len(longer.marks)
+    parts = other.parts | longer.parts
+    for place in other.parts.keys() & longer.parts.keys():
+        parts[place] = Part(
+            parts[place].strength, other.parts[place].near + longer.parts[place].near
+        )
     return Thread(
         other.name if is_fuller else longer.name,
         longer.marks + other.marks,
-        dict(sorted((other.strengths | longer.strengths).items())),
+        dict(sorted(parts.items())),
     )
 
 
