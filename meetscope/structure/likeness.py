@@ -48,12 +48,12 @@ class PhraseRows:
         Its own phrase is left out, since that is what the rest has to bear out. -1 is no group.
         """
         count, total = np.r_[np.bincount(group, is_core), 0][to], np.zeros(len(rows))
-        members = np.ones(is_core.sum(), np.float32), (group[is_core], self.chapter[rows[is_core]])
-        adding = sparse.csr_array(members, (group.max() + 1, len(self._meaning)))
-        asked = np.flatnonzero(count)
-        if not len(asked):
+        if not len(asked := np.flatnonzero(count)):
             return total, count
-        chapter, to = self.chapter[rows[asked]], to[asked]
+        with_core, place = np.unique(group[is_core], return_inverse=True)
+        members = np.ones(len(place), np.float32), (place, self.chapter[rows[is_core]])
+        adding = sparse.csr_array(members, (len(with_core), len(self._meaning)))
+        chapter, to = self.chapter[rows[asked]], with_core.searchsorted(to[asked])
         meanings, wordings = adding @ self._meaning, adding @ self._wording
         wordings.sort_indices()
         meaning = _dots(meanings, to, self._meaning, chapter)

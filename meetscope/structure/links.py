@@ -26,14 +26,15 @@ class Occasions:
     """For each pair of series, how far they have the same people."""
 
 
-def links(table: PhraseRows, occasions: Occasions, rows: Ints, group: Ints) -> tuple[Ints, Ints]:
-    """Pairs of these rows, each of one group and of two meetings."""
+def links(table: PhraseRows, occasions: Occasions, rows: Ints, group: Ints) -> list[Ints]:
+    """For each of these rows, the chapters of its group in other meetings that it is linked to."""
     order = np.lexsort((rows, group))
     steps = range(1, _REACH + 1)
     first, second = np.concatenate([(order[:-step], order[step:]) for step in steps], axis=1)
     is_pair = group[first] == group[second]
     is_pair &= occasions.meeting[rows[first]] != occasions.meeting[rows[second]]
-    earlier, later = rows[first[is_pair]], rows[second[is_pair]]
+    first, second = first[is_pair], second[is_pair]
+    earlier, later = rows[first], rows[second]
     stress = np.minimum(table.stress[earlier], table.stress[later]).clip(max=_MOST_STRESS)
     weeks = np.abs(occasions.day[later] - occasions.day[earlier]) / 7
     nearness = (
@@ -43,4 +44,7 @@ def links(table: PhraseRows, occasions: Occasions, rows: Ints, group: Ints) -> t
         * occasions.kinship[occasions.series[earlier], occasions.series[later]]
         - _FOR_THE_WEEKS_BETWEEN * np.log1p(weeks)
     )
-    return earlier[nearness >= _NEAR], later[nearness >= _NEAR]
+    first, second = first[nearness >= _NEAR], second[nearness >= _NEAR]
+    one, other = np.r_[first, second], np.r_[second, first]
+    ends = np.bincount(one, minlength=len(rows)).cumsum()
+    return np.split(table.chapter[rows[other[one.argsort()]]], ends)[:-1]

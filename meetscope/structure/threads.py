@@ -50,7 +50,7 @@ class Part(msgspec.Struct, frozen=True, gc=False):
     """A chapter's, in a thread."""
 
     strength: float
-    near: list[int]
+    near: Ints
     """The places of the other meetings' chapters that it is linked to."""
 
 
@@ -78,17 +78,12 @@ def find_threads(chapters: Sequence[Placed], kept: Collection[Mark] = ()) -> lis
     best = np.zeros(len(chapters))
     np.maximum.at(best, table.chapter[rows], strength)
     chosen = is_kept[rows] | (strength > _NEARLY_AS_STRONG * best[table.chapter[rows]])
-    pairs = links(table, occasions, rows[chosen], group[chosen])
-    near = defaultdict[int, list[int]](list)
-    for row, other in (pairs, pairs[::-1]):
-        for one, chapter in zip(row.tolist(), table.chapter[other].tolist(), strict=True):
-            near[one].append(chapter)
+    rows, group = rows[chosen], group[chosen]
+    parts = map(Part, strength[chosen].tolist(), links(table, occasions, rows, group))
     groups = defaultdict[int, dict[int, Part]](dict)
-    for number, row, how in zip(
-        *(x[chosen].tolist() for x in (group, rows, strength)), strict=True
-    ):
-        if row in near or is_kept[row]:
-            groups[number][row] = Part(how, near[row])
+    for number, row, part in zip(group.tolist(), rows.tolist(), parts, strict=True):
+        if len(part.near) or is_kept[row]:
+            groups[number][row] = part
     return _distinct([_thread(table, meeting, own) for own in groups.values()], kept)
 
 
@@ -201,7 +196,7 @@ def _joined(longer: Thread, other: Thread) -> Thread:
     parts = other.parts | longer.parts
     for place in other.parts.keys() & longer.parts.keys():
         parts[place] = Part(
-            parts[place].strength, other.parts[place].near + longer.parts[place].near
+            parts[place].strength, np.r_[other.parts[place].near, longer.parts[place].near]
         )
     return Thread(
         other.name if is_fuller else longer.name,
