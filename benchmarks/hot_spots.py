@@ -83,9 +83,8 @@ def main() -> None:
                 probability = np.array(found.probabilities)
                 rows = np.column_stack([truth.is_hot, probability, probability >= found.threshold])
                 windows[name].append(rows[truth.is_scored])
-                start, end = np.array([moment.peak for moment in found.moments]).T
-                proper = count_touching(truth.proper, start, end) > 0
-                top_three[name] += list(count_touching(truth.involved, start, end)[proper][:3] > 0)
+                start, end = np.reshape([m.peak for m in found.hot_moments[:3]], (-1, 2)).T
+                top_three[name] += list(count_touching(truth.involved, start, end) > 0)
 
     figures, reliability = [], []
     edges = [0, 0.1, 0.2, 0.3, 0.5, 0.7, 1]
@@ -101,7 +100,7 @@ def main() -> None:
         ]
         reliability.append([name, *cells])
     print(f"{len(corpus)} meetings, {len(is_hot):,} windows, {is_hot.mean():.1%} hot\n")
-    print_table(["Source", "UAR", "AUC", "Top three moments whose peak is hot"], figures)
+    print_table(["Source", "UAR", "AUC", "Top three shown whose peak is hot"], figures)
     print_table(["Predicted → observed", *(f"to {edge}" for edge in edges[1:])], reliability[:3])
 
 

@@ -14,6 +14,7 @@ from meetscope.hotspot.detectors import Detector
 from meetscope.language.fillers import as_quotation, without_fillers
 from meetscope.language.tokens import content_terms, tokens
 from meetscope.learning.reading import Reading
+from meetscope.meeting.excerpts import excerpt_texts
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Message
 from meetscope.structure.acts import Act, acts_of, addressee
@@ -161,6 +162,13 @@ def test_a_meeting_of_two_lines_keeps_its_action():
     ]
     [action] = recap(Reading.of(meeting_of(lines)), None).outcomes
     assert (action.owner, action.due) == ("B", "by Friday")
+
+
+def test_the_encoder_reads_words_that_are_fillers_only_in_english():
+    meeting = meeting_of([(0, 5, "A", "Heute geht es um das Budget, sagt er.")])
+    assert excerpt_texts(replace(meeting, language="de")) == [
+        "Heute geht es um das Budget, sagt er."
+    ]
 
 
 def test_another_language_gets_chapters_and_a_summary_and_no_outcomes():

@@ -64,4 +64,9 @@ def onnx_session(model: Path | bytes, threads: int = 0, *, exact_sums: bool = Fa
     # Spinning threads would starve the server while it waits for the next query.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.add_session_config_entry("session.x64quantprecision", str(int(exact_sums)))
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        model,
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps that it joins
+    )

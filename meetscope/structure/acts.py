@@ -44,7 +44,7 @@ _WE = r"\b" + _one_of(f"we{_WILL}; we (?:should|plan|aim); we (?:need|hope|inten
 _YOU = r"\b" + _one_of("(?:can|could|would|will) you; if you (?:can|could); please")
 _BIDDING = _one_of("(?:take|have) a look; reach out; make sure; chime in; ping")
 
-_NAME = rf"(?-i:\b(?!(?i:{'|'.join(sorted(STOP_WORDS))})\b)[A-Z][a-z]{{2,}})"
+_NAME = rf"(?-i:\b(?=[A-Z][a-z])(?!(?i:{'|'.join(sorted(STOP_WORDS))})\b)[A-Z][a-z]{{2,}})"
 _NO_BIDDING = _one_of(
     r"is; are; was; has; do; does; did; and; or; in; on; for; with; \w+(?:s|ed|ing)"
 )

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+
+import msgspec
 
 from meetscope.language.numbers import SMALL_NUMBERS
 from meetscope.language.tokens import NUMBER_WORDS, content_terms, is_unspaced, tokens
@@ -40,8 +41,7 @@ _LONGEST = 4
 Terms = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(msgspec.Struct, frozen=True, gc=False):
     terms: Terms
     spelling: str
     sentence: int
@@ -52,14 +52,19 @@ class Mention:
     ends_run: bool
 
 
-@dataclass(frozen=True)
-class _Word:
+class _Word(msgspec.Struct, frozen=True, gc=False):
     term: str
     spelling: str
     number: int
 
 
-def mentions(reading: Reading) -> Iterator[Mention]:
+@lru_cache(maxsize=1)
+def mentions(reading: Reading) -> list[Mention]:
+    """Titles and topics are made from these, one after the other."""
+    return list(_mentions(reading))
+
+
+def _mentions(reading: Reading) -> Iterator[Mention]:
     in_full, language, first_word = identifiers(reading), reading.meeting.language, 0
     as_typed = misheard_names(reading)
     for sentence, text in enumerate(reading.sentences.texts):
@@ -98,24 +103,32 @@ def mentions(reading: Reading) -> Iterator[Mention]:
 
 
 def _parts(run: list[_Word], sentence: int, follows_article: bool) -> Iterator[Mention]:
+    for first, last, terms, spelling in _phrases_in(tuple((w.term, w.spelling) for w in run)):
+        yield Mention(
+            terms,
+            spelling,
+            sentence,
+            range(run[first].number, run[last - 1].number + 1),
+            follows_article=follows_article,
+            starts_run=first == 0,
+            ends_run=last == len(run),
+        )
+
+
+@lru_cache(maxsize=2**15)
+def _phrases_in(run: tuple[tuple[str, str], ...]) -> list[tuple[int, int, Terms, str]]:
+    """Each stretch of these terms and spellings that is whole, says something and repeats nothing."""
+    terms, spellings = zip(*run, strict=True)
+    found = []
     for first in range(len(run)):
         for last in range(first + 1, min(first + _LONGEST, len(run)) + 1):
-            part = run[first:last]
-            terms = tuple(word.term for word in part)
-            cuts_off_a_number = last < len(run) and _is_count(run[last].spelling)
-            is_whole = not _is_count(part[0].spelling) and not cuts_off_a_number
-            is_vague = all(word.spelling.lower().removesuffix("s") in _VAGUE for word in part)
-            spelt = tokens(" ".join(word.spelling for word in part))
+            words = spellings[first:last]
+            is_whole = not any(map(_is_count, (words[0], *spellings[last : last + 1])))
+            is_vague = all(word.lower().removesuffix("s") in _VAGUE for word in words)
+            spelt = [token for word in words for token in tokens(word)]
             if is_whole and not is_vague and len(set(spelt)) == len(spelt):
-                yield Mention(
-                    terms,
-                    " ".join(word.spelling for word in part),
-                    sentence,
-                    range(part[0].number, part[-1].number + 1),
-                    follows_article=follows_article,
-                    starts_run=first == 0,
-                    ends_run=last == len(run),
-                )
+                found.append((first, last, terms[first:last], " ".join(words)))
+    return found
 
 
 @lru_cache(maxsize=2**16)

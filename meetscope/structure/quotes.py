@@ -1,6 +1,7 @@
 """Quotations, and what each clause of a meeting would add to its minutes."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,6 +38,15 @@ class Quotable:
             }
             for text in sentences.texts
         ]
+
+    @cached_property
+    def worth_in_all(self) -> defaultdict[str, float]:
+        """A term that is worth noting ten times over is not worth ten others."""
+        expected = defaultdict[str, float](float)
+        for own in self.worth:
+            for term, chance in own.items():
+                expected[term] += chance
+        return defaultdict(float, {term: total**0.6 for term, total in expected.items()})
 
     @cached_property
     def _terms(self) -> list[set[str]]:

@@ -65,7 +65,7 @@ def recap_model() -> RecapModel:
 @cache
 def recap_stamp() -> str:
     """Changes with the weights. Raise the number when the code changes what it gives."""
-    return f"4 {zlib.crc32(WEIGHTS_FILE.read_bytes())}"
+    return f"5 {zlib.crc32(WEIGHTS_FILE.read_bytes())}"
 
 
 def recap(reading: Reading, vectors: Vectors | None, model: RecapModel | None = None) -> Recap:

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from meetscope.structure.quotes import Quotable
 
 MOST_POINTS, MOST_WORDS = 8, 198
 _LENGTHS = range(8, 35)
+_SHORTLIST = 20
 _IDLE = re.compile(
     r"^(?:if|once|when|maybe)\b|\bi (?:was|guess|feel|don't know)\b"
     r"|\b(?:agenda|slides?|screen|can see|questions?)\b",
@@ -56,9 +58,9 @@ def points_of(quotable: Quotable, chapters: Sequence[range], titles: Sequence[st
         notable *= (1 - chance["opens topic"]) ** 2
     points = []
     for chapter, (own, title) in enumerate(zip(chapters, titles, strict=True)):
-        for run in runs(clauses, quotable.among(own), _LENGTHS[-1]):
+        for run in _shortlist(quotable, own):
             sentence, text = clauses[run.start].sentence, text_of(clauses, run)
-            if len(text.split()) in _LENGTHS and not reading.is_small_talk[sentence]:
+            if len(text.split()) in _LENGTHS:
                 words = len(f"{title or 'Part 1'} {text}".split())
                 trouble = flaws(clauses, run) + (_trouble(text) if reading.tags else 0)
                 terms, heading = (set(content_terms(one, language)) for one in (text, title))
@@ -69,13 +71,30 @@ def points_of(quotable: Quotable, chapters: Sequence[range], titles: Sequence[st
     return points
 
 
+def _shortlist(quotable: Quotable, chapter: range) -> list[range]:
+    """Wording a quotation and judging it takes time, which most stretches are plainly not worth."""
+    clauses, worth = quotable.clauses, quotable.worth_in_all
+
+    def promise(run: range) -> float:
+        told = sum(worth[term] for term in quotable.terms_of(run))
+        return told * math.exp(-_COST_OF_A_FLAW * flaws(clauses, run))
+
+    stretches = (
+        run
+        for run in runs(clauses, quotable.among(chapter), _LENGTHS[-1])
+        if quotable.length(run) in _LENGTHS
+        and not quotable.reading.is_small_talk[clauses[run.start].sentence]
+    )
+    return nlargest(_SHORTLIST, stretches, key=promise)
+
+
 def _trouble(text: str) -> float:
     return faults(text) + len(_IDLE.findall(text)) + 2 * (Act.RUNS_THE_MEETING in acts_of(text))
 
 
 def summary_of(quotable: Quotable, points: list[Point]) -> list[Quote]:
     """Take what adds the most for its length, and go on, preferring chapters not yet quoted."""
-    worth, chosen = _worth(quotable), list[Point]()
+    worth, chosen = quotable.worth_in_all.copy(), list[Point]()
     while points and len(chosen) < MOST_POINTS:
         quoted = Counter(point.chapter for point in chosen)
         best = max(
@@ -97,15 +116,6 @@ def summary_of(quotable: Quotable, points: list[Point]) -> list[Quote]:
 
 def key_lines(quotable: Quotable, points: list[Point]) -> dict[int, list[Quote]]:
     """Each chapter's best point, by the chapter's number."""
-    worth = _worth(quotable)
+    worth = quotable.worth_in_all
     best = {point.chapter: point for point in sorted(points, key=lambda point: point.gain(worth))}
     return {chapter: quotable.quotes(point.clauses) for chapter, point in best.items()}
-
-
-def _worth(quotable: Quotable) -> defaultdict[str, float]:
-    """A term that is worth noting ten times over is not worth ten others."""
-    expected = defaultdict[str, float](float)
-    for own in quotable.worth:
-        for term, chance in own.items():
-            expected[term] += chance
-    return defaultdict(float, {term: total**0.6 for term, total in expected.items()})
