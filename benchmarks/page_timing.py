@@ -87,11 +87,13 @@ def _browse(page: Page, address: str) -> dict[str, list[float]]:
     times = {
         "Enter to results": [_search(page, text) for text in QUERIES][1:],
         "Meetings page": [],
+        "Actions page": [],
         "People page": [],
         "Topics page": [],
         "A timeline": [],
         "A briefing of it": [],
         "Import page": [],
+        "A person's page": [],
         "A meeting drawn": [],
     }
     navigation = page.get_by_test_id("stTopNav")
@@ -100,8 +102,15 @@ def _browse(page: Page, address: str) -> dict[str, list[float]]:
         times["Import page"].append(
             _until(page, "input[type=file]", navigation.get_by_role("link", name="Import").click)
         )
+        times["Actions page"].append(
+            _until(page, ".register", navigation.get_by_role("link", name="Actions").click)
+        )
         times["People page"].append(
             _until(page, ".grid", navigation.get_by_role("link", name="People").click)
+        )
+        people = page.locator(".grid tbody th a")
+        times["A person's page"].append(
+            _until(page, ".turnouts", people.nth(row % people.count()).click)
         )
         times["Meetings page"].append(
             _until(page, ".overview", navigation.get_by_role("link", name="Meetings").click)
