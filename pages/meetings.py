@@ -3,9 +3,19 @@
 import streamlit as st
 
 from meetscope.pages import state
-from meetscope.pages.parts import component, notice, series_filter, show_empty_archive
+from meetscope.pages.parts import (
+    component,
+    notice,
+    offer_more,
+    series_filter,
+    show_empty_archive,
+    shown,
+)
 from meetscope.pages.tidying import offer_merges, offer_to_remove_phantoms
 from meetscope.results import MeetingInfo
+
+_A_PAGE = 100
+_COLUMNS = ("meeting", "date", "length", "people", "hot spots")
 
 
 def show() -> None:
@@ -39,9 +49,15 @@ def show() -> None:
     hours = sum(meeting.duration for meeting in meetings) / 3600
     length = f"{hours:,.0f} hours" if hours >= 2 else f"{hours * 60:.0f} minutes"
     st.caption(f"{len(meetings):,} {'meeting' if len(meetings) == 1 else 'meetings'}, {length}")
-    return show_table(meetings, is_sortable=True)
+    asked = st.query_params.get("sort", "")
+    limit, order = shown(_A_PAGE), asked if asked.removeprefix("-") in _COLUMNS else "-date"
+    show_table(meetings, order, limit)
+    if len(meetings) > limit:
+        offer_more(f"Show more ({len(meetings) - limit:,} left)", limit + 3 * _A_PAGE)
+    return None
 
 
-def show_table(meetings: list[MeetingInfo], *, is_sortable: bool) -> None:
-    data = {"meetings": state.archive().views.table(meetings), "isSortable": is_sortable}
+def show_table(meetings: list[MeetingInfo], order: str = "", limit: int | None = None) -> None:
+    """Without an order they stay as they are, and cannot be sorted."""
+    data = {"meetings": state.archive().views.table(meetings, order, limit), "order": order}
     component("overview", "lists")(data=data, key="overview")

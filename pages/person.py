@@ -28,6 +28,9 @@ def show() -> None:
             meetings, filters, "None is open.", title="Actions", at_first=_ACTIONS_AT_FIRST
         )
     with beside:
-        topics = archive.views.topics(speaker=name)[:_MOST_TOPICS]
-        data = {"meetings": view["turnouts"], "topics": list(map(vars, topics))}
-        component("turnouts", "lists", "people")(data=data, key="turnouts")
+        above = st.container()
+        component("turnouts", "lists", "people")(data=view["turnouts"], key="turnouts")
+    # Last, since topics take longest while an import keeps changing them.
+    if topics := archive.views.topics(speaker=name)[:_MOST_TOPICS]:
+        with above:
+            component("interests", "lists", "people")(data=list(map(vars, topics)), key="interests")

@@ -59,7 +59,7 @@ def show() -> None:
         _draw(archive.views.offer("Try", _EXAMPLES, st.query_params.to_dict()))
     st.subheader("Latest meetings", anchor=False)
     latest = archive.meetings() if filters.among is None else filters.among
-    return meetings.show_table(latest[:-9:-1], is_sortable=False)
+    return meetings.show_table(latest[:-9:-1])
 
 
 def _filters(archive: Archive, series: str) -> SearchFilters:

@@ -34,5 +34,6 @@ def warm_up() -> None:
         after_edit()
         opened.ask("warm up")
         opened.views.topics()
+        opened.views.owners()
 
     threading.Thread(target=load, daemon=True).start()

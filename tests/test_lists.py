@@ -44,3 +44,21 @@ def test_meetings_with_one_title_on_one_day_are_told_apart_in_a_menu(archive, tm
         "Orchard, 2 Mar 2026, at 15:30",
         "Orchard, 2 Mar 2026, at 09:00",
     ]
+
+
+@pytest.mark.parametrize(
+    ("order", "expected"),
+    [
+        ("meeting", ["apples 9", "Apples 10", "Éclairs", "Figs"]),
+        ("-date", ["Éclairs", "apples 9", "Figs", "Apples 10"]),
+        ("-length", ["Apples 10", "Figs", "apples 9", "Éclairs"]),
+    ],
+)
+def test_the_whole_list_is_sorted_before_its_first_rows_are_taken(
+    archive, tmp_path, order, expected
+):
+    for day, title in enumerate(["Apples 10", "Figs", "apples 9", "Éclairs"], 1):
+        turn = f"SPEAKER x 1 0 {100 - day} <NA> <NA> Ann"
+        add(archive, write(tmp_path / f"2026-03-0{day} {title}.rttm", turn))
+    rows = archive.views.table(archive.meetings(), order, 3)
+    assert [row["title"] for row in rows] == expected[:3]

@@ -1,25 +1,13 @@
-// The table of meetings. Sorting and paging happen here, without a trip to the server.
+// The table of meetings. The server sorts it, and sends only the rows that are shown.
 import { here } from "./address.js";
-import { dateOf, h, lengthText, link, mount, people, personLink } from "./dom.js";
-import { byText, paged, sorting } from "./sorting.js";
+import { dateOf, h, lengthText, link, people, personLink } from "./dom.js";
+import { mountKeepingFocus, sortableHeadings } from "./sorting.js";
 
-const PAGE = 100;
-const COLUMNS = {
-  Meeting: (a, b) => byText(a.title, b.title),
-  Date: (a, b) => a.order - b.order,
-  Length: (a, b) => a.duration - b.duration,
-  People: (a, b) => a.speakers.length - b.speakers.length,
-  "Hot spots": (a, b) => a.heat - b.heat,
-};
+const COLUMNS = ["Meeting", "Date", "Length", "People", "Hot spots"];
 
 export default function overview({ parentElement, data }) {
-  function draw() {
-    const { heading, sorted } = sorting(COLUMNS, "-date", draw);
-    const [shown, more] = paged(data.isSortable ? sorted(data.meetings) : data.meetings, PAGE, draw);
-    const headings = Object.keys(COLUMNS).map((name) => (data.isSortable ? heading(name) : h("th", {}, name)));
-    mount(parentElement, [h("table.overview", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, shown.map(meetingRow))), more]);
-  }
-  return here.follow(parentElement, draw);
+  const headings = data.order ? sortableHeadings(COLUMNS, data.order, here.redraw) : COLUMNS.map((name) => h("th", {}, name));
+  mountKeepingFocus(parentElement, h("table.overview", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, data.meetings.map(meetingRow))));
 }
 
 function meetingRow(meeting) {

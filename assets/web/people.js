@@ -1,8 +1,8 @@
 // Everyone's totals, and beside them a cell for each meeting: their share, or that against what is expected of them.
 import { here } from "./address.js";
-import { counted, h, lengthText, link, mount, personLink } from "./dom.js";
-import { dayText, percentText, shareText, timesExpected } from "./shares.js";
-import { byText, paged, sorting } from "./sorting.js";
+import { counted, h, lengthText, link, personLink } from "./dom.js";
+import { axisDate, percentText, shareText, timesExpected } from "./shares.js";
+import { byText, mountKeepingFocus, paged, sortedHere } from "./sorting.js";
 
 const PEOPLE_AT_FIRST = 40;
 const ROOM_FOR_FIGURES = 40;
@@ -38,23 +38,22 @@ export default function peoplePage({ parentElement, data }) {
 
   function draw() {
     const grid = here.get("grid") === "usual" ? GRIDS.usual : GRIDS.share;
-    const { heading, sorted } = sorting(columns, "-talk", draw);
-    const [shown, more] = paged(sorted(data.people), PEOPLE_AT_FIRST, draw);
+    const { headings, sorted } = sortedHere(data.people, columns, "-talk", draw);
+    const [shown, more] = paged(sorted, PEOPLE_AT_FIRST, draw);
     const choice = ([key, { name }]) => {
       const onclick = () => {
         here.step({ grid: key });
         draw();
-        parentElement.querySelector('[aria-pressed="true"]').focus();
       };
       return h("button", { "aria-pressed": String(GRIDS[key] === grid), onclick }, name);
     };
-    const headings = h("tr", {}, Object.keys(columns).map((name) => heading(name)), h("th.cells", {}, dates(data.meetings)));
-    mount(parentElement, [
+    const head = h("tr", {}, headings, h("th.cells", {}, dates(data.meetings)));
+    mountKeepingFocus(parentElement, [
       data.answers && mostVocal(data.answers),
       h(
         "section.grid", {},
         h(".row.choices", {}, Object.entries(GRIDS).map(choice), h("span.muted", {}, [grid.help, ...data.remarks].join(" "))),
-        h("table", {}, h("thead", {}, headings), h("tbody", {}, shown.map((who) => personRow(who, data, grid)))),
+        h("table", {}, h("thead", {}, head), h("tbody", {}, shown.map((who) => personRow(who, data, grid)))),
         more,
         h("p.muted", {}, explanation(data)),
       ),
@@ -99,11 +98,9 @@ const inColumns = (meetings, content) =>
 
 function dates(meetings) {
   const every = Math.ceil(meetings.length / MOST_DATES);
-  const spansYears = meetings[0].day.slice(0, 4) !== meetings.at(-1).day.slice(0, 4);
-  const parts = { day: "numeric", month: "short", year: spansYears ? "2-digit" : undefined };
   const label = ({ day, title }, column) =>
     column % every === 0 && column + every / 2 <= meetings.length &&
-    h("span", { title, style: { gridColumn: `${column + 1} / ${Math.min(column + every, meetings.length) + 1}` } }, dayText(day, parts));
+    h("span", { title, style: { gridColumn: `${column + 1} / ${Math.min(column + every, meetings.length) + 1}` } }, axisDate(day, meetings[0].day, meetings.at(-1).day));
   return inColumns(meetings, meetings.map(label));
 }
 

@@ -1,8 +1,7 @@
 // The head of a person's page: their totals, how they compare, and their share of each meeting by its date.
 import { colourOf, counted, h, lengthText, link, mount } from "./dom.js";
-import { dayText, percentText, shareText } from "./shares.js";
+import { axisDate, DAY_MS, percentText, shareText } from "./shares.js";
 
-const DAY_MS = 86_400_000;
 const MOST_TICKS = 6;
 
 export default function profile({ parentElement, data }) {
@@ -47,13 +46,12 @@ function shareChart(turnouts, colour) {
   };
   const days = Math.round((last - first) / DAY_MS);
   const count = Math.min(days + 1, MOST_TICKS);
-  const parts = days > 300 ? { month: "short", year: "numeric" } : { day: "numeric", month: "short" };
   const ticks = Array.from({ length: count }, (_, n) => first + Math.round((n * days) / Math.max(count - 1, 1)) * DAY_MS);
   const hasExpected = turnouts.some(({ expected }) => expected !== null);
   const plot = h(
     ".plot", {},
     [0, top / 2, top].map((share) => h(".level", { style: { bottom: up(share) } }, h("span", {}, `${Math.round(100 * share)}%`))),
-    ticks.map((time) => h("span.date", { style: { left: across(time) } }, dayText(time, parts))),
+    ticks.map((time) => h("span.date", { style: { left: across(time) } }, axisDate(time, first, last))),
     turnouts.map(bar),
   );
   const times = [...ofOneDay.keys()].map(Date.parse);

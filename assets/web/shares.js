@@ -5,4 +5,10 @@ export const shareText = (share, expected) => percentText(share) + (expected ===
 
 export const timesExpected = (share, expected) => Math.max(share, 0.001) / Math.max(expected, 0.001);
 
-export const dayText = (day, parts) => new Date(day).toLocaleDateString("en-GB", { timeZone: "UTC", ...parts });
+export const DAY_MS = 86_400_000;
+
+// On an axis from `first` to `last`: the day and month, or over a longer time the month and year.
+export function axisDate(day, first, last) {
+  const [, date, month, year] = new Date(day).toUTCString().split(" ");
+  return new Date(last) - new Date(first) > 300 * DAY_MS ? `${month} ${year}` : `${Number(date)} ${month}`;
+}

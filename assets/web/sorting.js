@@ -1,30 +1,33 @@
 // A table's order, kept in the address: a column's name in small letters, with a minus if it runs downwards.
 import { here } from "./address.js";
-import { h } from "./dom.js";
-
-// `columns` has a comparison for each heading. The first is of names, which start upwards.
-export function sorting(columns, otherwise, onSorted) {
-  const names = Object.keys(columns);
-  const named = (word) => names.find((name) => name.toLowerCase() === word.replace(/^-/, ""));
-  const word = named(here.get("sort") ?? "") ? here.get("sort") : otherwise;
-  const [column, direction] = [named(word), word.startsWith("-") ? -1 : 1];
-
-  const heading = (name) => {
-    const isSorted = name === column;
-    const onclick = ({ target }) => {
-      const root = target.getRootNode();
-      const isDownwards = isSorted ? direction > 0 : name !== names[0];
-      here.step({ sort: `${isDownwards ? "-" : ""}${name.toLowerCase()}` });
-      onSorted();
-      root.querySelector("[aria-sort] button").focus();
-    };
-    const order = isSorted && (direction > 0 ? "ascending" : "descending");
-    return h("th", { "aria-sort": order }, h("button.plain", { onclick }, name, isSorted && (direction > 0 ? " ↑" : " ↓")));
-  };
-  return { heading, sorted: (rows) => rows.toSorted((a, b) => direction * columns[column](a, b)) };
-}
+import { h, mount } from "./dom.js";
 
 export const byText = (a, b) => a.localeCompare(b, undefined, { numeric: true });
+
+// The first column is of names, which start upwards.
+export function sortableHeadings(names, order, onSorted) {
+  const heading = (name) => {
+    const word = name.toLowerCase();
+    const direction = { [word]: "ascending", [`-${word}`]: "descending" }[order];
+    const onclick = () => {
+      const isDownwards = direction ? order === word : name !== names[0];
+      here.step({ sort: isDownwards ? `-${word}` : word });
+      onSorted();
+    };
+    const arrow = { ascending: " ↑", descending: " ↓" }[direction];
+    return h("th", { "aria-sort": direction }, h("button.plain", { onclick }, name, arrow));
+  };
+  return names.map(heading);
+}
+
+// For a table that has all of its rows. `columns` has a comparison for each heading.
+export function sortedHere(rows, columns, otherwise, onSorted) {
+  const names = Object.keys(columns);
+  const named = (order) => names.find((name) => name.toLowerCase() === order?.replace(/^-/, ""));
+  const order = named(here.get("sort")) ? here.get("sort") : otherwise;
+  const [compare, direction] = [columns[named(order)], order.startsWith("-") ? -1 : 1];
+  return { headings: sortableHeadings(names, order, onSorted), sorted: rows.toSorted((a, b) => direction * compare(a, b)) };
+}
 
 // The first rows, as many as the address says under `name`, and the button that shows more.
 export function paged(rows, atFirst, onMore, name = "shown") {
@@ -34,4 +37,12 @@ export function paged(rows, atFirst, onMore, name = "shown") {
     onMore();
   };
   return [rows.slice(0, shown), rows.length > shown && h("button.more", { onclick }, `Show more (${(rows.length - shown).toLocaleString("en")} left)`)];
+}
+
+// Drawing a table again would take the focus from the button that asked for it, whose arrow or count may change.
+export function mountKeepingFocus(parent, content) {
+  const buttons = () => [...parent.querySelectorAll("button")];
+  const place = buttons().indexOf(parent.activeElement);
+  mount(parent, content);
+  buttons()[place]?.focus({ preventScroll: true });
 }

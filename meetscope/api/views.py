@@ -54,8 +54,11 @@ class Views(RegisterViews, SearchViews, TopicViews):
         return match_view(self._indexed, self._entry(meeting), self.player(meeting), text)
 
     @repairing
-    def table(self, meetings: Sequence[MeetingName]) -> list[View]:
-        return list_view.table(self._indexed, self._entries(meetings))
+    def table(
+        self, meetings: Sequence[MeetingName], order: str = "", shown: int | None = None
+    ) -> list[View]:
+        entries = list_view.in_order(self._indexed, self._entries(meetings), order)
+        return list_view.table(self._indexed, entries[:shown])
 
     def matching(self, meetings: Iterable[MeetingInfo], typed: str) -> list[MeetingInfo]:
         """Those whose title or date holds every word that was typed."""

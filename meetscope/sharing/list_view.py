@@ -1,8 +1,15 @@
 """Meetings as lists and headings show them."""
 
+import re
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
+from meetscope.hotspot.spots import HotSpots
 from meetscope.indexing.indexed_store import IndexedStore
+from meetscope.meeting.names import folded
+from meetscope.meeting.record import Floats
 from meetscope.sharing import View
 from meetscope.sharing.links import meeting_href
 from meetscope.sharing.view import facts
@@ -44,6 +51,23 @@ def about_the_recording(indexed: IndexedStore, entry: Entry) -> list[str]:
     return ["The recording has been moved or deleted. Import it from where it is now."]
 
 
+def in_order(indexed: IndexedStore, entries: list[Entry], order: str) -> list[Entry]:
+    """`order` is a column's name, with a minus if it runs downwards. The entries come oldest first."""
+    keys: dict[str, Callable[[Entry], Any]] = {
+        "meeting": lambda entry: re.sub(r"\d+", lambda n: n[0].zfill(9), folded(entry.title)),
+        "length": lambda entry: entry.duration,
+        "people": lambda entry: len(entry.talk),
+    }
+    column = order.removeprefix("-")
+    if column == "hot spots":
+        known = indexed.analyses.known_hot_spots([entry.number for entry in entries])
+        keys[column] = lambda entry: (
+            _heat(known[entry.number]).mean() if entry.number in known else 0
+        )
+    ordered = sorted(entries, key=keys[column]) if column in keys else entries
+    return ordered[::-1] if order.startswith("-") else ordered
+
+
 def table(indexed: IndexedStore, entries: list[Entry]) -> list[View]:
     analyses = indexed.analyses
     hot_spots = analyses.known_hot_spots([entry.number for entry in entries])
@@ -54,17 +78,22 @@ def table(indexed: IndexedStore, entries: list[Entry]) -> list[View]:
             analyses.recap(entry)
             left -= entry.duration
     rows = []
-    for order, entry in enumerate(entries):
-        heat: View = {"strip": [], "heat": 0}
-        if found := hot_spots.get(entry.number):
-            probabilities = np.maximum(found.probabilities, found.debates)
-            edges = np.linspace(0, len(probabilities), _STRIP_CELLS, endpoint=False).astype(int)
-            strip = np.maximum.reduceat(100 * probabilities, np.unique(edges))
-            heat = {"strip": strip.astype(int).tolist(), "heat": probabilities.mean()}
+    for entry in entries:
+        strip = _strip(found) if (found := hot_spots.get(entry.number)) else []
         recap = analyses.known_recap(entry)
         covered = _subjects(recap.chapters) if recap else []
-        rows.append(listed(indexed, entry) | {"order": order, "covered": covered} | heat)
+        rows.append(listed(indexed, entry) | {"strip": strip, "covered": covered})
     return rows
+
+
+def _heat(hot_spots: HotSpots) -> Floats:
+    return np.maximum(hot_spots.probabilities, hot_spots.debates)
+
+
+def _strip(hot_spots: HotSpots) -> list[int]:
+    heat = _heat(hot_spots)
+    edges = np.linspace(0, len(heat), _STRIP_CELLS, endpoint=False).astype(int)
+    return list(map(int, np.maximum.reduceat(100 * heat, np.unique(edges))))
 
 
 def _subjects(chapters: list[Chapter]) -> list[str]:
