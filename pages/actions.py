@@ -18,6 +18,7 @@ from meetscope.pages.parts import (
     shown,
 )
 from meetscope.results import MeetingInfo
+from meetscope.times import date_text
 
 _A_PAGE = 40
 _NOBODY = "No owner"
@@ -76,26 +77,21 @@ def show() -> None:
 
 def show_agenda() -> None:
     archive = state.archive()
+    if not (every := archive.series()):
+        return notice("No meeting is in a series yet. Open one, and name its series under Edit.")
+    st.subheader("Prepare the next meeting", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
-        heading, series = st.container(), series_filter()
-        if len(archive.series()) == 1:
-            [series] = archive.series()
-        heading.subheader("Prepare the next meeting", anchor=False)
-        if series:
-            st.download_button(
-                "Markdown",
-                lambda: archive.export_agenda(archive.prepare(series)),
-                "The next meeting.md",
-                on_click="ignore",
-                icon=":material/download:",
-            )
-    if not series:
-        return notice(
-            "Choose a series, to see what it decided last time and what is still open."
-            if archive.series()
-            else "No meeting is in a series yet. Open one, and name its series under Edit."
+        if not (series := series_filter("Choose a series") if len(every) > 1 else every[0]):
+            return notice("See what it decided last time, and what is still open.")
+        *earlier, last = archive.meetings(series=series)
+        st.download_button(
+            "Markdown",
+            lambda: archive.export_agenda(archive.prepare(series)),
+            "The next meeting.md",
+            on_click="ignore",
+            icon=":material/download:",
         )
-    *earlier, last = archive.meetings(series=series)
+        st.text(f"The last was {last.title}, on {date_text(last.date)}.")
     sections = {
         "Decided last time": ([last], {"kind": Kind.DECISION}, "No decision was found."),
         "Actions from last time": ([last], {"kind": Kind.ACTION}, "No action was found."),

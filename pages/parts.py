@@ -71,12 +71,12 @@ def offer_more(label: str, then_shown: int) -> None:
     component("more", "lists")(data={"label": label, "shown": then_shown}, key="more")
 
 
-def series_filter() -> str:
+def series_filter(placeholder: str = "All series") -> str:
     """The one choice that follows the user from page to page."""
     if not (series := state.archive().series()):
         return ""
     chosen = st.selectbox(
-        "Series", series, index=None, placeholder="All series", key="series", width=190,
+        "Series", series, index=None, placeholder=placeholder, key="series", width=190,
         label_visibility="collapsed", bind="query-params", persist_state="session",
     )  # fmt: skip
     return chosen or ""

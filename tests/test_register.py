@@ -150,7 +150,7 @@ def test_the_next_meeting_is_prepared_from_the_last_and_from_all_that_is_open(fa
     assert "tractor" in decided
     assert "**Ines Weber**\n\n- [ ] " in latest
     assert "(<https://youtu.be/abc?t=70s>)" in latest
-    assert "(due by Friday; 2 Mar 2026 at `1:10`)" in earlier
+    assert "(by Friday; 2 Mar 2026 at `1:10`)" in earlier
 
 
 def test_exports_hold_no_formula_and_are_never_imported_as_meetings(farm, tmp_path):

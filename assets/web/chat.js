@@ -1,5 +1,5 @@
 // The meeting's chat as threads: a message, its reactions in counts, and its replies under it.
-import { clock, counted, h, marked } from "./dom.js";
+import { clock, counted, h, marked, person, speakerCalled } from "./dom.js";
 
 const REPLIES_IN_SIGHT = 2;
 const ADDRESS = /(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/;
@@ -8,8 +8,8 @@ export class Threads {
   #messages = [];
   #drawn = new Map();
 
-  constructor(chat, view) {
-    Object.assign(this, { chat, view });
+  constructor({ chat, speakers }, view) {
+    Object.assign(this, { chat, speakers, view });
     this.replies = new Map();
     chat.forEach(({ thread }, index) => (thread === index ? this.replies.set(index, []) : this.replies.get(thread).push(index)));
     this.firsts = [...this.replies.keys()];
@@ -43,7 +43,7 @@ export class Threads {
       h("span.reaction", { title: people.join(", "), role: "img", "aria-label": `${sign}, ${counted(people.length, "reaction")}` }, `${sign} ${people.length}`);
     return (this.#messages[index] = h(
       ".message", {},
-      h("bdi.author", {}, author), h("button.plain.time", { "data-time": start }, clock(start)), " ",
+      h("span.author", {}, person(...speakerCalled(this.speakers, author))), h("button.plain.time", { "data-time": start }, clock(start)), " ",
       h("span.said", { dir: "auto" }, withLinks(text, this.view.found.chat[index])),
       reactions.map(reaction),
     ));

@@ -4,7 +4,7 @@ import { counted, h, iconButton, person, speakerCalled } from "./dom.js";
 const OUTCOME_KINDS = { decision: "Decision", action: "Action" };
 
 export function minutes(data, playable, drafts, view) {
-  const quoted = (speaker, text) => h("span.quote", {}, h("bdi", {}, `“${text}”`), " ", speaker && h("bdi.muted.by", {}, speaker));
+  const quoted = (speaker, text) => h("span.quote", {}, h("bdi", {}, `“${text}”`), " ", speaker && h("span.muted.by", {}, person(...speakerCalled(data.speakers, speaker))));
   const point = ({ start, speaker, subject, quote }, n) => [
     subject !== data.summary[n - 1]?.subject && h("h4", { dir: "auto" }, subject),
     playable(start, quoted(speaker, quote)),
@@ -24,7 +24,8 @@ export function minutes(data, playable, drafts, view) {
       iconButton("pencil", `Change this ${one.kind}`, () => row.after(outcomeForm(one, drafts))),
       drafts.button("close", `Dismiss this ${one.kind}`, { action: "dismiss outcome", id: one.id }),
     );
-    const row = h(".row", {}, playable(one.start, about, words), tools);
+    const added = () => h(".item", {}, h("span.time"), h("span.body", {}, about, words));
+    const row = h(".row", {}, one.quotes.length ? playable(one.start, about, words) : added(), tools);
     return h(".entry.outcome", {}, row, drafts?.get(one.id));
   };
 

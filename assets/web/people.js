@@ -96,12 +96,14 @@ function personRow(who, { meetings, circles }, grid) {
 const inColumns = (meetings, content) =>
   h(meetings.length > 60 ? ".columns.dense" : ".columns", { style: { gridTemplateColumns: `repeat(${meetings.length}, minmax(0, 130px))` } }, content);
 
+// Titles are shown where the columns are wide enough.
 function dates(meetings) {
   const every = Math.ceil(meetings.length / MOST_DATES);
   const label = ({ day, title }, column) =>
     column % every === 0 && column + every / 2 <= meetings.length &&
     h("span", { title, style: { gridColumn: `${column + 1} / ${Math.min(column + every, meetings.length) + 1}` } }, axisDate(day, meetings[0].day, meetings.at(-1).day));
-  return inColumns(meetings, meetings.map(label));
+  const title = ({ title }) => h("span.title", { title }, h("bdi", {}, title));
+  return [meetings.length <= ROOM_FOR_FIGURES && inColumns(meetings, meetings.map(title)), inColumns(meetings, meetings.map(label))];
 }
 
 function mostVocal(answers) {

@@ -49,7 +49,7 @@ function barTools({ canEdit, addsTo, prepares, owner }, openIds, bulk) {
 
 function additionForm(meetings, owner, bulk) {
   const fields = detailFields({ text: "", kind: "action", owner: owner ?? "", due: "" });
-  Object.assign(fields.text, { rows: 2, required: true, placeholder: "What is to be done, or was decided" });
+  Object.assign(fields.text, { required: true, placeholder: "What is to be done, or was decided" });
   const meeting = h("select", { "aria-label": "Meeting" }, meetings.map(([value, label]) => h("option", { value }, label)));
   const details = () => Object.fromEntries(Object.entries(fields).filter(([, field]) => !field.hidden).map(([name, field]) => [name, field.value]));
   return bulk.open("new", [...Object.values(fields), meeting], () => ({ meeting: meeting.value, action: "add outcome", details: details() }));

@@ -14,7 +14,7 @@ export class Script {
   constructor({ data, view, drafts, signal }) {
     Object.assign(this, { data, view, drafts });
     const { lines, chapters } = data;
-    this.threads = new Threads(data.chat, view);
+    this.threads = new Threads(data, view);
     this.openers = new Map(chapters.length > 1 ? chapters.map((c) => [lastAtOrBefore(lines.start, c.start - 0.001) + 1, c]) : []);
     this.threadsAfter = new Map();
     for (const first of this.threads.firsts) {

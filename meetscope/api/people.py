@@ -1,14 +1,11 @@
 """The verbs that tell who talks how much."""
 
-from collections.abc import Iterable
-
-from meetscope.api.opened import MeetingName, Opened
+from meetscope.api.opened import Opened
+from meetscope.api.searching import Among
 from meetscope.errors import MeetscopeError
 from meetscope.results import Rows, Talker, Turnout
 from meetscope.sharing.attendance import Attendance
 from meetscope.storage.catalogue import one_called
-
-Among = Iterable[MeetingName] | MeetingName | None
 
 
 class People(Opened):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from meetscope.api.opened import MeetingName, repairing
+from meetscope.api.opened import repairing
 from meetscope.api.reading import Reading
+from meetscope.api.searching import Among
 from meetscope.choices import Kind, State
 from meetscope.errors import MeetscopeError
 from meetscope.results import Agenda, Outcome, Rows
@@ -16,7 +17,7 @@ from meetscope.storage.catalogue import one_called
 class Register(Reading):
     def outcomes(
         self,
-        among: Iterable[MeetingName] | MeetingName | None = None,
+        among: Among = None,
         *,
         possible: bool = False,
         owner: str | None = None,

@@ -131,7 +131,7 @@ def _with_strangers(seconds: Floats, whole: Floats) -> Floats:
 
 
 def _name_of(entries: list[Entry]) -> str:
-    series = [name for name, _ in Counter(x.series for x in entries if x.series).most_common()]
-    if len(series) > _MOST_SERIES_IN_A_NAME:
-        return f"{', '.join(series[:2])} and {len(series) - 2} more series"
-    return ", ".join(series) or f"{entries[0].title} and {len(entries) - 1} more"
+    """By its largest series, or by its first meeting if it has none."""
+    sizes = Counter(entry.series for entry in entries if entry.series)
+    named = dict(sizes.most_common(_MOST_SERIES_IN_A_NAME)) or {entries[0].title: 1}
+    return ", ".join(named) + (" and others" if sum(named.values()) < len(entries) else "")

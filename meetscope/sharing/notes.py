@@ -25,7 +25,8 @@ def as_notes(portion: Portion, *, with_bookmarks: bool) -> str:
         label = ", ".join(map(escaped, filter(None, details)))
         heading = outcome.kind.capitalize() + (f" ({label})" if label else "")
         if outcome.is_reworded:
-            return f"- {at(outcome.start)} **{heading}:** {escaped(outcome.text)}"
+            time = f"{at(outcome.start)} " if outcome.quotes else ""
+            return f"- {time}**{heading}:** {escaped(outcome.text)}"
         quotes = " ".join(said(quote.speaker, quote.text) for quote in outcome.quotes)
         subject = f" · {escaped(outcome.subject)}" if outcome.subject else ""
         return f"- {at(outcome.start)} **{heading}**{subject}. {quotes}"

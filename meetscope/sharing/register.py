@@ -87,7 +87,7 @@ def as_markdown(catalogue: Catalogue, agenda: Agenda) -> str:
     def item(one: Outcome) -> str:
         box = {State.OPEN: "[ ] ", State.DONE: "[x] "}.get(State(one.state), "")
         at = f" at {moment(one.start, _public_address(catalogue, one))}" if one.quotes else ""
-        due = f"due {escaped(one.due)}; " if one.due else ""
+        due = f"{escaped(one.due)}; " if one.due else ""
         return f"- {box}{escaped(one.text)} ({due}{date_text(one.date)}{at})"
 
     def by_owner(actions: Iterable[Outcome]) -> list[str]:
