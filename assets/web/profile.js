@@ -15,6 +15,8 @@ export default function profile({ parentElement, data }) {
       h("span", {}, data.first === data.last ? data.first : `${data.first} to ${data.last}`),
       h("span", {}, `${lengthText(data.seconds)} of talk`),
       h("span", {}, `${percentText(data.share)} of a meeting${data.meetings > 1 ? " on average" : ""}`),
+      link(".out", `/?${new URLSearchParams({ speaker: data.name })}`, "Search what they said"),
+      link(".out", `/actions?${new URLSearchParams({ owner: data.name })}`, "All their actions"),
     ),
     data.circles.length
       ? data.circles.map(standing)
