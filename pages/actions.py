@@ -55,7 +55,7 @@ def show() -> None:
         ):
             since, until = date_filters()
             possible = st.toggle("With the less sure ones", key="possible", bind="query-params")
-        filters = _SELECTIONS[selection] | {
+        filters: dict[str, Any] = _SELECTIONS[selection] | {
             "owner": "" if owner == _NOBODY else owner,
             "words": words,
             "possible": possible,
@@ -92,13 +92,9 @@ def show_agenda() -> None:
             icon=":material/download:",
         )
         st.text(f"The last was {last.title}, on {date_text(last.date)}.")
-    sections = {
-        "Decided last time": ([last], {"kind": Kind.DECISION}, "No decision was found."),
-        "Actions from last time": ([last], {"kind": Kind.ACTION}, "No action was found."),
-        "Still open from earlier": (earlier, {"state": State.OPEN}, "Nothing is left open."),
-    }
-    for title, (meetings, filters, otherwise) in sections.items():
-        show_register(meetings, filters, otherwise, title=title)
+    show_register([last], _SELECTIONS["Decisions"], "None was found.", title="Decided last time")
+    show_register([last], _SELECTIONS["Actions"], "None was found.", title="Actions from last time")
+    show_register(earlier, _SELECTIONS["Open"], "Nothing.", title="Still open from earlier")
     return None
 
 
