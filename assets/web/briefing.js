@@ -28,7 +28,9 @@ export default function briefing({ parentElement }) {
     const undo = h("p.remark", {}, `Took out ${counted(takenOut.length, "thing")}.`, plainButton("Undo", () => change(takenOut, true)));
     content.replaceChildren(...[takenOut.length > 0 && undo, ...(ticks.length ? ticked(view, ticks, (some) => change(some, false)) : nothingTicked())].filter(Boolean));
   };
-  mount(parentElement, basket.watch(h(".briefing", {}, header, status, content), draw));
+  const page = h(".briefing", {}, header, status, content);
+  mount(parentElement, page);
+  basket.watch(page, () => page.isConnected && draw());
 }
 
 const plainButton = (label, onclick) => h("button.plain.untick", { onclick }, label);
