@@ -27,11 +27,13 @@ class Runner:
     def start_due(self) -> None:
         """Call this after each change to the queue, and at the start for what a restart interrupted."""
         with self._lock:
-            waiting = [id_ for id_ in self._queue.due() if id_ not in self._processes]
-            room = 0 if self._is_stopping else _MOST_AT_ONCE - len(self._processes)
-            for id_ in waiting[:room]:
-                self._processes[id_] = self._start(id_)
-                threading.Thread(target=self._follow, args=[id_], daemon=True).start()
+            # An edit's analysis does not wait behind hours of transcription.
+            analyses = [job.id for job in self._queue.of(EVERYONE) if not job.ending]
+            imports = [id_ for id_ in self._queue.due() if id_ not in analyses]
+            for id_ in (*analyses, *imports[:_MOST_AT_ONCE]):
+                if id_ not in self._processes and not self._is_stopping:
+                    self._processes[id_] = self._start(id_)
+                    threading.Thread(target=self._follow, args=[id_], daemon=True).start()
 
     def start_analysis(self) -> None:
         """One may be running and one waiting behind it, which will see every edit made until then."""
@@ -67,7 +69,7 @@ class Runner:
 
     def _follow(self, id_: str) -> None:
         # A system that shuts down may reach the job before it reaches the server.
-        has_died = self._processes[id_].wait() not in (0, -signal.SIGTERM)
+        has_died = self._processes[id_].wait() not in (0, -signal.SIGTERM, -signal.SIGINT)
         if has_died and not self._is_stopping:
             self._queue.folder(id_).end("failed", _DIED)
         self._queue.sweep()

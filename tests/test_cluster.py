@@ -12,7 +12,7 @@ import pytest
 from benchmarks.local_cluster import LocalCluster
 from meetscope import Archive, MeetscopeError
 from meetscope.speech import parts
-from tests.helpers import COMMAND, add, inside, require, run, said, vtt, wait_until, write
+from tests.helpers import COMMAND, add, inside, require, said, vtt, wait_until, write
 from tests.test_speech import RATE, SOUND, write_sound
 
 
@@ -113,8 +113,9 @@ def test_a_killed_client_goes_on_from_its_saved_parts(cluster, archive, tmp_path
     assert "evening" in text and "clipboard" in text
 
 
-def test_without_a_certificate_there_is_a_message(running, tmp_path):
-    arguments = ["import", write(tmp_path / "a.vtt", vtt()), "--scheduler", running.address]
-    result = run(*arguments, archive=tmp_path / "archive", check=False, timeout=60)
-    assert result.returncode == 1
-    assert "certificates" in result.stderr
+def test_without_a_certificate_there_is_a_message(running, archive, tmp_path):
+    import dask
+
+    dask.config.refresh()
+    with pytest.raises(MeetscopeError, match="Are the certificates right"):
+        archive.add(write(tmp_path / "a.vtt", vtt()), scheduler=running.address)

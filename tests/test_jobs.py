@@ -1,5 +1,8 @@
 """The app's queue, with real processes but no browser."""
 
+import os
+import time
+
 import pytest
 
 from meetscope import Archive
@@ -72,6 +75,18 @@ def test_a_removal_takes_the_copies_that_were_kept_for_another_try(archive, tmp_
     archive.remove("pears")
     assert [path.name for path in archive.folder.rglob("*.vtt")] == ["plums.vtt"]
     assert not archive.jobs.of("ann")[0].can_retry
+
+
+def test_a_week_after_its_end_a_job_goes(archive):
+    for subject in ("pears", "plums"):
+        archive.jobs.add("ann", upload(subject))
+    ended, waiting = archive.jobs.due()
+    archive.jobs.cancel(ended)
+    for days, left in ((6, [waiting, ended]), (8, [waiting])):
+        for id_ in (ended, waiting):
+            os.utime(archive.jobs.folder(id_).path, (time.time() - days * 86_400,) * 2)
+        archive.jobs.sweep()
+        assert [job.id for job in archive.jobs.of("ann")] == left
 
 
 def inside_the_analysis_lock(archive):

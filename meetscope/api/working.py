@@ -10,7 +10,7 @@ from contextlib import suppress
 from meetscope.api.adding import Importing
 from meetscope.api.archive import Archive
 from meetscope.errors import MeetscopeError
-from meetscope.importing.job_folder import JobFolder, Standing
+from meetscope.importing.job_folder import JobFolder, Order, Standing
 from meetscope.results import Progress
 
 
@@ -20,28 +20,30 @@ def carry_out(archive: Archive, job: JobFolder) -> None:
         if not (job.is_due and (order := job.order)):
             return
         job.begin()
-        how = Importing(
-            language=order.language,
-            speakers=order.speakers,
-            on_file=job.report,
-            on_progress=(show := _Forecast(job)),
-            analyse=False,
-        )
         try:
-            reports = (
-                archive.add_upload(job.uploads, **how)
-                if order.is_upload
-                else archive.add(order.path, **how)
-                if order.path
-                else []
-            )
-            archive.analyse(show)
+            _fulfil(archive, order, job)
         except (MeetscopeError, OSError) as error:
             job.end("failed", str(error))
+        except Exception as error:
+            # Its own message may quote the talk.
+            job.end("failed", f"It went wrong ({type(error).__name__}).")
         else:
             job.end("done")
-            if all(report.status != "failed" for report in reports):
+            if all(report.status != "failed" for report in job.reports):
                 shutil.rmtree(job.uploads, ignore_errors=True)
+
+
+def _fulfil(archive: Archive, order: Order, job: JobFolder) -> None:
+    show = _Forecast(job)
+    how = Importing(
+        language=order.language, speakers=order.speakers, on_file=job.report, on_progress=show
+    )
+    if order.is_upload:
+        archive.add_upload(job.uploads, **how)
+    elif order.path:
+        archive.add(order.path, **how)
+    else:
+        archive.analyse(show)
 
 
 class _Forecast:
@@ -76,5 +78,4 @@ if __name__ == "__main__":
     opened = Archive(sys.argv[1])
     own = opened.jobs.folder(sys.argv[2])
     threading.Thread(target=_stop_when_cancelled, args=[own], daemon=True).start()
-    with suppress(KeyboardInterrupt):
-        carry_out(opened, own)
+    carry_out(opened, own)

@@ -50,6 +50,12 @@ class JobFolder:
         return self.order is not None and self.ending is None
 
     @property
+    def last_change(self) -> float:
+        with suppress(FileNotFoundError):
+            return self.path.stat().st_mtime
+        return 0.0
+
+    @property
     def standing(self) -> Standing:
         return self._read("standing", Standing) or Standing()
 

@@ -78,7 +78,7 @@ class JobQueue:
         for job in self._all():
             if job.is_due:
                 continue
-            is_old = time.time() - int(job.path.name.partition("-")[0]) / 1e9 > _KEPT_FOR
+            is_old = time.time() - job.last_change > _KEPT_FOR
             meetings = {report.meeting for report in job.reports if report.meeting}
             if is_old or not job.order or not all(map(self._has_meeting, meetings)):
                 self.dismiss(job.path.name)

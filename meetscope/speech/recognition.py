@@ -26,24 +26,24 @@ def recognise(
 ) -> tuple[list[Word], str | None]:
     """Only the stretches of speech are heard, so silence and music cost nothing and yield nothing."""
 
-    def hear(chunks: list[Chunk], *, forbids_repeats: bool = False) -> Iterator[tuple[Word, float]]:
+    def hear(chunks: list[Chunk], attempt: int) -> Iterator[tuple[Word, float]]:
         nonlocal request
         for batch in (chunks[first : first + _BATCH] for first in range(0, len(chunks), _BATCH)):
             sounds = [chunk.sound(samples) for chunk in batch]
-            heard, language = whisper.hear(
-                sounds, replace(request, forbids_repeats=forbids_repeats)
-            )
+            heard, language = whisper.hear(sounds, replace(request, attempt=attempt))
             request = replace(request, language=language)
             for chunk, pieces in zip(batch, heard, strict=True):
                 yield from _as_words(pieces, chunk)
 
     speech = [(a, b) for a, b in runs(is_speech, FRAME_SECONDS, gap=0.8) if b - a > 0.15]
-    words = [word for word, _ in hear(packed(speech, samples))]
+    words = [word for word, _ in hear(packed(speech, samples), attempt=1)]
     # What went wrong once would go wrong again, so each try is cut shorter than the last.
     gaps = without_words(is_speech, words, _SHORT_GAP)
-    words += _filling(gaps, words, hear(packed(gaps, samples, seconds=15, margin=_CONTEXT)))
+    words += _filling(
+        gaps, words, hear(packed(gaps, samples, seconds=15, margin=_CONTEXT), attempt=2)
+    )
     gaps = without_words(is_speech, words, _LONG_GAP)
-    words += _filling(gaps, words, hear(packed(gaps, samples, seconds=8), forbids_repeats=True))
+    words += _filling(gaps, words, hear(packed(gaps, samples, seconds=8), attempt=3))
     words += [Word(UNHEARD, *gap) for gap in without_words(is_speech, words, _LONG_GAP)]
     return sorted(words, key=_middle), request.language
 

@@ -20,6 +20,8 @@ from meetscope.speech.segmentation import RATE
 _BEAMS = 3
 _MOST_TOKENS = 224
 """CTranslate2 stops there. Half a minute of Hindi, Greek or Tamil can take twice as many."""
+_SPOKEN_ENGLISH = " So, I mean, it's, you know, it's a bit like that."
+"""Taken to have been said just before, it keeps Whisper from tidying talk, and from dropping commas."""
 _FRAMES_A_SECOND = 100
 _SILENCE_AFTER, _LEAST_HEARD = 4, 10
 """Seconds. Whisper takes as long over padding as over speech, but needs some to know when to stop."""
@@ -39,7 +41,7 @@ class Piece:
 class Request:
     language: str | None
     hints: Sequence[str] = ()
-    forbids_repeats: bool = False
+    attempt: int = 1
 
 
 class Whisper:
@@ -97,9 +99,12 @@ class Whisper:
             whisper.hf_tokenizer, whisper.model.is_multilingual, "transcribe", language
         )
         hotwords = ", ".join(request.hints[:40]) or None
-        prompt = whisper.get_prompt(tokenizer, [], without_timestamps=True, hotwords=hotwords)
+        is_primed = language == "en" and request.attempt == 1
+        before = tokenizer.encode(_SPOKEN_ENGLISH) if is_primed else []
+        prompt = whisper.get_prompt(tokenizer, before, without_timestamps=True, hotwords=hotwords)
         written = self._generate(encoded, [prompt] * len(sounds), request)
-        texts = [_sound_part(ids, tokenizer) for ids in written]
+        room = min(_MOST_TOKENS, whisper.max_length - len(prompt))
+        texts = [_sound_part(ids, tokenizer, room) for ids in written]
         # With merged frames, the decoder takes the sound to be so many times shorter.
         pace, smoothing = (FRAMES_MERGED, 3) if self._encoder else (1, 7)
         frames = [max(len(sound) * _FRAMES_A_SECOND // RATE // pace, 2) for sound in sounds]
@@ -133,7 +138,7 @@ class Whisper:
             encoded,
             prompts,
             beam_size=_BEAMS,
-            no_repeat_ngram_size=8 if request.forbids_repeats else 0,
+            no_repeat_ngram_size=8 if request.attempt > 2 else 0,
             return_scores=True,
             return_no_speech_prob=True,
         )
@@ -143,8 +148,8 @@ class Whisper:
         ]
 
 
-def _sound_part(ids: list[int], tokenizer: Any) -> list[int]:
+def _sound_part(ids: list[int], tokenizer: Any, room: int) -> list[int]:
     """Before the words are timed, or a loop would be spread over the speech that it hides."""
     pieces, groups = tokenizer.split_to_word_tokens([t for t in ids if t < tokenizer.eot])
-    kept = sound_pieces(pieces, is_cut_off=len(ids) >= _MOST_TOKENS - 4)
+    kept = sound_pieces(pieces, is_cut_off=len(ids) >= room - 4)
     return [token for group in groups[:kept] for token in group]
