@@ -44,13 +44,20 @@ def of_prints(voices: Sequence[Voice]) -> Space:
     ]
     noise = np.median(in_one_second or [0]) / np.array([v.seconds_measured for v in voices])
     # A speech by one person has no strangers in it, but for those that a change of pitch makes.
-    disguises = [
-        _squared(own[0] - np.frombuffer(voice.disguised, np.float32)) - _squared(own[0] - own[-1])
-        for voice, own in zip(voices, pieces, strict=True)
-        if voice.disguised
-    ]
-    points = np.array([own.mean(axis=0) for own in pieces])
-    return _scaled(voices, points, noise, guess=float(np.median(disguises)))
+    disguised, undisguised = np.median(
+        [
+            (
+                _squared(own[0] - np.frombuffer(voice.disguised, np.float32)),
+                _squared(own[0] - own[-1]),
+            )
+            for voice, own in zip(voices, pieces, strict=True)
+            if voice.disguised
+        ],
+        axis=0,
+    )
+    # In crosstalk, even the halves of one voice are far apart.
+    guess = max(disguised - undisguised, disguised / 2)
+    return _scaled(voices, np.array([own.mean(axis=0) for own in pieces]), noise, guess=guess)
 
 
 def of_spectra(voices: Sequence[Voice]) -> Space:

@@ -11,7 +11,7 @@ from meetscope.meeting.record import Flags, Floats, Ints
 from meetscope.speech.calibration import ENOUGH_TO_TELL, Space
 
 # All three are shares of the distance between two people.
-SAME_PERSON = 0.35
+SAME_PERSON = 0.3
 _MOODS = 0.1
 """However long someone speaks, they sound this different the next time."""
 _CREDIBLE = 0.3
