@@ -1,4 +1,4 @@
-"""Writes the thesaurus: for each usual English term, those that the encoder finds most like it."""
+"""Writes the thesaurus: each usual English term's vector, and the terms that are most like it."""
 
 import numpy as np
 import wordfreq
@@ -20,7 +20,10 @@ if __name__ == "__main__":
     codes = np.array(sorted(commonest), np.uint32)
     vectors = load_encoder().encode([commonest[code] for code in codes.tolist()])
     # All single words are somewhat alike to it.
-    vectors -= vectors.mean(axis=0)
+    vectors -= (mean := vectors.mean(axis=0))
+    # This step keeps a vector's product with itself as it was.
+    step = np.square(vectors).sum() / np.abs(vectors).sum()
+    signs, levels = np.packbits(vectors > 0, axis=1), np.array([mean + step, mean - step])
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     nearest = np.empty((len(codes), NEIGHBOURS), np.uint16)
     percent = np.empty_like(nearest, np.uint8)
@@ -29,5 +32,11 @@ if __name__ == "__main__":
         cosines[np.arange(len(rows)), rows] = 0
         nearest[rows] = best = np.argpartition(-cosines, NEIGHBOURS)[:, :NEIGHBOURS]
         percent[rows] = np.rint(100 * np.take_along_axis(cosines, best, axis=1))
-    tables = {"codes": codes, "nearest": nearest, "percent": percent}
+    tables = {
+        "codes": codes,
+        "nearest": nearest,
+        "percent": percent,
+        "signs": signs,
+        "levels": levels,
+    }
     save_file(tables, THESAURUS_FILE, {"credit": CREDIT})

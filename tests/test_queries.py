@@ -190,6 +190,13 @@ def test_an_everyday_word_stands_for_a_name_only_in_its_company(archive, tmp_pat
     assert {one.title for one in archive.mentions("Spyral")} == {f"Ops {n}" for n in range(4)}
 
 
+def test_a_word_that_is_more_like_a_speakers_name_is_not_another_name(archive, tmp_path):
+    chat = [(2, "Karl", "Korvin is down"), (62, "Karl", "Korvin again"), (122, "Karl", "Korvin!")]
+    texts = "We moved it to Corvin.", "Thank you, Marven.", ("Marvin Holt", "Corvin is slow.")
+    meeting_with(archive, tmp_path, *texts, chat=chat)
+    assert counts(archive, "Korvin") == (0, 2)
+
+
 def test_a_word_that_the_recogniser_knows_has_no_stand_ins(archive, tmp_path):
     chat = [(2, "Karl", "is it encrypted?"), (62, "Noor", "all encrypted")]
     meeting_with(archive, tmp_path, "It is encrypted.", "Then it is decrypted.", chat=chat)

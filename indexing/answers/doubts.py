@@ -39,8 +39,8 @@ def doubts(search: Search, passages: Passages, chances: Floats) -> dict[str, Flo
     }
     cosine = np.fmax.reduce([passages.found[n].cosine for n in likeliest])
     if not np.isnan(cosine) and (encoder := installed_encoder()):
-        words = encoder.encode_words([" ".join(clause.words) for clause in query.content])
-        carried = words @ encoder.encode([query.text])[0]
+        vectors = encoder.encode([query.text, *(" ".join(c.words) for c in query.content)])
+        carried = vectors[1:] @ vectors[0]
         values["meaning of the best"] = cosine
         values["meaning that all lack"] = (by_all * carried).max()
         values["meaning that each lacks"] = (lacking * carried).max(axis=1).min()

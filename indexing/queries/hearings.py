@@ -20,15 +20,16 @@ from meetscope.indexing.queries.sounds import Lexicon, closeness, likeness, soun
 from meetscope.indexing.weights import shipped
 from meetscope.indexing.wordings import Totals
 from meetscope.language.frequency import commonness
-from meetscope.language.tokens import STOP_WORDS
+from meetscope.language.tokens import STOP_WORDS, search_words
 from meetscope.meeting.record import Floats, Ints
 
 EVERYDAY = 0.7
 """Commonness. A word that is used five times in a million is known to any recogniser."""
-LIKELY = 0.15
+LIKELY = 0.1
 """The corrections that it is fitted to miss many, so its chances run low."""
 _POSSIBLE, _SURE = 76, 84
 """Closeness enough to offer a word, and enough to search for it unasked."""
+_CLOSER, _CLOSE = 10, 80
 _NEAR = 8
 """Slots: two minutes."""
 _MOST_KEYS = 20_000
@@ -161,8 +162,23 @@ class Hearings:
                 frozenset(cases.keys[is_name & (cases.which == n)].tolist()),
             )
             for n in np.argsort(-counts, kind="stable")
-            if counts[n]
+            if counts[n] and not self._is_someone_else("".join(cases.heard[n]), name)
         ]
+
+    def _is_someone_else(self, heard: str, name: str) -> bool:
+        """A word that is much more like a speaker's first name is theirs."""
+        others = self._first_names.get(sound_of(heard), ())
+        enough = max(likeness(heard, name) + _CLOSER, _CLOSE)
+        return any(likeness(heard, other) >= enough for other in others)
+
+    @cached_property
+    def _first_names(self) -> dict[str, list[str]]:
+        """By their sounds."""
+        found: dict[str, list[str]] = {}
+        for word, names in self._people.by_word.items():
+            if any(search_words(name)[0] == word for name in names):
+                found.setdefault(sound_of(word), []).append(word)
+        return found
 
     def _of_spellings(self, name: str, heard: list[Words]) -> dict[str, Floats]:
         def of_one(words: Words) -> dict[str, float]:

@@ -40,7 +40,7 @@ class QueryRewriter:
         self.hearings = Hearings(caches, self.people, self._languages)
 
     def rewrite(self, request: Request, *, is_thorough: bool = False) -> Query:
-        """Learning a name takes longer than a search, so a long query has it only if thorough."""
+        """Learning a name takes longer than a search, so it is done for every word only if thorough."""
         query = self.people.parse(request.text, request.speaker, self._languages)
         query = self._with_identifiers_whole(query)
         unknown = [clause for clause in query.content if not self._index.excerpt_count(clause)]
@@ -55,9 +55,11 @@ class QueryRewriter:
         if self._synonyms:
             query = expand(query, self._from_the_glossary)
         if is_default:
-            is_short = len(query.content) <= SHORT
-            effort = Effort.GUESS if is_short else Effort.LEARN if is_thorough else Effort.RECALL
-            heard = {clause: self._with_stand_ins(clause, effort) for clause in query.content}
+            least = Effort.LEARN if is_thorough else Effort.RECALL
+            heard = {
+                c: self._with_stand_ins(c, Effort.GUESS if self._turns_on(query, c) else least)
+                for c in query.content
+            }
             query = replace(query, clauses=tuple(heard.get(c, c) for c in query.clauses))
         return with_alternatives_joined(self._with_identifiers_required(query))
 
@@ -77,6 +79,11 @@ class QueryRewriter:
         """A correction for each word that nobody says or types, where there is a near one."""
         words = [word for clause in self.unsaid(query) for word in clause.words][:10]
         return {w: near for w in words if (near := self.hearings.lexicon.correction(w))}
+
+    def _turns_on(self, query: Query, clause: Clause) -> bool:
+        """A long query has other words to go by, and a short question needs help only with the unsaid."""
+        is_short = len(query.content) <= SHORT
+        return is_short and not (query.intent.is_question and self.is_said(clause))
 
     def _with_identifiers_whole(self, query: Query) -> Query:
         """`EIP 7904` is one term, if it is typed so or if the archive numbers such things."""

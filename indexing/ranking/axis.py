@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from meetscope.indexing.ranking.candidates import SHAPE, Candidate
 from meetscope.language.encoder import Vectors
@@ -20,9 +21,9 @@ class Axis:
     def counts(self, slots: Sequence[Ints]) -> Floats:
         return np.array([np.bincount(own, minlength=self.size) for own in slots], np.float32)
 
-    def places_of(self, codes: Collection[int]) -> tuple[Ints, Ints]:
-        """Wherever one of these terms is said: its place among them in order, and the slot."""
-        wanted, sieve = np.array(sorted(codes), np.uint32), np.zeros(2**16, bool)
+    def places_of(self, wanted: NDArray[np.uint32]) -> tuple[Ints, Ints]:
+        """Wherever a term with one of these sorted codes is said: the code's place, and the slot."""
+        sieve = np.zeros(2**16, bool)
         sieve[wanted.astype(np.uint16)] = True
         found, slots = [], []
         for candidate, offset in zip(self._candidates, self.offsets.tolist(), strict=True):

@@ -142,10 +142,12 @@ def _related(axis: Axis, said: Windows, asked: Asked) -> dict[str, Floats]:
     """What there is in place of the words that are lacking."""
     idf = asked.excerpt_idf
     weights = idf / idf.sum() * math.sqrt(len(idf))
-    codes = sorted(set().union(*asked.related))
+    codes = np.array(sorted(set().union(*asked.related)), np.uint32)
     places, slots = axis.places_of(codes)
     rarity = np.log(axis.size / (1 + np.bincount(places, minlength=len(codes))))
-    likeness = np.array([[own.get(code, 0) for code in codes] for own in asked.related])
+    likeness = np.zeros((len(idf), len(codes)))
+    for row, own in zip(likeness, asked.related, strict=True):
+        row[codes.searchsorted(list(own))] = list(own.values())
     # A word that is said everywhere stands in for no rare one.
     likeness = likeness * np.clip(rarity / idf[:, None], 0, 1)
     related = np.zeros((len(idf), axis.size), np.float32)

@@ -217,8 +217,8 @@ def _meaning(query: Query) -> tuple[Vectors | None, Floats]:
     subject = query.subject if query.intent.wants_overview else query.text
     if not (encoder := installed_encoder()) or not _is_latin(subject):
         return None, np.zeros(len(query.content), np.float32)
-    vector, words = encoder.encode([subject])[0], [" ".join(c.words) for c in query.content]
-    carried = encoder.encode_words(words) @ vector if words[1:] else np.zeros(1, np.float32)
+    vector, terms = encoder.encode([subject])[0], ["-".join(c.forms[0]) for c in query.content]
+    carried = np.array([thesaurus.cosine(term, vector) for term in terms], np.float32)
     return vector, carried - carried.mean()
 
 

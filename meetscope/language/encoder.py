@@ -14,7 +14,7 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 _FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 _MAX_TOKENS = 160
-_TOKENS_PER_BATCH, _TOKENS_OF_A_WORD = 256, 5
+_TOKENS_PER_BATCH = 256
 
 Vectors = NDArray[np.float32]
 
@@ -50,28 +50,20 @@ class Encoder:
         vectors = np.zeros((len(distinct) + 1, DIMENSIONS), np.float32)
 
         def run(batch: list[int]) -> None:
-            vectors[batch] = self._unit_vectors(np.array([ids[row] for row in batch], np.int64))
+            tokens = np.array([ids[row] for row in batch], np.int64)
+            inputs = {
+                "input_ids": tokens,
+                "attention_mask": np.ones_like(tokens),
+                "token_type_ids": np.zeros_like(tokens),
+            }
+            vectors[batch] = self._session.run(None, inputs)[0].mean(axis=1)
 
         # Starting a thread would take as long as encoding a query.
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list((pool.map if batches[1:] else map)(run, batches))
+        vectors[:-1] /= np.linalg.norm(vectors[:-1], axis=1, keepdims=True)
         row_of = {text: row for row, text in enumerate(distinct)}
         return vectors[[row_of.get(text, -1) for text in texts]]
-
-    def encode_words(self, words: Sequence[str]) -> Vectors:
-        """Texts this short are quickest padded, in one batch. Only their starts are read."""
-        tokens = np.zeros((len(words), _TOKENS_OF_A_WORD), np.int64)
-        for row, word in zip(tokens, words, strict=True):
-            *ids, closing = self._tokenizer.encode(word).ids
-            ids = [*ids[: len(row) - 1], closing]
-            row[: len(ids)] = ids
-        return self._unit_vectors(tokens[:, tokens.any(axis=0)])
-
-    def _unit_vectors(self, tokens: NDArray[np.int64]) -> Vectors:
-        mask = np.sign(tokens)  # padding is token 0
-        inputs = {"input_ids": tokens, "attention_mask": mask, "token_type_ids": 0 * tokens}
-        sums = self._session.run(None, inputs)[0].sum(axis=1, where=mask[..., None] > 0)
-        return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True))
 
 
 @cache
