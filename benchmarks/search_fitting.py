@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.corpora import calls_archive
 from benchmarks.search_cases import FOLDS, Question, call_questions, icsi_questions, names
-from meetscope.indexing.answers.doubts import OF_MEANING, doubts
+from meetscope.indexing.answers.doubts import OF_MEANING, SIZE, doubts
 from meetscope.indexing.answers.passages import Passage, Passages, gather
 from meetscope.indexing.answers.quoting import surroundings
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
@@ -31,8 +31,9 @@ CREDIT = (
 )
 _INTO_ITS_SLOT = 4
 """Seconds, at which a hit starts on average."""
-DECLINED = 0.75
-"""The share of unanswerable questions, among those fitted to, that is to get no answer."""
+DECLINED, DECLINED_AMONG_FEW = 0.78, 0.62
+"""The share of unanswerable questions, among those fitted to, that is to get no answer. A small
+archive lacks many of any question's words, and so gives more of the benefit of the doubt."""
 
 
 @dataclass(frozen=True)
@@ -190,15 +191,19 @@ def term_case(question: Question, passages: Passages) -> Case | None:
     return Case(question.fold, around.features, np.array([t in wanted for _, t in around.terms]))
 
 
-def fit_doubts(cases: list[Case], without: Collection[str] = ()) -> Weighing:
+def fit_doubts(among_all: list[Case], among_few: list[Case], without: Collection[str]) -> Weighing:
+    """The archive's size sets only the threshold, so that each declines its share."""
     kept = [
         replace(case, features={n: v for n, v in case.features.items() if n not in without})
-        for case in cases
+        for case in (*among_all, *among_few)
     ]
-    fitted = fit_chance(kept, 0.1)
-    unanswerable = [fitted.scores(case.features)[0] for case in kept if not case.truth[0]]
-    bias = round(fitted.bias - float(np.quantile(unanswerable, DECLINED)), 3)
-    return Weighing(fitted.weights, bias)
+    fitted, sizes, thresholds = fit_chance(kept, 0.1), [], []
+    for cases, share in ((among_all, DECLINED), (among_few, DECLINED_AMONG_FEW)):
+        unanswerable = [case.features for case in cases if not case.truth[0]]
+        sizes.append(np.mean([features[SIZE] for features in unanswerable]))
+        thresholds.append(np.quantile(list(map(fitted.scores, unanswerable)), share))
+    slope, intercept = np.polyfit(sizes, thresholds, 1).round(3).tolist()
+    return Weighing(fitted.weights | {SIZE: -slope}, round(fitted.bias - intercept, 3))
 
 
 def fit_answers(without: int | None) -> AnswerWeights:
@@ -212,15 +217,19 @@ def fit_answers(without: int | None) -> AnswerWeights:
         for q, p in asked.items()
     ]
     passages = fit_choice(choices, penalty=1)
-    doubted = [
-        Case(q.fold, doubts(search, p, p.chances(passages)), np.array([bool(q.spans)]))
-        for q, p in (*asked.items(), *among_few.items())
-    ]
-    doubted = [case for case in doubted if OF_MEANING[0] in case.features]
+
+    def doubted(found: dict[Question, Passages]) -> list[Case]:
+        cases = (
+            Case(q.fold, doubts(search, p, p.chances(passages)), np.array([bool(q.spans)]))
+            for q, p in found.items()
+        )
+        return [case for case in cases if OF_MEANING[0] in case.features]
+
+    both = doubted(asked), doubted(among_few)
     return AnswerWeights(
         passages,
-        answerable=fit_doubts(doubted),
-        answerable_by_words=fit_doubts(doubted, OF_MEANING),
+        answerable=fit_doubts(*both, without=[SIZE]),
+        answerable_by_words=fit_doubts(*both, without=[SIZE, *OF_MEANING]),
         terms=fit_chance(list(filter(None, map(term_case, asked, asked.values()))), 0.1),
     )
 

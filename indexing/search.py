@@ -90,6 +90,7 @@ class Search:
             for number, aside in self._index.asides(query, meetings, limit, whole=whole)
             if (entry := self.catalogue.by_number.get(number))
             and self._index.revisions.get(number) == entry.revision
+            and (not whole or all(clause.is_meant_in(aside.text) for clause in query.content))
         ]
 
     def is_absent(self, clause: Clause, meetings: Collection[int] | None) -> bool:

@@ -142,7 +142,22 @@ def test_hits_can_be_ordered_by_date(talk):
         assert [int(hit.date[5:7]) for hit in hits] == wanted
 
 
-def test_the_forms_that_are_counted_together_are_told_apart(archive, tmp_path):
-    meeting_with(archive, tmp_path, "A general rule, in general.", "Generous!", "Generally so.")
-    [one] = archive.mentions("generous")
-    assert (one.said, dict(one.forms)) == (4, {"general": 2, "generous": 1, "generally": 1})
+@pytest.mark.parametrize(
+    ("query", "forms"),
+    [
+        ("generous", {"generous": 1}),
+        ("general", {"general": 2, "generally": 1}),
+        ("generate", {"generating": 1}),
+        ("generous OR generate", {"generous": 1, "generating": 1}),
+        ("use", {"used": 1, "using": 1}),
+        ('"useful rule"', {"useful rule": 1}),
+        ("wedding", {}),
+    ],
+)
+def test_other_words_with_its_stem_are_not_counted(archive, tmp_path, query, forms):
+    texts = "A general rule, in general.", "Generous!", "Generally we used rules.", "A useful rule."
+    meeting_with(archive, tmp_path, *texts, "Using it, generating.", chat=[(2, "Karl", "On Wed.")])
+    assert {form: n for one in archive.mentions(query) for form, n in one.forms} == forms
+    hits = [one for hit in archive.search(query) for one in hit.snippets]
+    marked = {one.text[a:b].lower() for one in hits for a, b in one.marks}
+    assert marked == set(" ".join(forms).split())

@@ -118,5 +118,8 @@ def _quotation(
         or (sentence.text.endswith("?") and not query.intent.wants_person)
     }
     room -= max(len((one.speaker or "").split()) for one in around.sentences) + 1
-    run = most_telling(around, weights.terms.chances(around.features), room, barred)
+    chances = weights.terms.chances(around.features)
+    run = most_telling(around, chances, room, barred, around.to_the_point)
+    if not run and not earlier:
+        run = most_telling(around, chances, room, barred, range(len(around.sentences)))
     return Quotation.of(passage.entry, run, room) if run and room > 0 else None

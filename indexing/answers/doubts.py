@@ -10,6 +10,7 @@ from meetscope.meeting.record import Floats
 
 OF_MEANING = ("meaning of the best", "meaning that all lack", "meaning that each lacks")
 """The evidence that needs the encoder."""
+SIZE = "hours searched"
 _LIKELIEST = 3
 _RARE = 6.0
 """The idf of a word that is said once in an hour or two. Small archives can tell no rarer ones."""
@@ -30,6 +31,7 @@ def doubts(search: Search, passages: Passages, chances: Floats) -> dict[str, Flo
     searched = (e for e in search.catalogue if meetings is None or e.number in meetings)
     size = np.log1p(min(sum(entry.duration for entry in searched) / 3600, _MANY_HOURS))
     values = {
+        SIZE: size,
         "words around the best": passages.features["words around it"][likeliest].max(),
         "chance of the best": chances.max(),
         "length of the question": np.log(len(query.content)),

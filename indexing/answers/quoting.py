@@ -23,6 +23,7 @@ from meetscope.storage.catalogue import Entry
 _BEFORE, _AFTER = 30, 70
 """Seconds around a passage's start in which to look."""
 _SILENCE = 25
+_SOME_WORDS = 0.1
 _WORTH_OF_A_PART = 0.85
 _COST_OF_A_CUT = 6
 """In words."""
@@ -68,6 +69,8 @@ class Surroundings:
     terms: list[tuple[int, str]]
     """Each with its sentence's place."""
     features: dict[str, Floats]
+    to_the_point: set[int]
+    """The places of those that have some of the question's words, or directly follow them."""
 
 
 def surroundings(search: Search, query: Query, passage: Passage) -> Surroundings:
@@ -92,7 +95,8 @@ def surroundings(search: Search, query: Query, passage: Passage) -> Surroundings
     }
     of_sentences = _of_sentences(search, query, passage, sentences)
     features = of_terms | {name: values[places] for name, values in of_sentences.items()}
-    return Surroundings(sentences, list(spelt), features)
+    worded = np.flatnonzero(of_sentences["words in it"] ** 2 >= _SOME_WORDS).tolist()
+    return Surroundings(sentences, list(spelt), features, {*worded, *(n + 1 for n in worded)})
 
 
 def _up_to_a_silence(sentences: list[Sentence], time: float) -> list[Sentence]:
@@ -123,6 +127,7 @@ def _of_sentences(
         "far from the passage": (offset - 0.6) ** 2,
         "words in it": np.sqrt(coverage),
         "words before it": np.where(since > 0, 0.6 ** np.abs(since), 0) @ coverage,
+        "words near it": np.log(0.05 + (0.8 ** np.abs(since) * coverage).max(axis=1, initial=0)),
         "asks": said["asks"],
         "runs the meeting": said["runs the meeting"],
         "gives the reason": said["gives a reason"] * intent.wants_reason,
@@ -136,9 +141,13 @@ def _of_sentences(
 
 
 def most_telling(
-    around: Surroundings, chances: Floats, most_words: int, barred: Collection[int]
+    around: Surroundings,
+    chances: Floats,
+    most_words: int,
+    barred: Collection[int],
+    leads: Collection[int],
 ) -> list[Sentence]:
-    """One speaker's, in order. `chances` are that each term is one of the answer's."""
+    """One speaker's, in order, with one of `leads`. `chances` are that each term is one of the answer's."""
     sentences = around.sentences
     worths: list[dict[str, float]] = [{} for _ in sentences]
     for (place, term), chance in zip(around.terms, chances.tolist(), strict=True):
@@ -158,7 +167,7 @@ def most_telling(
             return added * shown / (lengths[place] + _COST_OF_A_CUT * stands_alone)
 
         while fitting := [
-            n for n in places if n not in chosen and (lengths[n] <= left or not chosen)
+            n for n in places if n not in chosen and (lengths[n] <= left if chosen else n in leads)
         ]:
             if gain(best := max(fitting, key=gain)) <= enough and chosen:
                 break

@@ -25,6 +25,7 @@ class Phrases:
     def __init__(self, clauses: Sequence[Clause], speakers: Collection[str] = ()) -> None:
         """With `speakers`, only what one of them says is a match."""
         self._speakers = speakers
+        self._with_senses = [(n, clause) for n, clause in enumerate(clauses) if clause.senses]
         forms = [
             (form, place, stand_in, keys)
             for place, clause in enumerate(clauses)
@@ -74,6 +75,12 @@ class Phrases:
             key = concordances[meeting].number * SLOTS_PER_MEETING + start // SLOT_MS
             if (keys := self._keys[forms[n]]) is not None and key not in keys:
                 found["length"][n] = 0
+        for place, clause in self._with_senses:
+            own = np.flatnonzero((found["clause"] == place) & (found["stand_in"] == SAID))
+            for n, (meeting, row, length, *_) in zip(own, found[own].tolist(), strict=True):
+                words = (concordances[meeting].spelling(at, at) for at in range(row, row + length))
+                if not all(map(clause.takes, words)):
+                    found["length"][n] = 0
         return _without_overlaps(found[found["length"] > 0])
 
     def _likely_rows(self, concordance: Concordance) -> NDArray[np.int64]:

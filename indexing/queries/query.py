@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 from meetscope.indexing.queries.intent import Intent, intent_of
+from meetscope.language.senses import sense_of
 from meetscope.language.tokens import (
     NUMBER_WORDS,
     is_unspaced,
@@ -54,6 +55,23 @@ class Clause:
     is_content: bool = True
     is_required: bool = False
     follows_or: bool = False
+    alternatives: Words = ()
+    """The words that OR joins to it."""
+
+    @cached_property
+    def senses(self) -> frozenset[str]:
+        """Of its words that share their stem with others, as `generous` does with `general`."""
+        return frozenset(filter(None, map(sense_of, (*self.words, *self.alternatives))))
+
+    def takes(self, word: str) -> bool:
+        """Whether this word, which has one of its terms, is really a form of its own."""
+        return not self.senses or sense_of(word) in (None, *self.senses)
+
+    def is_meant_in(self, text: str) -> bool:
+        """Of a text that has its terms."""
+        terms = {term for form in self.every_form for term in form}
+        found = (word for word in search_words(text) if term_of(word) in terms)
+        return not self.senses or any(map(self.takes, found))
 
     @property
     def every_form(self) -> list[Form]:
@@ -156,6 +174,7 @@ def with_alternatives_joined(query: Query) -> Query:
             clause = replace(
                 first.or_else(clause.forms),
                 stand_ins=(*first.stand_ins, *clause.stand_ins),
+                alternatives=(*first.alternatives, *clause.words),
                 is_content=True,
                 is_required=True,
             )

@@ -163,7 +163,9 @@ class Locator:
             and start // SLOT_MS == slot
             and self._is_speaker(extract.concordance, extract.first + row)
         )
-        return next(opening, None)
+        rows, text = extract.concordance.rows[extract.first :], extract.concordance.text
+        # A cue may open in the middle of a sentence.
+        return min(opening, key=lambda row: text[rows["at"][row]].islower(), default=None)
 
     def _weightiest_sentence(self, extract: Extract, within: range, slots: range) -> int | None:
         """For a match by meaning: the start of the sentence there with the most long words."""

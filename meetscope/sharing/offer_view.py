@@ -27,8 +27,9 @@ def offers(search: Search, text: str, query: Query, address: Address) -> list[Vi
         )
     corrected = [_swapped(text, *pair) for pair in rewriter.spelling(query).items()]
     found += (offer("Did you mean", {one: one}, address) for one in corrected)
+    is_alone = len(query.clauses) <= 2 and not query.intent.is_question
     for clause in query.content:
-        found += _hearings(search, clause, text, address, is_alone=len(query.clauses) <= 2)
+        found += _hearings(search, clause, text, address, is_alone=is_alone)
     return found
 
 
