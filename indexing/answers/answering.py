@@ -8,6 +8,7 @@ from meetscope.indexing.answers import passages as gathering
 from meetscope.indexing.answers.doubts import OF_MEANING, doubts
 from meetscope.indexing.answers.passages import Passage, Passages
 from meetscope.indexing.answers.quoting import Quotation, most_telling, shortened, surroundings
+from meetscope.indexing.answers.wording import cues
 from meetscope.indexing.queries.query import Query
 from meetscope.indexing.request import Request
 from meetscope.indexing.search import Search
@@ -110,12 +111,13 @@ def _quotation(
         )
     around = surroundings(search, query, passage)
     quoted = [one for one in earlier if one.entry is passage.entry and one.kind == "talk"]
+    is_asking = cues([sentence.text for sentence in around.sentences])["asks"]
     barred = {
         n
         for n, sentence in enumerate(around.sentences)
         if any(one.start <= sentence.start < one.end for one in quoted)
         or (query.speakers and sentence.speaker not in query.speakers)
-        or (sentence.text.endswith("?") and not query.intent.wants_person)
+        or (is_asking[n] and not query.intent.wants_person)
     }
     room -= max(len((one.speaker or "").split()) for one in around.sentences) + 1
     chances = weights.terms.chances(around.features)

@@ -14,7 +14,7 @@ SIZE = "hours searched"
 _LIKELIEST = 3
 _RARE = 6.0
 """The idf of a word that is said once in an hour or two. Small archives can tell no rarer ones."""
-_MANY_HOURS = 90
+_FITTED_HOURS = (3, 90)
 
 
 def doubts(search: Search, passages: Passages, chances: Floats) -> dict[str, Floats]:
@@ -29,7 +29,7 @@ def doubts(search: Search, passages: Passages, chances: Floats) -> dict[str, Flo
     by_all = lacking.min(axis=0)
     # That a name is never said tells the more, the more is said.
     searched = (e for e in search.catalogue if meetings is None or e.number in meetings)
-    size = np.log1p(min(sum(entry.duration for entry in searched) / 3600, _MANY_HOURS))
+    size = np.log1p(np.clip(sum(entry.duration for entry in searched) / 3600, *_FITTED_HOURS))
     values = {
         SIZE: size,
         "words around the best": passages.features["words around it"][likeliest].max(),

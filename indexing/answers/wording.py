@@ -16,7 +16,7 @@ _CUES = {
     r"|problem|issue|that's why|which means)\b",
     "gives an amount": r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|\w+ty|hundred|thousand"
     r"|million|half|percent|\w+day)\b",
-    "asks": r"\?|^(?:who|does|do (?:you|we)|can you|is there|are there|any(?:one|body)?)\b",
+    "asks": r"\?|^(?:who|does|do (?:you|we)|can you|is there|are there)\b",
     "runs the meeting": r"\b(?:agenda|next (?:up|topic|item|slide)|move on|go ahead"
     r"|thanks?|screen|hand up)\b",
 }

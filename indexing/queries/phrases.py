@@ -77,9 +77,11 @@ class Phrases:
                 found["length"][n] = 0
         for place, clause in self._with_senses:
             own = np.flatnonzero((found["clause"] == place) & (found["stand_in"] == SAID))
-            for n, (meeting, row, length, *_) in zip(own, found[own].tolist(), strict=True):
-                words = (concordances[meeting].spelling(at, at) for at in range(row, row + length))
-                if not all(map(clause.takes, words)):
+            for n, (meeting, row, length, *_) in zip(
+                own.tolist(), found[own].tolist(), strict=True
+            ):
+                spelt = (concordances[meeting].spelling(at, at) for at in range(row, row + length))
+                if not all(map(clause.takes, spelt)):
                     found["length"][n] = 0
         return _without_overlaps(found[found["length"] > 0])
 
