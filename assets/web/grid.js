@@ -10,7 +10,7 @@ const RAMPS = {
 const BOUNDARY = "#f27200";
 const NAME_HEIGHT = 19;
 
-export function grid({ data, playback, view, signal }, name, matrix, explain, onPaint) {
+export function grid({ data, playback, view, signal }, name, matrix, { explain, framesReturns, onPaint }) {
   // One byte a cell: 0 for silence, then 1 (unlike) to 255 (alike).
   const cells = Uint8Array.from(atob(matrix.cells), (byte) => byte.charCodeAt(0));
   const size = Math.sqrt(cells.length);
@@ -42,7 +42,12 @@ export function grid({ data, playback, view, signal }, name, matrix, explain, on
       }
     };
     const at = (part) => Math.round(part * side);
-    outline(chapters.map(({ from, to }) => `M${at(from) + 0.5} ${at(from) + 0.5}H${at(to) + 0.5}V${at(to) + 0.5}H${at(from) + 0.5}z`).join(""), ink, 1);
+    const frame = (column, row) => `M${at(column.from) + 0.5} ${at(row.from) + 0.5}H${at(column.to) + 0.5}V${at(row.to) + 0.5}H${at(column.from) + 0.5}z`;
+    outline(chapters.map((one) => frame(one, one)).join(""), ink, 1);
+    const returning = framesReturns ? chapters.filter(({ returnsTo }) => returnsTo !== null) : [];
+    context.setLineDash([4, 3]);
+    outline(returning.map((one) => frame(one, chapters[one.returnsTo]) + frame(chapters[one.returnsTo], one)).join(""), ink, 1);
+    context.setLineDash([]);
     outline(boundariesAt(data, view.sensitivity).map((time) => `M${at(share(time))} 0V${side}`).join(""), BOUNDARY, 2);
     const ticks = timeTicks(matrix.first * 60, (matrix.first + size) * 60, side / 60);
     across.replaceChildren(...ticks.map((time) => h("span", { style: { left: `${100 * share(time)}%` } }, clock(time))));

@@ -8,7 +8,7 @@ export function matrixTabs(page) {
   const tab = (name, matrix, parts) => ({ name, content: matrix.why ? h("p.muted.empty", {}, matrix.why) : figure(page, name, matrix, parts) });
   return {
     topics: tab("Topics over time", topics, {
-      explain: sharedWords, list: subjects,
+      explain: sharedWords, list: subjects, framesReturns: page.data.chapters.some(({ returnsTo }) => returnsTo !== null),
       about: "Each square compares two minutes by their words.",
       onDiagonal: "one subject", offDiagonal: "they came back to this",
       method: "tf.idf self-similarity, after Renals and Ellis 2003",
@@ -22,7 +22,7 @@ export function matrixTabs(page) {
   };
 }
 
-function figure(page, name, matrix, { explain, list, about, onDiagonal, offDiagonal, method }) {
+function figure(page, name, matrix, { explain, list, framesReturns, about, onDiagonal, offDiagonal, method }) {
   const { data, view, signal } = page;
   const shades = [h("span"), h("span")];
   const onPaint = (isDark) => shades.forEach((shade) => (shade.textContent = isDark ? "bright" : "dark"));
@@ -30,13 +30,16 @@ function figure(page, name, matrix, { explain, list, about, onDiagonal, offDiago
   view.watch("sensitivity", () => listed.replaceChildren(...list(page)), signal);
   return h(
     "figure.matrix", {},
-    grid(page, name, matrix, explain, onPaint),
+    grid(page, name, matrix, { explain, framesReturns, onPaint }),
     h(
       "figcaption", {},
       h("p", { title: method }, about),
       h("p", {}, h("b", {}, "A ", shades[0], " block on the diagonal:"), ` ${onDiagonal}.`),
       h("p", {}, h("b", {}, "A ", shades[1], " block off the diagonal:"), ` ${offDiagonal}.`),
-      h("p.key", {}, h("span", {}, "unlike", h("i.ramp"), "alike"), data.chapters.length > 1 && h("span", {}, h("i.frame"), "chapter")),
+      h(
+        "p.key", {}, h("span", {}, "unlike", h("i.ramp"), "alike"),
+        data.chapters.length > 1 && h("span", {}, h("i.frame"), "chapter"), framesReturns && h("span", {}, h("i.frame.dashed"), "return"),
+      ),
       !data.turns.why && sensitivity(page), listed,
     ),
   );

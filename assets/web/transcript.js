@@ -88,6 +88,7 @@ export class Transcript {
     }, { signal });
     scroller.addEventListener("click", (event) => this.#click(event));
     playback.addEventListener("time", () => this.#update(), { signal });
+    view.addEventListener("found", () => this.#update(), { signal });
     playback.addEventListener("seek", () => this.#follow(), { signal });
     view.addEventListener("shown", () => this.#showMatch(view.shown), { signal });
   }

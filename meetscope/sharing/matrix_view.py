@@ -27,7 +27,7 @@ def topic_view(meeting: Meeting, vectors: list[dict[str, float]]) -> View:
         for term in (terms := content_terms(word, meeting.language)):
             spellings[term][word.strip("\"'.,;:?!()").lower() if len(terms) == 1 else term] += count
     number = {term: n for n, term in enumerate(spellings)}
-    return _cells(meeting, likeness, low=0) | {
+    return _cells(meeting, likeness, low=20) | {
         "words": [spelled.most_common(1)[0][0] for spelled in spellings.values()],
         "minutes": [
             [

@@ -31,6 +31,15 @@ def click_track(page, row, across):
     click_at(canvas, across, (beside["y"] + beside["height"] / 2 - box["y"]) / box["height"])
 
 
+def has_ink(page, row, across):
+    """Whether anything is drawn on a track of the timeline, at this share of its width."""
+    canvas, label = page.locator(".timeline canvas"), page.locator(f"[data-row={row}]")
+    box, beside = canvas.bounding_box(), label.bounding_box()
+    column = [across * box["width"], beside["y"] - box["y"], 1, beside["height"]]
+    script = "(canvas, at) => canvas.getContext('2d').getImageData(...at).data.some(Boolean)"
+    return canvas.evaluate(script, column)
+
+
 def type_into(page, label, text):
     """Into a select box that accepts new options."""
     page.get_by_role("combobox", name=label).fill(text)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from meetscope.assets import SAMPLE
 from meetscope.meeting.recording import probe
-from tests.browser.actions import open_meeting
+from tests.browser.actions import has_ink, open_meeting
 from tests.helpers import add, find, said, talk_about, vtt, wait_until, write, write_recording
 
 
@@ -95,10 +95,11 @@ def test_a_correction_outlives_an_earlier_save_and_a_clash(page, app, archive, o
 
 
 def test_a_download_is_what_is_on_screen_and_files_can_be_rearranged(page, app, archive, tmp_path):
-    write_recording(tmp_path / "in/call.ogg", 150)
+    write_recording(tmp_path / "in/call.ogg", 200)
     write(tmp_path / "in/call.md", "Buy ladders.")
     [report, *_] = add(archive, write(tmp_path / "in/call.vtt", vtt()))
     open_meeting(page, app, archive.meeting(report.meeting), "&t=30")
+    assert (has_ink(page, "hot", 0.5), has_ink(page, "hot", 0.8)) == (True, False)
     page.get_by_role("button", name="Share", exact=True).click()
     for end, seconds in (("0:40", 10), ("0:33", 3), ("2.00", 90)):
         box(page, "To").fill(end)
