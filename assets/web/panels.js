@@ -27,7 +27,6 @@ export function panels(page, transcript) {
   const show = () => {
     const offered = every.filter(({ isOffered }) => isOffered?.() ?? true);
     const chosen = offered.find(({ key }) => key === view.view) ?? offered[0];
-    if (!chosen) return;
     every.forEach((tab, n) => {
       buttons[n].hidden = !offered.includes(tab);
       buttons[n].setAttribute("aria-selected", tab === chosen);

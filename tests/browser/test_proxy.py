@@ -65,7 +65,7 @@ def test_every_page_works_and_a_restart_asks_for_the_password_again(browser, sam
             with page.expect_download():
                 page.get_by_role("button", name="VTT").click()
             heard = position(page)
-            [cookie] = [one for one in page.context.cookies() if "meetscope" in one["name"]]
+            [cookie] = [one for one in page.context.cookies() if "meetscope_session" in one["name"]]
             assert (cookie["secure"], cookie["path"]) == (True, "/meetscope/")
         with server():
             expect(page.get_by_text("Sign in again with")).to_be_visible()

@@ -96,6 +96,7 @@ def test_turns_without_words(page, awkward):
 
 def test_the_end_of_eight_hours_is_a_click_away(page, awkward):
     address, archive = awkward
+    archive.views.player("Eight hours")  # Analysed here, so that the page's wait is for the page.
     open_meeting(page, address, archive.meeting("Eight hours"))
     click_track(page, "speaker", 0.95)
     line = page.locator(".line.current")
