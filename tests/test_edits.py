@@ -397,3 +397,14 @@ def test_a_bot_stays_one_when_its_only_meeting_is_removed(archive, orchard, tmp_
 )
 def test_a_form_reads_a_time_with_full_stops_as_a_clock_shows_it(typed, seconds):
     assert parse_clock(typed) == seconds
+
+
+def test_no_two_speakers_of_a_meeting_share_a_colour(archive, tmp_path):
+    everyone = [f"Ana {letter}ova" for letter in "BCDFGHJKLMNPRS"]
+    for seed, people in enumerate((everyone, everyone[::2], everyone[::3], everyone[3:])):
+        add(archive, write(tmp_path / f"{seed}.vtt", vtt(long_talk(seed, 120, people))))
+    for meeting in archive.meetings():
+        view = archive.views.player(meeting)
+        colours = [view["speakers"][who][1] for who in view["talkOrder"]]
+        assert len(set(colours)) == len(meeting.speakers)
+        assert max(colours[:10]) < 10

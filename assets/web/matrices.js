@@ -1,5 +1,5 @@
 // The two self-similarity matrices, each a tab: how to read it, and how readily turn boundaries are drawn.
-import { clock, counted, h, lengthText, people } from "./dom.js";
+import { clock, counted, h, people, person } from "./dom.js";
 import { grid } from "./grid.js";
 import { boundariesAt, penaltyAt } from "./view.js";
 
@@ -72,7 +72,9 @@ function phases({ data, playback, view }) {
     const seconds = data.speakers.map(() => 0);
     for (const [start, end, who] of data.talk) if (who >= 0) seconds[who] += Math.max(Math.min(end, edges[n + 1]) - Math.max(start, from), 0);
     const talkers = [...seconds.keys()].filter((who) => seconds[who] > 1).sort((a, b) => seconds[b] - seconds[a]);
-    return listedRow(playback, from, h("span", { title: lengthText(edges[n + 1] - from) }, people(talkers.map((who) => data.speakers[who]), 2)));
+    // The names are all that the row has to click on, so here they do not lead to people's pages.
+    const names = people(talkers.map((who) => data.speakers[who]), 2, (name, colour) => person(name, colour));
+    return listedRow(playback, from, names);
   });
 }
 

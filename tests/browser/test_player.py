@@ -24,6 +24,15 @@ def test_a_click_on_a_hit_plays_the_words(page, demo, sample, launch):
     expect(page.locator(".hit mark").first).to_have_text("wheelchairs")
 
 
+def test_a_browser_without_ogg_is_sent_mp4(page, demo, sample):
+    page.add_init_script("HTMLMediaElement.prototype.canPlayType = () => ''")
+    with page.expect_response("**/recordings/*") as recording:
+        open_meeting(page, demo, sample.meeting("Rider privacy"), "&t=40")
+    assert recording.value.headers["content-type"] == "video/mp4"
+    page.keyboard.press("k")
+    wait_until(lambda: media(page, "media.currentTime") > 40.2, 20)
+
+
 def test_clicks_on_the_raster_the_track_and_both_matrices_seek_without_a_rerun(
     page, demo, sample, launch
 ):
