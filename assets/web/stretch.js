@@ -25,7 +25,7 @@ export function quotation(data, stretch) {
   if (!turns.length) return "";
   const said = turns.map(({ speaker, texts }) => `${speakers[speaker] ? `${speakers[speaker][0]}: ` : ""}“${texts.join(" ")}”`);
   const source = [data.title, data.date, !data.isReel && `${clock(stretch[0])}–${clock(stretch[1])}`].filter(Boolean).join(", ");
-  return [...said, `— ${source}`, linkElsewhere(data, stretch[0])].filter(Boolean).join("\n");
+  return [...said, `— ${source}`, data.isLinkPublic && linkElsewhere(data, stretch[0])].filter(Boolean).join("\n");
 }
 
 export function stretchBar({ data, playback, view, signal }, share) {

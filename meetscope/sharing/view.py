@@ -14,7 +14,7 @@ from meetscope.meeting.activity import join, spurts
 from meetscope.meeting.record import Meeting, Timing
 from meetscope.sharing import View, recap_results
 from meetscope.sharing.chat_view import chat_view
-from meetscope.sharing.links import timed_link
+from meetscope.sharing.links import public_link, timed_link
 from meetscope.sharing.matrix_view import topic_view, turn_view
 from meetscope.sharing.portion import Portion
 from meetscope.storage.asides import Aside
@@ -68,6 +68,7 @@ def meeting_view(indexed: IndexedStore, portion: Portion) -> View:
             "lineIds": portion.line_ids,
             "duration": portion.bounds[1],
             "link": link and asdict(link),
+            "isLinkPublic": bool(public_link(entry)),
             "topics": topic_view(meeting, term_weights(minutes, rarity)),
             "turns": turn_view(meeting, turns),
             "turnBoundaries": graded_boundaries(turns, min(penalties)),

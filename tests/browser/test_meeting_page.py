@@ -51,6 +51,7 @@ def call(tmp_path_factory):
     add(archive, folder / "files")
     video = write_recording(folder / "video.mp4", 140, "aac", "libx264")
     archive.add(video, into="Harvest", analyse=False)
+    archive.edit("Harvest", url="http://localhost:1/of-no-use-to-others.mp4")
     with serving([*COMMAND, "serve"], {"MEETSCOPE_ARCHIVE": archive.folder}) as address:
         yield address, archive
 
