@@ -18,6 +18,8 @@ from meetscope.meeting.excerpts import excerpt_texts
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Message
 from meetscope.structure.acts import Act, acts_of, addressee
+from meetscope.learning.sentences import Sentences
+from meetscope.structure.clauses import clauses_of
 from meetscope.structure.deadlines import due_in
 from meetscope.structure.recap import recap
 from meetscope.structure.spelling import misheard_names
@@ -219,6 +221,16 @@ def test_no_title_only_repeats_the_one_before(sample):
 )
 def test_what_a_sentence_does(said, acts, asked):
     assert (acts_of(said), addressee(said)) == (acts, asked)
+
+
+def test_commas_go_only_where_the_recogniser_leaves_one_for_each_pause():
+    def quoted(*texts):
+        lines = [(10 * n, 10 * n + 8, "A", text) for n, text in enumerate(texts)]
+        return " ".join(clauses_of(Sentences.of(meeting_of(lines)))[0].words)
+
+    said = "We need better, locks for bikes, trailers, and vans."
+    assert quoted(said) == said
+    assert quoted(said, "I like the, plan.") == "We need better locks for bikes, trailers, and vans."
 
 
 def test_a_request_to_a_group_is_the_groups():

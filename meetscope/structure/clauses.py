@@ -14,14 +14,18 @@ from meetscope.language.fillers import (
     with_cuts,
     without_run_up,
 )
-from meetscope.language.tokens import SENTENCE_ENDS, STOP_WORDS
+from meetscope.language.tokens import SENTENCE_ENDS, STOP_WORDS, content_terms
 from meetscope.learning.sentences import Sentences
 
 _FEWEST_WORDS = 3
+_NEVER_PAUSED = frozenset("the, a, an, of, to,".split())
+_ASKS = re.compile(r"\?|^(?:Has|Have|Do|Does|Did|Is|Are|Can|Could|Will|Would|Should) ")
 _BREAKS_OFF = re.compile(
     r"\b(?:an?|the|to|of|for|with|and|or|but|if|is|are|was|be|we|i|our|will|have|very|because)\W*$"
 )
-_GOES_ON = re.compile(r"(?:Which(?! .*\?)|Of(?! course)|Than|As well as|So that|Such that)\b")
+_GOES_ON = re.compile(
+    r"(?:Which(?! .*\?)|Of(?! course)|Than|As well as|S(?:o|uch) that (?:we|you|they|it))\b"
+)
 _HAS_A_VERB = re.compile(
     r"\b(?:i|we|you|they|is|are|was|were|does|ha(?:s|ve|d)|will|[cw]ould|can|should|might|must|do(?:es)?"
     r"|did|(?:need|want|seem|look|sound|mean|make)s|please|\w+ed)\b|'(?!s\b)|\b(?:it|that|there|let)'s",
@@ -52,9 +56,12 @@ class Clause:
 def clauses_of(sentences: Sentences) -> list[Clause]:
     is_english = sentences.meeting.language == ENGLISH
     in_lower_case = {bare(word) for word in sentences.meeting.word_texts if word.islower()} - {"i"}
+    said = sentences.meeting.word_texts
+    stumbles = is_english and sum(word in _NEVER_PAUSED for word in said) > len(said) / 1000
     clauses = []
     for number, text in enumerate(sentences.texts):
         words = with_cuts(text) if is_english else text.split()
+        words = _without_pauses(words) if stumbles else words
         before = sentences.texts[number - 1] if number else ""
         opens = bool(sentences.takes_floor[number]) or not _continues(before, text)
         for place in range(opens, len(words)):
@@ -73,6 +80,19 @@ def clauses_of(sentences: Sentences) -> list[Clause]:
             own = words[first:last]
             clauses.append(Clause(number, own, len(own) - own.count(CUT), opens and first == 0))
     return clauses
+
+
+def _without_pauses(words: list[str]) -> list[str]:
+    """Where a recogniser leaves a comma for each "um", only those before a clause or in a list stay."""
+    kept = list(words)
+    for place, (word, following) in enumerate(pairwise(words)):
+        is_listed = any(own.endswith(",") for own in words[place + 1 : place + 3]) and (
+            not {"and", "or"}.isdisjoint(words[place + 2 : place + 6])
+        )
+        is_plain = word[:-1].isalpha() and word.islower() and not word.endswith("ly,")
+        if is_plain and content_terms(following) and not is_listed:
+            kept[place] = word.removesuffix(",")
+    return kept
 
 
 def _continues(before: str, text: str) -> bool:
@@ -109,7 +129,7 @@ def faults(text: str) -> float:
     """How far an English quotation is from telling a stranger something."""
     leans, tells_nothing = bool(_LEANS.match(text)), not _HAS_A_VERB.search(text)
     stumbles = max(text.count(",") - len(text.split()) / 10, 0)
-    return leans + 2 * tells_nothing + 2 * ("?" in text) + stumbles / 3
+    return leans + 2 * tells_nothing + 4 * bool(_ASKS.search(text)) + stumbles / 3
 
 
 def text_of(clauses: Sequence[Clause], chosen: Sequence[int]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from meetscope.language.tokens import tokens
 from meetscope.learning.linear import Columns, Groups, blur, shifted, sigmoid, total_near
 from meetscope.learning.sentences import Sentences
 from meetscope.meeting.record import Flags, Floats
@@ -95,6 +96,8 @@ def plain_statements(sentences: Sentences, cues: Columns) -> tuple[Flags, Flags]
     is_stated = is_firm & (cues["questions"] == 0)
     is_decided = is_stated & np.array([bool(_DECIDED.search(text)) for text in sentences.texts])
     is_dated = np.array([due_in(text) is not None for text in sentences.texts])
-    is_task = is_stated & (cues[Act.PROMISE] + cues[Act.ASSIGNMENT] > 0)
+    present = {word for name in sentences.meeting.speakers for word in tokens(name)[:1]}
+    names_someone = [not present.isdisjoint(tokens(text)) for text in sentences.texts]
+    is_task = is_stated & (cues[Act.PROMISE] + cues[Act.ASSIGNMENT] * names_someone > 0)
     is_task |= is_firm & (cues[Act.REQUEST] > 0)
     return is_decided, is_task & is_dated & ~is_decided

@@ -158,7 +158,7 @@ def _usual_group(reading: Reading) -> str:
     usual = (
         name
         for name, _ in Counter(map(capitalised, asked + teams)).most_common()
-        if _talk(reading).count(name.lower()) >= (2 if " " in name else _OFTEN)
+        if _talk(reading).count(name.lower().replace(" teams", "s")) >= _OFTEN
     )
     return next(usual, EVERYONE) if len(reading.meeting.speakers) >= _A_CROWD else EVERYONE
 

@@ -32,6 +32,9 @@ _NEVER = frozenset(
     thursday friday keep keeps kept wrote told gave took found sent bring brings brought
     """.split()
 )
+_NO_NOUN_PHRASE = re.compile(
+    r" (?:first|last|next|today|tomorrow|yesterday|\w+[^e]ed)$|\bupdates? |\bnumber \d"
+)
 _VERSIONED = re.compile(r"([^\W\d_]{4,})(\d\d?)")
 _NUMBERED = re.compile(r"(?:[A-Z]{2,5}[-#]?)?(\d{3,5})")
 _PUNCTUATION = "\"'“”‘’.,;:?!()[]¿¡。，…"
@@ -125,6 +128,7 @@ def _phrases_in(run: tuple[tuple[str, str], ...]) -> list[tuple[int, int, Terms,
             words = spellings[first:last]
             is_whole = not any(map(_is_count, (words[0], *spellings[last : last + 1])))
             is_vague = all(word.lower().removesuffix("s") in _VAGUE for word in words)
+            is_whole &= not _NO_NOUN_PHRASE.search(" ".join(words))
             spelt = [token for word in words for token in tokens(word)]
             if is_whole and not is_vague and len(set(spelt)) == len(spelt):
                 found.append((first, last, terms[first:last], " ".join(words)))

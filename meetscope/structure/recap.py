@@ -25,6 +25,7 @@ from meetscope.structure.topic_shifts import slot_tables
 
 WEIGHTS_FILE = WEIGHTS / "recap.json"
 _RETURN_SIMILARITY = 0.22
+_MOSTLY_GOODBYES = 0.3
 
 
 class Chapter(msgspec.Struct, frozen=True):
@@ -65,7 +66,7 @@ def recap_model() -> RecapModel:
 @cache
 def recap_stamp() -> str:
     """Changes with the weights. Raise the number when the code changes what it gives."""
-    return f"5 {zlib.crc32(WEIGHTS_FILE.read_bytes())}"
+    return f"6 {zlib.crc32(WEIGHTS_FILE.read_bytes())}"
 
 
 def recap(reading: Reading, vectors: Vectors | None, model: RecapModel | None = None) -> Recap:
@@ -79,6 +80,10 @@ def recap(reading: Reading, vectors: Vectors | None, model: RecapModel | None = 
         bool(business) and (own.stop <= business.start or own.start >= business.stop)
         for own in members
     ]
+    # The wrapping up may have begun before the goodbyes.
+    last, lengths = members[-1], sentences.lengths
+    goodbyes = lengths[max(business.stop, last.start) :].sum()
+    is_idle[-1] |= len(members) > 2 and bool(goodbyes > _MOSTLY_GOODBYES * lengths[last].sum())
     topics = [range(0) if idle else own for own, idle in zip(members, is_idle, strict=True)]
     titles = chapter_titles(PhraseTable.of(reading, topics), model.titles)
 

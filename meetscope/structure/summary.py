@@ -18,7 +18,7 @@ from meetscope.structure.quotes import Quotable
 
 MOST_POINTS, MOST_WORDS = 8, 198
 _LENGTHS = range(8, 35)
-_SHORTLIST = 20
+_SHORTLIST = 30
 _IDLE = re.compile(
     r"^(?:if|once|when|maybe)\b|\bi (?:was|guess|feel|don't know)\b"
     r"|\b(?:agenda|slides?|screen|can see|questions?)\b",
