@@ -14,11 +14,11 @@ from meetscope.hotspot.detectors import Detector
 from meetscope.language.fillers import as_quotation, without_fillers
 from meetscope.language.tokens import content_terms, tokens
 from meetscope.learning.reading import Reading
+from meetscope.learning.sentences import Sentences
 from meetscope.meeting.excerpts import excerpt_texts
 from meetscope.meeting.readers import read_meeting
 from meetscope.meeting.record import Message
 from meetscope.structure.acts import Act, acts_of, addressee
-from meetscope.learning.sentences import Sentences
 from meetscope.structure.clauses import clauses_of
 from meetscope.structure.deadlines import due_in
 from meetscope.structure.recap import recap
@@ -230,7 +230,9 @@ def test_commas_go_only_where_the_recogniser_leaves_one_for_each_pause():
 
     said = "We need better, locks for bikes, trailers, and vans."
     assert quoted(said) == said
-    assert quoted(said, "I like the, plan.") == "We need better locks for bikes, trailers, and vans."
+    assert (
+        quoted(said, "I like the, plan.") == "We need better locks for bikes, trailers, and vans."
+    )
 
 
 def test_a_request_to_a_group_is_the_groups():
