@@ -178,6 +178,7 @@ def test_prose_streams_and_cites_only_what_was_sent(farm, model_server):
         ("Sand wore the seal [1-3].", "Sand wore the seal [1] [2] [3]."),
         ("Sand wore the seal [Passage 2, passage 7].", "Sand wore the seal [2]."),
         ("Sand (12) wore the seal (passages 3 and 7).", "Sand (12) wore the seal [3]."),
+        ("**Sand** wore the seal.", "Sand wore the seal."),
         ("Sand wore the seal (passage 7).", "Sand wore the seal."),
         ("The user asks about a pump.</think>Sand wore the seal.", "Sand wore the seal."),
     ],

@@ -120,8 +120,10 @@ def _quotation(
         or (is_asking[n] and not query.intent.wants_person)
     }
     room -= max(len((one.speaker or "").split()) for one in around.sentences) + 1
+    if room <= 0:
+        return None
     chances = weights.terms.chances(around.features)
-    run = most_telling(around, chances, room, barred, around.to_the_point)
+    run = most_telling(around, chances, room, barred=barred, leads=around.to_the_point)
     if not run and not earlier:
-        run = most_telling(around, chances, room, barred, range(len(around.sentences)))
-    return Quotation.of(passage.entry, run, room) if run and room > 0 else None
+        run = most_telling(around, chances, room, barred=barred, leads=range(len(is_asking)))
+    return Quotation.of(passage.entry, run, room) if run else None

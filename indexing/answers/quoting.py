@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,7 @@ _BEFORE, _AFTER = 30, 70
 """Seconds around a passage's start in which to look."""
 _SILENCE = 25
 _SOME_WORDS = 0.1
+"""A share of the question's weight."""
 _WORTH_OF_A_PART = 0.85
 _COST_OF_A_CUT = 6
 """In words."""
@@ -119,6 +121,7 @@ def _of_sentences(
     coverage, said = clauses_in(query, texts, passage.entry.language) @ idf / idf.sum(), cues(texts)
     offset = np.array([(one.start + one.end) / 2 - passage.time for one in sentences]) / 30
     speakers = np.array([one.speaker for one in sentences], object)
+    is_same_speaker = speakers[:, None] == speakers
     lengths = np.array([len(text.split()) for text in texts])
     within = lengths * ((offset > 0) & (offset < 1.2))
     since = np.arange(len(texts))[:, None] - np.arange(len(texts))
@@ -133,9 +136,7 @@ def _of_sentences(
         "gives the reason": said["gives a reason"] * intent.wants_reason,
         "gives the amount": said["gives an amount"] * intent.wants_amount,
         "someone named says it": np.array([one.speaker in query.named for one in sentences], float),
-        "its speaker holds the floor": (speakers[:, None] == speakers)
-        @ within
-        / (within.sum() + 1),
+        "its speaker holds the floor": is_same_speaker @ within / (within.sum() + 1),
         "length": np.log1p(lengths),
     }
 
@@ -144,47 +145,52 @@ def most_telling(
     around: Surroundings,
     chances: Floats,
     most_words: int,
+    *,
     barred: Collection[int],
     leads: Collection[int],
 ) -> list[Sentence]:
-    """One speaker's, in order, with one of `leads`. `chances` are that each term is one of the answer's."""
+    """One speaker's, in order, with one of `leads`. `chances` are that a term is the answer's."""
     sentences = around.sentences
-    worths: list[dict[str, float]] = [{} for _ in sentences]
-    for (place, term), chance in zip(around.terms, chances.tolist(), strict=True):
-        worths[place][term] = chance * _readability(sentences[place])
-    lengths = [len(sentence.quoted.split()) for sentence in sentences]
-
-    def choose(places: list[int]) -> tuple[float, list[int]]:
-        """Each time the sentence that adds the most for its length, while one adds enough."""
-        chosen: list[int] = []
-        told: dict[str, float] = {}
-        left, enough = most_words, 0.0
-
-        def gain(place: int) -> float:
-            added = sum(max(worth - told.get(t, 0), 0) for t, worth in worths[place].items())
-            stands_alone = place - 1 not in chosen and place + 1 not in chosen
-            shown = min(most_words / lengths[place], 1)
-            return added * shown / (lengths[place] + _COST_OF_A_CUT * stands_alone)
-
-        while fitting := [
-            n for n in places if n not in chosen and (lengths[n] <= left if chosen else n in leads)
-        ]:
-            if gain(best := max(fitting, key=gain)) <= enough and chosen:
-                break
-            enough = enough or _WORTH_ADDING * gain(best)
-            told |= {t: max(worth, told.get(t, 0)) for t, worth in worths[best].items()}
-            chosen.append(best)
-            left -= lengths[best] + 1
-        return sum(told.values()) * most_words / max(most_words - left - 1, most_words), sorted(
-            chosen
-        )
-
-    by_speaker: dict[str | None, list[int]] = {}
+    by_speaker: dict[str | None, dict[int, _Option]] = {}
     for place, sentence in enumerate(sentences):
-        if lengths[place] and place not in barred:
-            by_speaker.setdefault(sentence.speaker, []).append(place)
-    _, best = max(map(choose, by_speaker.values()), default=(0, []))
+        if (length := len(sentence.quoted.split())) and place not in barred:
+            by_speaker.setdefault(sentence.speaker, {})[place] = _Option(length, {})
+    for (place, term), chance in zip(around.terms, chances.tolist(), strict=True):
+        if option := by_speaker.get(sentences[place].speaker, {}).get(place):
+            option.worths[term] = chance * _readability(sentences[place])
+    choices = (_choose(options, most_words, leads) for options in by_speaker.values())
+    _, best = max(choices, default=(0, []))
     return [sentences[place] for place in best]
+
+
+class _Option(NamedTuple):
+    length: int
+    worths: dict[str, float]
+
+
+def _choose(
+    options: dict[int, _Option], most_words: int, leads: Collection[int]
+) -> tuple[float, list[int]]:
+    """Each time the sentence that adds the most for its length. Gives their worth, and their places."""
+    chosen: list[int] = []
+    told: dict[str, float] = {}
+    left, enough = most_words, 0.0
+
+    def gain(place: int) -> float:
+        length, worths = options[place]
+        added = sum(max(worth - told.get(term, 0), 0) for term, worth in worths.items())
+        stands_alone = place - 1 not in chosen and place + 1 not in chosen
+        return added * min(most_words / length, 1) / (length + _COST_OF_A_CUT * stands_alone)
+
+    fitting = [place for place in options if place in leads]
+    while fitting and (gain(best := max(fitting, key=gain)) > enough or not chosen):
+        enough = enough or _WORTH_ADDING * gain(best)
+        told |= {t: max(worth, told.get(t, 0)) for t, worth in options[best].worths.items()}
+        chosen.append(best)
+        left -= options[best].length + 1
+        fitting = [n for n, one in options.items() if n not in chosen and one.length <= left]
+    shown = most_words / max(most_words - left - 1, most_words)
+    return sum(told.values()) * shown, sorted(chosen)
 
 
 def _readability(sentence: Sentence) -> float:

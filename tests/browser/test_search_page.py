@@ -56,9 +56,9 @@ def test_counts_context_verdicts_and_prose(page, model_server, app, archive, tmp
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("Confirmed “korva”")).to_have_count(0)
 
-    model_server.pieces = ["Quorva is late because of the strike ", "<img src=x> **strike** [1]"]
+    model_server.pieces = ["Quorva is late because of the strike ", "<img src=x> _strike_ [1]"]
     search(page, "Why is Quorva late?")
-    expect(page.locator(".prose")).to_contain_text("<img src=x> **strike** [1]")
+    expect(page.locator(".prose")).to_contain_text("<img src=x> _strike_ [1]")
     expect(page.locator(".prose")).to_contain_text(f"sent to 127.0.0.1:{model_server.server_port}")
     model_server.status = 500
     search(page, "Why is Quorva so late?")
