@@ -60,7 +60,7 @@ def connected(address: str, on_progress: OnProgress) -> Iterator["Cluster"]:
 async def _knock(address: str) -> None:
     """A client that fails to connect can be neither closed nor left without a long wait."""
     from distributed import Security
-    from distributed.comm import connect
+    from distributed.comm.core import connect
 
     line = await connect(address, timeout=10, **Security().get_connection_args("client"))
     await line.close()

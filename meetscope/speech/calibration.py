@@ -73,10 +73,13 @@ def of_spectra(voices: Sequence[Voice]) -> Space:
     points = np.linalg.solve(np.linalg.cholesky(spread * size), means.T).T
     # And a few changes make the voices that they came from look steadier than they are.
     noise = (1 + 0.6 * (1 - trust)) / np.array([voice.seconds_measured for voice in voices])
-    return _scaled(voices, points, noise, guess=_SPECTRA_APART)
+    # One unusual voice would stretch the scale, and two like ones would then pass for one.
+    return _scaled(voices, points, noise, guess=_SPECTRA_APART, most=_SPECTRA_APART)
 
 
-def _scaled(voices: Sequence[Voice], points: Floats, noise: Floats, *, guess: float) -> Space:
+def _scaled(
+    voices: Sequence[Voice], points: Floats, noise: Floats, *, guess: float, most: float = np.inf
+) -> Space:
     seconds = np.array([voice.seconds_alone + 0.01 for voice in voices])
     windows = np.array([voice.window for voice in voices])
     clear = np.flatnonzero(seconds >= ENOUGH_TO_TELL)
@@ -85,7 +88,7 @@ def _scaled(voices: Sequence[Voice], points: Floats, noise: Floats, *, guess: fl
     strangers = pairs[windows[pairs[:, 0]] == windows[pairs[:, 1]]]
     apart = [_squared(points[a] - points[b]) - noise[a] - noise[b] for a, b in strangers]
     # Should the segmentation keep hearing two people in one, its strangers are none.
-    unit = max(float(np.median([*apart, *[guess] * _GUESSES])), guess / 4, 1e-9)
+    unit = float(np.clip(np.median([*apart, *[guess] * _GUESSES]), guess / 4 + 1e-9, most))
     return Space(points / np.sqrt(unit), noise / unit, seconds, windows, strangers, unit)
 
 
