@@ -38,7 +38,7 @@ def converted(model: str) -> Path:
     model = full_name(model)
     if (Path(model) / "model.bin").exists():
         return Path(model)
-    target = user_cache_path("meetscope", appauthor=False) / "whisper" / "-".join(tokens(model))
+    target = user_cache_path("meetscope", appauthor=False) / "speech" / "-".join(tokens(model))
     if target.exists():
         return target
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -1,8 +1,6 @@
 """Whisper's encoder as an int8 ONNX graph.
 
-On a processor, onnxruntime's fused attention and packed weights are quicker than CTranslate2's. And
-halfway up, neighbouring frames say nearly the same, so each two become one: that spares the later
-layers half of their work, and the decoder, which reads every frame for every token, half of its own.
+On a processor, onnxruntime's fused attention and packed weights take two thirds of CTranslate2's time.
 """
 
 from collections.abc import Callable
@@ -15,7 +13,6 @@ from onnx import helper, numpy_helper
 
 from meetscope.meeting.record import Floats
 
-FRAMES_MERGED = 2
 _CONTRIBUTED = ("DynamicQuantizeMatMul", "MultiHeadAttention")
 
 
@@ -50,10 +47,6 @@ class _Graph:
     def norm(self, x: str, name: str) -> str:
         return self("LayerNormalization", x, *self.weights(name))
 
-    def merged(self, x: str) -> str:
-        even, odd = (self("Slice", x, [first], [2**31], [1], [2]) for first in (0, 1))
-        return self("Mul", self("Add", even, odd), np.float32(0.5))
-
     def _constant(self, values: ArrayLike) -> str:
         name = f"constant {len(self.constants)}"
         self.constants.append(numpy_helper.from_array(np.asarray(values), name))
@@ -69,10 +62,7 @@ def encoder_graph(tensor: Callable[[str], Floats], *, layers: int, heads: int) -
         "Slice", graph.tensor("embed_positions.weight"), [0], graph("Shape", x, start=2)
     )
     x = graph("Add", graph("Transpose", x, perm=[0, 2, 1]), positions)
-    for number in range(layers):
-        if number == layers // 2:
-            x = graph.merged(x)
-        name = f"layers.{number}"
+    for name in (f"layers.{number}" for number in range(layers)):
         normed = graph.norm(x, f"{name}.self_attn_layer_norm")
         projections = (graph.linear(normed, f"{name}.self_attn.{role}_proj") for role in "qkv")
         attended = graph("MultiHeadAttention", *projections, num_heads=heads)

@@ -13,7 +13,6 @@ from meetscope.language.models import onnx_session
 from meetscope.meeting.audio import Samples
 from meetscope.speech.chunks import SECONDS
 from meetscope.speech.conversion import ENCODER, converted
-from meetscope.speech.encoder_graph import FRAMES_MERGED
 from meetscope.speech.loops import sound_pieces
 from meetscope.speech.segmentation import RATE
 
@@ -105,13 +104,10 @@ class Whisper:
         written = self._generate(encoded, [prompt] * len(sounds), request)
         room = min(_MOST_TOKENS, whisper.max_length - len(prompt))
         texts = [_sound_part(ids, tokenizer, room) for ids in written]
-        # With merged frames, the decoder takes the sound to be so many times shorter.
-        pace, smoothing = (FRAMES_MERGED, 3) if self._encoder else (1, 7)
-        frames = [max(len(sound) * _FRAMES_A_SECOND // RATE // pace, 2) for sound in sounds]
-        aligned = whisper.find_alignment(tokenizer, texts, encoded, frames, smoothing)
+        frames = [max(len(sound) * _FRAMES_A_SECOND // RATE, 2) for sound in sounds]
         return [
-            [Piece(p["word"], pace * p["start"], pace * p["end"], p["probability"]) for p in pieces]
-            for pieces in aligned
+            [Piece(p["word"], p["start"], p["end"], p["probability"]) for p in pieces]
+            for pieces in whisper.find_alignment(tokenizer, texts, encoded, frames)
         ], language
 
     def _encode(self, sounds: list[Samples]) -> Any:
