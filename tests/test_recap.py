@@ -258,6 +258,17 @@ def test_a_request_to_a_group_is_the_groups():
         ("I like the, plan, and", "I like the plan …"),
         ("We can, but it costs 1,200 euros.", "We can, but it costs 1,200 euros."),
         ("No, we will not sign.", "No, we will not sign."),
+        ("If we don't… we lose the permit.", "If we don't … we lose the permit."),
+        ("We don't think… we don't know the price.", "We don't know the price."),
+        ("We could move the staff to York, but not…", "We could move the staff to York, but not …"),
+        ("We sign the lease on Monday, if the bank", "We sign the lease on Monday, if the bank …"),
+        ("Whether it fits, I don't know.", "Whether it fits, I don't know."),
+        (
+            "That is the colour I like, and it is cheap.",
+            "That is the colour I like, and it is cheap.",
+        ),
+        ("So long as it fits, we buy it.", "So long as it fits, we buy it."),
+        ("Great, cool storage is needed.", "Cool storage is needed."),
     ],
 )
 def test_padding_and_false_starts_are_cut_with_an_ellipsis(said, quoted):
@@ -271,6 +282,8 @@ def test_padding_and_false_starts_are_cut_with_an_ellipsis(said, quoted):
         ("I will look today, and fix it by March 3rd or tomorrow.", "by March 3rd"),
         ("We will merge it in a day or two.", "in a day or two"),
         ("We spoke about it on Monday.", None),
+        ("I'll send it on Tuesday, not on Monday.", "on Tuesday"),
+        ("I can do it, but not before Friday.", None),
         ("I may 5 times ask, and will march on.", None),
     ],
 )

@@ -13,17 +13,22 @@ _SPOKEN_SIGNS = frozenset("%&€$£¥")
 CONJUNCTIONS = frozenset("and but so because".split())
 _PADDING = re.compile(
     r"(?:^|(?<=[,…] ))(?:(?:and |but |so )?(?:yeah|like)|you know|i mean|kind of|sort of|basically"
-    r"|actually|essentially|okay|ok|well|sorry|let's say|i don't know|so|oh)(?:[,…]|\.$)"
-    r"|(?<=, )right[,?]|\b(?:kind of, like|like|you know|i mean|yeah),|\bbasically\b,?",
+    r"|actually|essentially|okay|ok|well|sorry|let's say|i don't know(?!\.)|so|oh)(?:[,…]|\.$)"
+    r"|(?<=, )right[,?]|\b(?:kind of, like|you know|i mean|yeah),|\bbasically\b,?"
+    r"|(?<!\bi )(?<!n't )(?<!not )\blike,",
     re.IGNORECASE,
 )
-_RUN_UP = CONJUNCTIONS | frozenset(
-    "then also yeah yep okay ok alright well oh cool great perfect awesome anyway".split()
+_RUN_UP = re.compile(
+    r"(?:and|but|because|so(?! (?:far|long|much|many|few|little)\b)|then|also|yeah|yep|okay|ok"
+    r"|alright|oh|anyway|(?:well|cool|great|perfect|awesome)(?! (?!(?:i|we|so)\b)\w))[.,;:?!…]*(?: |$)",
+    re.IGNORECASE,
 )
-"""Words that only get a sentence going."""
+"""A word that only gets a sentence going: `Great, we ship`, but not `Great care is needed`."""
 _LONGEST_RUN_UP = 3
 _SUBJECTS = frozenset("i i'm i'll i've i'd we we're we'll we've it's there's let's yes".split())
 _QUALIFIES = re.compile(r"n't\b|\b(?:no|not|never|if|unless|maybe|think|guess|hope|doubt)\b", re.I)
+_REVERSES = re.compile(r"n't\b|\b(?:cannot|not|never|if|unless)\b", re.IGNORECASE)
+"""Without it, the words around it may say the opposite."""
 _LEADS_ON = (
     "an? the to of for in into these with at from by about as and or but is are was be we i they "
     r"our your my some will \w+'ll would can should have has just also more could were been get "
@@ -68,22 +73,27 @@ def with_cuts(sentence: str) -> list[str]:
     `we should try… we could, like, ask` → `… we could, … ask`.
     """
     kept: list[str] = []
-    for word in _PADDING.sub(f" {CUT} ", sentence).split():
+    words = _PADDING.sub(f" {CUT} ", sentence).split()
+    for place, word in enumerate(words):
         if kept and kept[-1].endswith(CUT) and kept[-1] != CUT and word != CUT:
             lately = range(len(kept))[::-1][:_LONGEST_FALSE_START]
             restart = next((n for n in lately if bare(kept[n]) == bare(word)), None)
-            if restart is not None:
+            again = words[place : place + _LONGEST_FALSE_START]
+            if restart is not None and (_reverses(again) or not _reverses(kept[restart:])):
                 kept[restart:] = [CUT]
         kept.append(word)
     return kept
+
+
+def _reverses(words: Sequence[str]) -> bool:
+    return any(map(_REVERSES.search, words))
 
 
 def without_run_up(words: Sequence[str]) -> list[str]:
     """`Okay, so then we ask` and `It is… We ask` → `We ask`."""
     for place, word in enumerate(words):
         ahead = words[place : place + _LONGEST_RUN_UP + 1]
-        is_run_up = bare(word) in _RUN_UP and list(map(bare, ahead[:2])) != ["so", "far"]
-        if word != CUT and not is_run_up and not _is_given_up(ahead):
+        if word != CUT and not _RUN_UP.match(" ".join(ahead)) and not _is_given_up(ahead):
             return [capitalised(word), *words[place + 1 :]]
     return []
 
@@ -99,13 +109,15 @@ def punctuated(words: Sequence[str]) -> str:
     kept = list(words)
     if kept and not kept[-1].endswith(SENTENCE_ENDS):  # it trails off, so stop where it still held
         joints = [n for n, word in enumerate(kept[:-1], 1) if word.endswith((",", CUT))]
-        joints = [n for n in joints if not _STRAY_COMMA.fullmatch(kept[n - 1])]
+        joints = [
+            n for n in joints if not _STRAY_COMMA.fullmatch(kept[n - 1]) and not _reverses(kept[n:])
+        ]
         whole = [n for n in joints if n > max(len(kept) - _LONGEST_FALSE_START - 2, len(kept) / 2)]
         kept = kept[: min(whole, default=len(kept))]
     while kept and (kept[-1] == CUT or bare(kept[-1]) in CONJUNCTIONS):
         kept.pop()
     text = _STRAY_COMMA.sub(r"\1", " ".join(kept))
-    text = re.sub(rf"[, ]*{CUT}[{CUT}, ]*", f" {CUT} ", text).strip(", ")
+    text = re.sub(rf"(?<![, ])[, ]*{CUT}[{CUT}, ]*", f" {CUT} ", text).strip(", ")
     return text if not text or text.endswith((*SENTENCE_ENDS, CUT)) else f"{text} {CUT}"
 
 

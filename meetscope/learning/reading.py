@@ -1,9 +1,10 @@
 """A meeting as the tagger has read it: what every learned analysis starts from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from functools import cached_property, wraps
+from typing import Self, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from meetscope.learning.linear import blur
 from meetscope.learning.sentences import Sentences
 from meetscope.learning.tagger import Tags, load_tagger
 from meetscope.meeting.record import Flags, Floats, Meeting, Message
+
+T = TypeVar("T")
 
 _USUAL_BUSINESS, _LIKE_SMALL_TALK, _PLAIN_GREETING = -6.0, -1.0, 3.3
 """Log odds of small talk."""
@@ -57,3 +60,16 @@ class Reading:
             return np.full(len(self.sentences), _USUAL_BUSINESS)
         tagged = self.tags.of_sentences["small talk"]
         return tagged - float(np.clip(np.median(tagged) - _USUAL_BUSINESS, 0, _PLAIN_GREETING))
+
+
+def once_for_each(work: Callable[[Reading], T]) -> Callable[[Reading], T]:
+    """A cache that lets go of a meeting's talk as soon as its reading is done with."""
+    results = WeakKeyDictionary[Reading, T]()
+
+    @wraps(work)
+    def remembered(reading: Reading) -> T:
+        if reading not in results:
+            results[reading] = work(reading)
+        return results[reading]
+
+    return remembered

@@ -90,7 +90,21 @@ ACCEPTS = re.compile(
     r"^(?:\w+, ){0,2}(?:sure|will do|of course|no problem|can do|happy to|(?:i|we)(?:'ll| will| can))\b",
     re.IGNORECASE,
 )
+DECLINES = re.compile(
+    r"(?:^of course not|\bi(?: can't| cannot| won't| will not|'ll not))\b(?!.*\bi(?:'ll| will| can) )",
+    re.IGNORECASE,
+)
+_ASSIGNEE = re.compile(
+    rf"(?:^|, |\b(?:and|so|then|think) )({_NAME})(?<!ing)"
+    r"(?:'ll| will| is going to| can) (?!(?:be|have|not) )"
+)
 EVERYONE = "Everyone"
+
+
+def assignee(text: str) -> str | None:
+    """`Maria will call the bank` → Maria."""
+    found = _ASSIGNEE.search(text)
+    return found[1] if found and acts_of(text) == {Act.ASSIGNMENT} else None
 
 
 @lru_cache(maxsize=2**14)

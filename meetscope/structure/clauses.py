@@ -14,7 +14,7 @@ from meetscope.language.fillers import (
     with_cuts,
     without_run_up,
 )
-from meetscope.language.tokens import SENTENCE_ENDS, STOP_WORDS, content_terms
+from meetscope.language.tokens import SENTENCE_ENDS, STOP_WORDS, content_terms, is_unspaced
 from meetscope.learning.sentences import Sentences
 
 _FEWEST_WORDS = 3
@@ -26,6 +26,12 @@ _BREAKS_OFF = re.compile(
 _GOES_ON = re.compile(
     r"(?:Which(?! .*\?)|Of(?! course)|Than|As well as|S(?:o|uch) that (?:we|you|they|it))\b"
 )
+_SUPPOSES = re.compile(
+    r"(?:(?:and|but|so|then|only|even),? )*(?:if|unless|once|provided|assuming|as long as)\b",
+    re.IGNORECASE,
+)
+_OPENS_A_CONSEQUENCE = frozenset("then i i'll we we'll you it they please let's".split())
+_RESTRICTS = re.compile(r"(?:but,? (?:not|only)|and only|unless)\b", re.IGNORECASE)
 _HAS_A_VERB = re.compile(
     r"\b(?:i|we|you|they|is|are|was|were|does|ha(?:s|ve|d)|will|[cw]ould|can|should|might|must|do(?:es)?"
     r"|did|(?:need|want|seem|look|sound|mean|make)s|please|\w+ed)\b|'(?!s\b)|\b(?:it|that|there|let)'s",
@@ -46,6 +52,9 @@ class Clause:
     length: int
     opens: bool
     """Whether a statement begins here. A pause makes a recogniser end a sentence too soon."""
+    is_bound: bool
+    """Whether a condition ties it to the clause before, so that either would mislead alone."""
+    is_english: bool
 
     @property
     def is_joined(self) -> bool:
@@ -58,7 +67,7 @@ def clauses_of(sentences: Sentences) -> list[Clause]:
     in_lower_case = {bare(word) for word in sentences.meeting.word_texts if word.islower()} - {"i"}
     said = sentences.meeting.word_texts
     stumbles = is_english and sum(word in _NEVER_PAUSED for word in said) > len(said) / 1000
-    clauses = []
+    clauses: list[Clause] = []
     for number, text in enumerate(sentences.texts):
         words = with_cuts(text) if is_english else text.split()
         words = _without_pauses(words) if stumbles else words
@@ -77,9 +86,30 @@ def clauses_of(sentences: Sentences) -> list[Clause]:
             if words[place - 1].endswith((",", ";", CUT)) and bare(words[place]) in CONJUNCTIONS
         ]
         for first, last in pairwise([0, *joints, len(words)]):
-            own = words[first:last]
-            clauses.append(Clause(number, own, len(own) - own.count(CUT), opens and first == 0))
+            own, is_first = words[first:last], first == 0 and (opens or not clauses)
+            is_bound = is_english and not is_first and _are_bound(clauses[-1].words, own)
+            length = word_count(own) - own.count(CUT)
+            clauses.append(
+                Clause(
+                    number, own, length, opens=is_first, is_bound=is_bound, is_english=is_english
+                )
+            )
     return clauses
+
+
+def word_count(words: Sequence[str]) -> int:
+    """Where a script has no spaces, a word is about two characters."""
+    return sum((len(word) + 1) // 2 if is_unspaced(word) else 1 for word in words)
+
+
+def _are_bound(before: list[str], after: list[str]) -> bool:
+    """`If they sign,` and `and legal agrees, we pay`; or `We pay,` and `but only in June`."""
+    has_its_consequence = any(
+        word.endswith(",") and bare(following) in _OPENS_A_CONSEQUENCE
+        for word, following in pairwise(before[_FEWEST_WORDS - 1 :])
+    )
+    is_open = _SUPPOSES.match(" ".join(before)) and not has_its_consequence
+    return bool(is_open or _RESTRICTS.match(" ".join(after)))
 
 
 def _without_pauses(words: list[str]) -> list[str]:
@@ -110,6 +140,10 @@ def runs(clauses: Sequence[Clause], among: range, most_words: int) -> Iterator[r
             yield range(first, last + 1)
 
 
+def parts_a_condition(clauses: Sequence[Clause], run: range) -> bool:
+    return any(clauses[edge].is_bound for edge in (run.start, run.stop) if edge < len(clauses))
+
+
 def flaws(clauses: Sequence[Clause], run: range) -> float:
     """How much harder than a whole, fluent sentence this is to read."""
     first, last = clauses[run.start], clauses[run[-1]]
@@ -122,7 +156,7 @@ def flaws(clauses: Sequence[Clause], run: range) -> float:
         ending = 1 if following.is_joined else 3
     beginning = 0 if first.opens else 0.5 if first.is_joined else 3
     cuts = sum(CUT in word for number in run for word in clauses[number].words[2:])
-    return beginning + cuts / 2 + ending
+    return beginning + cuts / 2 + ending + 4 * parts_a_condition(clauses, run)
 
 
 def faults(text: str) -> float:
@@ -140,9 +174,12 @@ def text_of(clauses: Sequence[Clause], chosen: Sequence[int]) -> str:
         if words and not follows_on:
             words.append(CUT)
         if clause.opens or not follows_on or not words:
-            words += without_run_up(clause.words)
+            words += without_run_up(clause.words) if clause.is_english else clause.words
             continue
         if words and clause.sentence != clauses[number - 1].sentence:
             words[-1] = words[-1].removesuffix(".")
         words += clause.words
-    return punctuated(words)
+    if not words or clauses[chosen[0]].is_english:
+        return punctuated(words)
+    text = " ".join(words)
+    return text if text.endswith((*SENTENCE_ENDS, CUT)) else f"{text} {CUT}"

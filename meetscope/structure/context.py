@@ -4,7 +4,7 @@ import re
 from collections.abc import Set
 
 from meetscope.learning.sentences import Sentences
-from meetscope.structure.acts import ACCEPTS, Act, acts_of
+from meetscope.structure.acts import ACCEPTS, DECLINES, Act, acts_of
 from meetscope.structure.clauses import faults, flaws, runs, text_of
 from meetscope.structure.quotes import Quotable
 
@@ -23,7 +23,7 @@ _POINTS_BACK = re.compile(r"\b(?:it|them|that|those|both|this(?! (?:week|month|a
 def clauses_around(
     quotable: Quotable, sentence: int, taken: Set[int], *, is_plain: bool
 ) -> list[int]:
-    """The words that settle it, the one statement nearby that adds most to them, and any assent."""
+    """The words that settle it, the one statement nearby that adds most to them, and any answer."""
     clauses, sentences, business = (
         quotable.clauses,
         quotable.reading.sentences,
@@ -82,11 +82,14 @@ def clauses_around(
     }
     chosen = {*settling, *max(additions, key=additions.__getitem__)}
     reply = clauses[max(chosen)].sentence + 1
-    if reply in near and _is_assent(sentences, reply):
+    if reply in near and _is_an_answer(sentences, reply):
         chosen |= set(quotable.of_sentence(reply)) - taken
     return sorted(chosen)
 
 
-def _is_assent(sentences: Sentences, sentence: int) -> bool:
-    is_reply = sentences.takes_floor[sentence] and len(sentences.terms[sentence]) < 2
-    return bool(is_reply and ACCEPTS.search(sentences.texts[sentence]))
+def _is_an_answer(sentences: Sentences, sentence: int) -> bool:
+    """A brief assent, or the refusal of a request."""
+    before, text = sentences.texts[sentence - 1 : sentence + 1]
+    assents = len(sentences.terms[sentence]) < 2 and ACCEPTS.search(text)
+    refuses = Act.REQUEST in acts_of(before) and DECLINES.search(text)
+    return bool(sentences.takes_floor[sentence] and (assents or refuses))

@@ -23,6 +23,7 @@ _FORMS = (
     rf"(?:(?:with)?in|over) (?:the next )?(?:{_COUNT} )?(?:day|week|month)s?(?: or two)?",
 )
 DUE = re.compile(rf"\b(?:{'|'.join(_FORMS)})\b", re.IGNORECASE)
+_RULED_OUT = re.compile(rf"\b(?:not|rather than|instead of) {DUE.pattern}", re.IGNORECASE)
 LOOKS_AHEAD = re.compile(
     r"'ll\b|\b(?:will|gonna|going to|should|can|could|would|must|please|let's|need|hope|hopefully|plan"
     r"|planning|aim|aiming|try|want|by|before|next|tomorrow)\b"
@@ -34,6 +35,6 @@ LOOKS_AHEAD = re.compile(
 def due_in(text: str) -> str | None:
     """`We spoke on Monday` names none. Of several, a deadline beats a mere day, and then the last."""
     future = LOOKS_AHEAD.search(text)
-    found: list[str] = DUE.findall(text[future.start() :]) if future else []
+    found: list[str] = DUE.findall(_RULED_OUT.sub("", text[future.start() :])) if future else []
     deadlines = [words for words in found if words.lower().startswith(("by ", "before "))]
     return next(reversed(deadlines or found), None)

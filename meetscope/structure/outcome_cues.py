@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from meetscope.language.tokens import tokens
+from meetscope.language.tokens import STOP_WORDS, tokens
 from meetscope.learning.linear import Columns, Groups, blur, shifted, sigmoid, total_near
 from meetscope.learning.sentences import Sentences
 from meetscope.meeting.record import Flags, Floats
-from meetscope.structure.acts import ACCEPTS, Act, acts_of
+from meetscope.structure.acts import ACCEPTS, DECLINES, Act, acts_of
 from meetscope.structure.deadlines import DUE, LOOKS_AHEAD, due_in
 from meetscope.structure.quotes import Quotable
 
@@ -27,6 +27,11 @@ _DECIDED = re.compile(
     r"|(?:it's|that's|is) (?:decided|agreed|settled)|(?:we'll|we will|let's|then we) (?:go|stick) with)\b",
     re.IGNORECASE,
 )
+_UNSETTLES = re.compile(
+    r"(?:n't|\b(?:not|never|nobody|until|unless|once|when|before))\b[^,]*$|\b(?:last|past|ago)\b",
+    re.IGNORECASE,
+)
+"""Ahead of `we agreed`: its own clause denies it or puts it off, or it is old."""
 
 
 def outcome_features(quotable: Quotable, chapters: Sequence[range]) -> Groups:
@@ -94,10 +99,26 @@ def plain_statements(sentences: Sentences, cues: Columns) -> tuple[Flags, Flags]
     names_something = np.array([bool(terms) for terms in sentences.terms])
     is_firm = names_something & (cues["doubts"] == 0) & (sentences.lengths <= 30)
     is_stated = is_firm & (cues["questions"] == 0)
-    is_decided = is_stated & np.array([bool(_DECIDED.search(text)) for text in sentences.texts])
+    is_decided = is_stated & np.array([_is_decided(text) for text in sentences.texts])
     is_dated = np.array([due_in(text) is not None for text in sentences.texts])
     present = {word for name in sentences.meeting.speakers for word in tokens(name)[:1]}
+    present -= STOP_WORDS  # someone called Will is not named by every `will`
     names_someone = [not present.isdisjoint(tokens(text)) for text in sentences.texts]
     is_task = is_stated & (cues[Act.PROMISE] + cues[Act.ASSIGNMENT] * names_someone > 0)
     is_task |= is_firm & (cues[Act.REQUEST] > 0)
     return is_decided, is_task & is_dated & ~is_decided
+
+
+def _is_decided(text: str) -> bool:
+    found = _DECIDED.search(text)
+    return found is not None and not _UNSETTLES.search(text[: found.start()])
+
+
+def are_disowned(sentences: Sentences) -> Flags:
+    """What only sounds like an outcome: `I will not`, `nobody said we agreed`, a refused request."""
+    texts = sentences.texts
+    declines = np.array([bool(DECLINES.search(text)) for text in texts])
+    asks = np.array([Act.REQUEST in acts_of(text) for text in texts])
+    is_refused = asks & np.append((declines & sentences.takes_floor)[1:], False)
+    is_unsettled = [bool(_DECIDED.search(text)) and not _is_decided(text) for text in texts]
+    return np.asarray(declines & ~asks | is_refused | is_unsettled)

@@ -8,12 +8,12 @@ import numpy as np
 from meetscope.choices import Kind, State
 from meetscope.language.fillers import CUT
 from meetscope.learning.linear import Linear
-from meetscope.learning.sentences import Quote
-from meetscope.meeting.record import Flags, Spans
+from meetscope.learning.sentences import Quote, Sentences
+from meetscope.meeting.record import Flags
 from meetscope.structure.acts import Act, acts_of
 from meetscope.structure.context import clauses_around
 from meetscope.structure.deadlines import due_in
-from meetscope.structure.outcome_cues import outcome_features, plain_statements
+from meetscope.structure.outcome_cues import are_disowned, outcome_features, plain_statements
 from meetscope.structure.owners import Settlement
 from meetscope.structure.quotes import Quotable
 
@@ -65,9 +65,10 @@ def find_outcomes(
     # The calls seldom say "we have decided" or "I will by Friday", but other meetings do.
     chances[is_plain] = np.maximum(chances[is_plain], model.sure)
     chances[reading.is_small_talk] = 0
+    are_sure = (chances >= model.sure) & ~are_disowned(sentences)
 
     likeliest = np.argsort(-chances, kind="stable")[: np.sum(chances >= model.possible)]
-    settling = _without_repeats(likeliest.tolist(), sentences.spans, is_plain, is_task)
+    settling = _without_repeats(likeliest.tolist(), sentences, is_plain, is_task)
     taken = {clause for n in settling for clause in quotable.of_sentence(n)}
     found = []
     for n in settling:
@@ -76,7 +77,7 @@ def find_outcomes(
         taken.update(clauses)
         if not (quotes := quotable.quotes(clauses)):
             continue
-        time, is_sure = float(sentences.spans.start[n]), bool(chances[n] >= model.sure)
+        time, is_sure = float(sentences.spans.start[n]), bool(are_sure[n])
         settlement = Settlement(reading, n, quotable.sentences_of(clauses))
         sounds_decided = model.is_decision.probabilities({"form": settlement.form}) > _A_DECISION
         if is_decided[n] or (sounds_decided and not is_task[n]):
@@ -95,12 +96,16 @@ def _clarity(text: str) -> float:
     return float(_UNCLEAR ** sum(doubts) * _A_STUMBLE ** text.count(CUT))
 
 
-def _without_repeats(ranked: list[int], said: Spans, is_plain: Flags, is_task: Flags) -> list[int]:
+def _without_repeats(
+    ranked: list[int], sentences: Sentences, is_plain: Flags, is_task: Flags
+) -> list[int]:
     """A sentence near a likelier one repeats it; a plain statement, only if it is the like of it."""
+    said, terms = sentences.spans, sentences.terms
 
     def repeats(sentence: int, other: int) -> bool:
         is_near = abs(said.start[sentence] - said.start[other]) < _APART
         is_alike = all(own[sentence] == own[other] for own in (said.speaker, is_task))
+        is_alike &= not set(terms[sentence]).isdisjoint(terms[other])
         return bool(is_near and (is_alike or not is_plain[sentence]))
 
     kept: list[int] = []

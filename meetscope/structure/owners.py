@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -12,8 +12,8 @@ from rapidfuzz import fuzz
 from meetscope.language.fillers import capitalised
 from meetscope.language.tokens import STOP_WORDS, content_terms, tokens
 from meetscope.learning.linear import Columns, Groups, Linear, sigmoid
-from meetscope.learning.reading import Reading
-from meetscope.structure.acts import ACCEPTS, EVERYONE, TOLD, Act, acts_of, addressee
+from meetscope.learning.reading import Reading, once_for_each
+from meetscope.structure.acts import ACCEPTS, EVERYONE, TOLD, Act, acts_of, addressee, assignee
 
 _NAME = re.compile(r"\b[A-Z][a-z]\w+")
 _ASKED = re.compile(
@@ -43,9 +43,14 @@ class Settlement:
     def owner(self, model: Linear) -> str | None:
         """None if it is a speaker whom the source does not name."""
         asked = [person for person, is_asked in self._named[self.sentence].items() if is_asked]
-        acts = acts_of(self.reading.sentences.texts[self.sentence])
+        text = self.reading.sentences.texts[self.sentence]
+        acts = acts_of(text)
         if len(asked) == 1 and acts and acts <= {Act.REQUEST, Act.ASSIGNMENT}:
             return self.reading.meeting.name(asked[0])
+        name = None if asked else assignee(text)
+        # `Delivery will take a week` names no one, if the word is also said without its capital.
+        if name and name.lower() not in self.reading.meeting.word_texts:
+            return name
         return self.candidates[int(model.log_odds(self.roles).argmax())]
 
     @cached_property
@@ -144,12 +149,12 @@ class Settlement:
         return name or _usual_group(self.reading)
 
 
-@lru_cache(maxsize=1)
+@once_for_each
 def _talk(reading: Reading) -> str:
     return " ".join(reading.sentences.texts).lower()
 
 
-@lru_cache(maxsize=1)
+@once_for_each
 def _usual_group(reading: Reading) -> str:
     """A few people are no groups; and `the clients` are in the room only if it asks them things."""
     texts = reading.sentences.texts

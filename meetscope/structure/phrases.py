@@ -8,7 +8,7 @@ import msgspec
 
 from meetscope.language.numbers import SMALL_NUMBERS
 from meetscope.language.tokens import NUMBER_WORDS, content_terms, is_unspaced, tokens
-from meetscope.learning.reading import Reading
+from meetscope.learning.reading import Reading, once_for_each
 from meetscope.structure.spelling import identifiers, misheard_names
 
 # With no parser, a noun phrase is a run of content words that is heard after one of these.
@@ -61,7 +61,7 @@ class _Word(msgspec.Struct, frozen=True, gc=False):
     number: int
 
 
-@lru_cache(maxsize=1)
+@once_for_each
 def mentions(reading: Reading) -> list[Mention]:
     """Titles and topics are made from these, one after the other."""
     return list(_mentions(reading))

@@ -9,6 +9,7 @@ from itertools import groupby
 
 import numpy as np
 
+from meetscope.language.fillers import CUT
 from meetscope.language.tokens import content_terms
 from meetscope.learning.linear import sigmoid
 from meetscope.learning.reading import Reading
@@ -82,6 +83,9 @@ class Quotable:
             own = list(run)
             first, last = self.clauses[own[0]].sentence, self.clauses[own[-1]].sentence
             if text := text_of(self.clauses, own):
+                head = self.clauses[own[0]]
+                if head.is_bound or not (head.opens or head.is_joined):
+                    text = f"{CUT} {text}"
                 quotes.append(
                     Quote(float(spans.start[first]), float(spans.end[last]), int(speaker), text)
                 )

@@ -12,7 +12,7 @@ from meetscope.learning.reading import Reading
 _IDENTIFIER = re.compile(r"\b([A-Z]{2,5}|(?<=/)[a-z]{2,5}(?=-))([- #]*)(\d{3,5})\b")
 _BARE_NUMBER = re.compile(r"(?<![$€£])\b(?!19|20)\d{3,4}[1-9]\b")
 """No sum, year or round figure."""
-_NO_WORDS = re.compile(r"\S*(?:[/@…]|\.\.\.)\S*")
+_NO_WORDS = re.compile(r"(?<!\S)\S*(?:[/@…]|\.\.\.)\S*")
 """Links, handles, and the cut-off end of a message that a reply quotes."""
 _WORD = re.compile(r"\b[^\W\d_]{4,}\b")
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]{3,}\b")

@@ -13,7 +13,7 @@ from meetscope.language.tokens import content_terms
 from meetscope.learning.linear import sigmoid
 from meetscope.learning.sentences import Quote
 from meetscope.structure.acts import Act, acts_of
-from meetscope.structure.clauses import faults, flaws, runs, text_of
+from meetscope.structure.clauses import faults, flaws, parts_a_condition, runs, text_of, word_count
 from meetscope.structure.quotes import Quotable
 
 MOST_POINTS, MOST_WORDS = 8, 198
@@ -60,8 +60,8 @@ def points_of(quotable: Quotable, chapters: Sequence[range], titles: Sequence[st
     for chapter, (own, title) in enumerate(zip(chapters, titles, strict=True)):
         for run in _shortlist(quotable, own):
             sentence, text = clauses[run.start].sentence, text_of(clauses, run)
-            if len(text.split()) in _LENGTHS:
-                words = len(f"{title or 'Part 1'} {text}".split())
+            if word_count(text.split()) in _LENGTHS:
+                words = word_count(f"{title or 'Part 1'} {text}".split())
                 trouble = flaws(clauses, run) + (_trouble(text) if reading.tags else 0)
                 terms, heading = (set(content_terms(one, language)) for one in (text, title))
                 trouble += terms.isdisjoint(heading)  # it may be an aside
@@ -83,6 +83,7 @@ def _shortlist(quotable: Quotable, chapter: range) -> list[range]:
         run
         for run in runs(clauses, quotable.among(chapter), _LENGTHS[-1])
         if quotable.length(run) in _LENGTHS
+        and not parts_a_condition(clauses, run)
         and not quotable.reading.is_small_talk[clauses[run.start].sentence]
     )
     return nlargest(_SHORTLIST, stretches, key=promise)

@@ -8,7 +8,7 @@ import numpy as np
 
 from meetscope.language.detection import ENGLISH
 from meetscope.language.fillers import capitalised
-from meetscope.language.tokens import search_words, stem
+from meetscope.language.tokens import is_unspaced, search_words, stem
 from meetscope.learning.linear import Variants
 from meetscope.meeting.record import Floats
 from meetscope.structure.phrase_table import PhraseTable
@@ -102,5 +102,9 @@ def _options(
 
 
 def _overlap(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
-    """Also where one is written solid: `phase 2` and `phase2`."""
-    return any(a in b or b in a for a in first for b in second)
+    """Also where one is written solid: `phase 2` and `phase2`; or pairs of characters share one."""
+    return any(
+        a in b or b in a or (is_unspaced(a) and not set(a).isdisjoint(b))
+        for a in first
+        for b in second
+    )
