@@ -37,12 +37,12 @@ function listenForKeys(signal, actions) {
     const path = event.composedPath();
     if (event.key === "Tab") clicked = null;
     const isTyping = path.some((part) => part.matches?.("form, input:not([type=range]), textarea"));
-    const isInADialog = path.some((part) => part.matches?.("dialog, [role=dialog], [role=listbox]"));
+    const isInADialog = path.some((part) => part.matches?.("dialog[open], [role=dialog], [role=listbox]"));
     const cancels = event.key === "Escape" && !event.isComposing;
     // A control that was reached by keyboard keeps its own keys; one that was merely clicked gives way.
     const ownKeys = { button: /^ $/, summary: /^ $/, select: /^( |Arrow)/, input: /^Arrow/ }[path[0].localName];
     const isOwn = ownKeys?.test(event.key) && (path[0] !== clicked || path[0].matches(".sensitivity input"));
-    const action = actions[event.key];
+    const action = actions[event.key] ?? actions[event.key?.toLowerCase()];
     if (!action || isInADialog || (isTyping && !cancels) || isOwn || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     // Firefox lets no script stop a menu from taking an arrow.

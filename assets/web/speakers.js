@@ -16,7 +16,7 @@ export function speakerTable(data, playback) {
     h(
       "tr", {},
       h("td", {}, personLink(...speakers[speaker])),
-      h("td.share", {}, h("i.bar", { style: { width: `${(70 * share) / most}px`, background: colourOf(speakers[speaker][1]) } }), `${about}${clock(seconds)} · ${Math.round(100 * share)}%`),
+      h("td", {}, h("i.bar", { style: { width: `${(70 * share) / most}px`, background: colourOf(speakers[speaker][1]) } }), `${about}${clock(seconds)} · ${Math.round(100 * share)}%`),
       h("td", {}, String(turns)),
       h("td", {}, longest && h("button.plain", { title: "Play it", onclick: () => playback.playFrom(longest[0]) }, about + clock(longest[1] - longest[0]))),
       speakers.length > 2 && h("td", {}, follows !== null && personLink(...speakers[follows])),
