@@ -123,6 +123,22 @@ def test_a_stretch_holds_nothing_from_outside(sample, format_):
     assert found & inside if format_ == "md" else found >= words(lines[60:110])
 
 
+def test_an_outcome_that_a_stretch_cuts_keeps_only_the_words_inside(archive, tmp_path):
+    lines = [
+        (2, 6, "Ines Moreau", "Karl, can you order the irrigation pump by Friday?"),
+        (7, 9, "Karl Brandt", "Yes, I will do that."),
+    ]
+    add(archive, write(tmp_path / "Pump 2026-03-02.vtt", vtt(lines)))
+    (outcome,) = archive.outcomes()
+    archive.edit_outcome("Pump", outcome, text="Karl agreed")
+    assert b"Karl agreed" in archive.export("Pump", "md", start=1, end=9)
+    notes = archive.export("Pump", "md", start=1, end=6).decode()
+    assert "2026 · 0:05 · Ines Moreau" in notes
+    assert "order the irrigation pump" in notes
+    assert "agreed" not in notes
+    assert "Brandt" not in notes
+
+
 def test_a_stretch_keeps_its_times_and_speakers(archive, orchard):
     record = json.loads(archive.export(orchard, start=100))
     assert record["utterances"] == [vars(line) for line in archive.read(orchard, 100)]

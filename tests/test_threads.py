@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from meetscope.sharing.chat_view import chat_view
+from meetscope.sharing.chat_view import asides_within, chat_view
 from meetscope.storage.asides import Aside
 
 LONG = "Shall we order twelve heaters?"
@@ -66,3 +66,16 @@ def test_only_reactions_go_and_every_thread_starts_with_its_own_message(texts):
     shown = threads(*texts)
     assert len(shown) >= sum("👍" not in text for text in texts)
     assert all(first <= n and shown[first][1] == first for n, (_, first, _) in enumerate(shown))
+
+
+def test_chat_in_a_stretch_quotes_no_message_from_before_it():
+    texts = [
+        LONG,
+        'Replying to "Shall we order twelv..."\nTen will do',
+        f'Reacted to "{LONG}" with 👍',
+        'Reacted to "Ten will do" with 👍',
+        "Too late",
+    ]
+    chat = [Aside("chat", text, float(n), "Ines") for n, text in enumerate(texts)]
+    assert [one.text for one in asides_within(chat, 1, 3)] == ["Ten will do", texts[3]]
+    assert asides_within(chat, 0, 4) == chat

@@ -44,7 +44,7 @@ function shareForm(data, offered, isSelected) {
       h(".row", {}, choice("whole", "The whole meeting"), Object.keys(data.highlights).map((minutes) => choice(minutes, `Best ${minutes} min`))),
       h(".row", {}, choice("stretch", "A stretch, from"), times[0], "to", times[1], length),
     ),
-    way("A page that plays offline", `One file with the timeline${data.source ? ", the transcript and the sound" : " and the transcript"}. No chat, notes or bookmarks.`, button("Download page", "html", true)),
+    way("An offline page", `One file with the timeline${data.source ? ", the transcript and the sound" : " and the transcript"}. No chat, notes or bookmarks.`, button("Download page", "html", true)),
     data.source && way("A clip", "Cut from the recording.", button("Download audio", "m4a"), data.hasVideo && button("Download video", "mp4")),
     quoted, written, status,
   );

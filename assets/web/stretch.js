@@ -2,9 +2,30 @@
 import { linkElsewhere } from "./controls.js";
 import { clock, copyButton, h, icon, iconButton, lengthText } from "./dom.js";
 
-export function linesWithin({ lines }, [from, to]) {
-  const isMostlyWithin = (n) => from <= (lines.start[n] + lines.end[n]) / 2 && (lines.start[n] + lines.end[n]) / 2 <= to;
-  return [...lines.start.keys()].filter(isMostlyWithin);
+const ROUNDING = 0.011; // A word's start is known to the hundredth of a second.
+
+// Those that lie mostly in the stretch, or that the stretch lies mostly in.
+export function linesWithin({ lines: { start, end } }, [from, to]) {
+  const shared = (n) => Math.min(end[n], to) - Math.max(start[n], from);
+  return [...start.keys()].filter((n) => 2 * shared(n) >= Math.min(end[n] - start[n], to - from));
+}
+
+// A line with … in place of its words outside the stretch. Empty if it has none inside.
+function wordsWithin({ lines }, n, [from, to]) {
+  const words = lines.text[n].split(" ");
+  const edges = [...lines.wordStarts[n].map((lag) => lines.start[n] + lag / 100), lines.end[n]];
+  const kept = [...words.keys()].filter((place) => from - ROUNDING <= edges[place] && edges[place + 1] <= to + ROUNDING);
+  return [kept[0] > 0 && "…", ...kept.map((place) => words[place]), kept.at(-1) < words.length - 1 && "…"].filter(Boolean).join(" ");
+}
+
+// The nearest start and end of a line, where one is within reach.
+export function snapped({ lines }, [from, to], reach) {
+  const nearest = (times, wanted) => {
+    const near = times.filter((time) => Math.abs(time - wanted) <= reach);
+    return near.sort((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted))[0] ?? wanted;
+  };
+  const start = nearest(lines.start, from);
+  return [start, nearest(lines.end.filter((end) => end > start), to)];
 }
 
 export function stretchOfLines({ lines, isApproximate, duration }, one, other) {
@@ -18,9 +39,11 @@ export function stretchOfLines({ lines, isApproximate, duration }, one, other) {
 export function quotation(data, stretch) {
   const { lines, speakers } = data;
   const turns = [];
-  for (const n of linesWithin(data, stretch).filter((n) => lines.text[n])) {
-    if (turns.at(-1)?.speaker === lines.speaker[n]) turns.at(-1).texts.push(lines.text[n]);
-    else turns.push({ speaker: lines.speaker[n], texts: [lines.text[n]] });
+  for (const n of linesWithin(data, stretch)) {
+    const text = wordsWithin(data, n, stretch);
+    if (!text) continue;
+    if (turns.at(-1)?.speaker === lines.speaker[n]) turns.at(-1).texts.push(text);
+    else turns.push({ speaker: lines.speaker[n], texts: [text] });
   }
   if (!turns.length) return "";
   const said = turns.map(({ speaker, texts }) => `${speakers[speaker] ? `${speakers[speaker][0]}: ` : ""}“${texts.join(" ")}”`);
@@ -41,7 +64,7 @@ export function stretchBar({ data, playback, view, signal }, share) {
     bar.hidden = !stretch;
     if (!stretch) return;
     times.replaceChildren(h("b", {}, `${clock(stretch[0])}–${clock(stretch[1])}`), h("span.muted", {}, ` · ${lengthText(stretch[1] - stretch[0])}`));
-    copy.hidden = !linesWithin(data, stretch).some((n) => data.lines.text[n]);
+    copy.hidden = !quotation(data, stretch);
   }, signal);
   return bar;
 }

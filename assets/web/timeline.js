@@ -1,10 +1,12 @@
 // One zoomable time axis for all of the tracks. A click plays, and a drag selects a stretch.
 import { contextOf, keepDrawn, withTooltip } from "./canvas.js";
 import { clock, h, iconButton } from "./dom.js";
+import { snapped } from "./stretch.js";
 import { drawAxis, trackRows } from "./tracks.js";
 import { boundariesAt } from "./view.js";
 
 const SHORTEST_VIEW = 20;
+const SNAP_PIXELS = 6;
 
 export class Timeline {
   constructor({ data, playback, view, signal }) {
@@ -86,7 +88,11 @@ export class Timeline {
     const { canvas, view } = this;
     const length = () => view.range[1] - view.range[0];
     const isZoomed = () => length() < this.whole[1] - this.whole[0] - 0.01;
-    const dragged = (x) => [grip.time, Math.min(Math.max(this.#time(x), view.range[0]), view.range[1])].sort((a, b) => a - b);
+    // A pixel can be many seconds, and what is shared should not start with the tail of someone's sentence.
+    const dragged = (x) => {
+      const ends = [grip.time, Math.min(Math.max(this.#time(x), view.range[0]), view.range[1])].sort((a, b) => a - b);
+      return snapped(this.data, ends, (SNAP_PIXELS * length()) / this.width);
+    };
     let grip = null;
     canvas.addEventListener("pointerdown", ({ offsetX: x, offsetY: y, pointerId, pointerType }) => {
       const pans = isZoomed() && (this.#rowAt(y) === this.axis || pointerType === "touch");

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from meetscope.sharing import View
 from meetscope.storage.asides import Aside
 
@@ -70,6 +72,24 @@ def chat_view(chat: Sequence[Aside]) -> list[View]:
         messages.append(message | {"reactions": {}})
         texts.append(_plain(text))
     return [one | {"reactions": list(one["reactions"].items())} for one in messages]
+
+
+def asides_within(asides: Sequence[Aside], start: float, end: float) -> list[Aside]:
+    """A reply to an earlier message loses its quotation of it, and a reaction to one is left out."""
+    timed = sorted((one for one in asides if one.time is not None), key=lambda one: one.time or 0)
+    answers = [_Answer.of(one.text) if one.kind == "chat" else None for one in timed]
+    frames = _zooms_frames(timed, answers)
+    kept: list[Aside] = []
+    texts: list[str] = []
+    for aside, answer in zip(timed, answers, strict=True):
+        if not start <= (aside.time or 0) <= end:
+            continue
+        if not (answer and answer.frame in frames) or _quoted_among(texts, answer) is not None:
+            kept.append(aside)
+        elif answer.body:
+            kept.append(replace(aside, text=answer.body))
+        texts.append(_plain(answer.body if answer and answer.body else aside.text))
+    return kept
 
 
 def _zooms_frames(chat: Sequence[Aside], answers: Sequence[_Answer | None]) -> set[str]:

@@ -57,7 +57,8 @@ def as_notes(portion: Portion, *, with_bookmarks: bool) -> str:
         ],
     }
     people = [escaped(name) for name in entry.people if name in meeting.speakers]
-    facts = [date_text(entry.date), clock_text(entry.duration), ", ".join(people)]
+    start, end = portion.span or (0, entry.duration)
+    facts = [date_text(entry.date), clock_text(end - start), ", ".join(people)]
     blocks = [f"# {escaped(portion.title)}", " · ".join(filter(None, facts))]
     blocks += [f"## {name}\n\n" + "\n".join(lines) for name, lines in sections.items() if lines]
     return "\n\n".join(blocks) + "\n"

@@ -18,8 +18,10 @@ from meetscope.learning.sentences import Quote
 from meetscope.meeting.assemble import cues_of
 from meetscope.meeting.cutting import NoTalkLeftError, cut_cues, stretch
 from meetscope.meeting.record import UNKNOWN, Meeting
+from meetscope.sharing.chat_view import asides_within
 from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Entry
+from meetscope.structure.outcomes import Outcome
 from meetscope.structure.phrase_table import PhraseTable
 from meetscope.structure.recap import Chapter, Recap, recap_model
 from meetscope.structure.titles import chapter_titles
@@ -45,7 +47,7 @@ class Portion:
         recap, hot_spots = analyses.recap(entry), analyses.hot_spots(entry)
         if span is None:
             return cls(entry, None, whole, edited.line_ids, recap, hot_spots, asides)
-        cut = _Cut(whole, start := span[0], end := span[1])
+        cut = _Cut(whole, *span)
         cues = zip(cut_cues(cues_of(whole), whole.timing, *span), edited.line_ids, strict=True)
         starts = {id_: cue.start for cue, id_ in cues if cue}
         return cls(
@@ -55,7 +57,7 @@ class Portion:
             line_ids=sorted(starts, key=starts.__getitem__),
             recap=cut.recap(recap),
             hot_spots=cut.hot_spots(hot_spots),
-            asides=[one for one in asides if one.time is not None and start <= one.time <= end],
+            asides=asides_within(asides, *span),
         )
 
     @property
@@ -109,9 +111,9 @@ class _Cut:
 
     def recap(self, recap: Recap) -> Recap:
         outcomes = [
-            replace(outcome, quotes=quotes)
+            self._outcome(outcome)
             for outcome in recap.outcomes
-            if self._start <= outcome.time <= self._end and (quotes := self._quotes(outcome.quotes))
+            if self._start <= outcome.time <= self._end and self._quotes(outcome.quotes)
         ]
         return Recap(self._chapters(recap.chapters), self._quotes(recap.summary), outcomes)
 
@@ -142,6 +144,13 @@ class _Cut:
             )
             for one, (start, end), title in zip(kept, spans, titles, strict=True)
         ]
+
+    def _outcome(self, outcome: Outcome) -> Outcome:
+        part = replace(outcome, quotes=self._quotes(outcome.quotes))
+        if len(part.quotes) == len(outcome.quotes):
+            return part
+        # Each of these may tell what the quotations outside say.
+        return replace(part, wording=None, owner=None, due=None)
 
     def _moment(self, moment: Moment) -> Moment:
         start, end = self._clipped((moment.start, moment.end))

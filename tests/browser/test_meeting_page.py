@@ -132,19 +132,24 @@ def test_lines_and_a_drag_on_the_timeline_are_shared_as_a_stretch(page, call, tm
     with page.expect_download() as download:
         button(page, "Download page").click()
     download.value.save_as(tmp_path / "stretch.html")
+    for name, time in (("From", "2.02"), ("To", "2:04")):
+        page.get_by_label(name, exact=True).fill(time)
+    expect(page.locator("blockquote")).to_contain_text("“… are in …”")
 
     page.keyboard.press("Escape")
     canvas = page.locator(".timeline canvas")
     width = canvas.bounding_box()["width"]
     ends = [{"x": share * width, "y": 90} for share in (0.25, 0.5)]
     canvas.drag_to(canvas, source_position=ends[0], target_position=ends[1])
-    expect(page.locator(".stretch")).to_contain_text(" · 4 min")
-    assert page.locator(".picked").count() == pytest.approx(45, abs=1)
+    # A line starts every six seconds, and lasts five.
+    expect(page.locator(".stretch")).to_contain_text("4:30–8:59")
+    expect(page.locator(".picked")).to_have_count(45)
     page.keyboard.press("Escape")
     expect(page.locator(".stretch")).to_be_hidden()
 
     page.goto((tmp_path / "stretch.html").as_uri())
     expect(lines).to_have_text([SAID[20], SAID[21]])
+    expect(page.locator(".speakers td").nth(1)).to_have_css("box-shadow", "none")
     expect(page.locator(".player")).not_to_contain_text("Too little is said")
     page.get_by_role("textbox", name="Search this meeting").fill("oil")
     expect(page.locator("mark")).to_have_text("oil")
@@ -178,7 +183,7 @@ def test_keys_after_the_speed_menu_a_large_picture_and_a_refusal(page, call):
     for key in ("ArrowDown", "Enter", "ArrowRight", "m"):
         page.keyboard.press(key)
     assert media(page, "[media.playbackRate, media.currentTime, media.muted]") == [1.25, 35, True]
-    page.keyboard.press("k")
+    page.keyboard.press("K")
     button(page, "Larger picture").click()
     assert media(page, "[media.paused, media.clientWidth > 700]") == [False, True]
 
