@@ -59,6 +59,22 @@ def test_a_word_that_only_opens_the_sentence_owns_nothing(word):
     assert Settlement(reading, 1, [1]).owner(recap_model().outcomes.owner) in ("Dana", "Everyone")
 
 
+def test_two_decisions_in_a_row_are_two_unless_one_restates_the_other():
+    bay, reward = (
+        "Jo: We have decided to open a fourth bay.",
+        "Jo: We have decided to double the reward.",
+    )
+    assert len(sure_outcomes(bay, reward)) == 2
+    assert len(sure_outcomes(bay, "Jo: So we have decided on the fourth bay.")) == 1
+
+
+def test_a_plain_promise_amid_the_business_is_kept_however_like_small_talk_it_sounds():
+    lines = [f"Jo: The price of membership plan {n} covers the repairs." for n in range(14)]
+    reading = talk(*lines[:7], "Sam: I will book the hotel tomorrow.", *lines[7:])
+    reading.is_small_talk[7] = True
+    assert "tomorrow" in [outcome.due for outcome in recap(reading, None).outcomes]
+
+
 def test_two_promises_in_a_row_are_two_actions():
     found = sure_outcomes(
         "Jo: I'll email the drawings on Tuesday.", "Jo: I will order the cabinets next week."

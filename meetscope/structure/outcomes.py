@@ -63,8 +63,9 @@ def find_outcomes(
     is_plain = is_decided | is_task
     chances = model.scorer.probabilities(features) * [_clarity(text) for text in sentences.texts]
     # The calls seldom say "we have decided" or "I will by Friday", but other meetings do.
+    is_plain &= np.isin(np.arange(len(sentences)), reading.business)
     chances[is_plain] = np.maximum(chances[is_plain], model.sure)
-    chances[reading.is_small_talk] = 0
+    chances[reading.is_small_talk & ~is_plain] = 0
     are_sure = (chances >= model.sure) & ~are_disowned(sentences)
 
     likeliest = np.argsort(-chances, kind="stable")[: np.sum(chances >= model.possible)]
@@ -99,13 +100,13 @@ def _clarity(text: str) -> float:
 def _without_repeats(
     ranked: list[int], sentences: Sentences, is_plain: Flags, is_task: Flags
 ) -> list[int]:
-    """A sentence near a likelier one repeats it; a plain statement, only if it is the like of it."""
+    """A sentence near a likelier one repeats it; a plain statement, only if half its terms do too."""
     said, terms = sentences.spans, sentences.terms
 
     def repeats(sentence: int, other: int) -> bool:
         is_near = abs(said.start[sentence] - said.start[other]) < _APART
         is_alike = all(own[sentence] == own[other] for own in (said.speaker, is_task))
-        is_alike &= not set(terms[sentence]).isdisjoint(terms[other])
+        is_alike &= 2 * len(set(terms[sentence]) & set(terms[other])) >= len(set(terms[sentence]))
         return bool(is_near and (is_alike or not is_plain[sentence]))
 
     kept: list[int] = []
