@@ -153,6 +153,18 @@ class Log:
         """Undone or not."""
         return self._changes("meeting = ? AND field = ?", meeting, field)
 
+    def targets_by_edit(self, fields: Sequence[str]) -> dict[int, list[str]]:
+        """Of the edits of these fields, undone or not."""
+        sql = f"""SELECT edit, json_group_array(target) FROM changes WHERE meeting = {EVERYWHERE}
+                  AND field IN (SELECT value FROM json_each(?)) GROUP BY edit"""
+        rows = self._db.run(sql, as_json(fields))
+        return {edit: msgspec.json.decode(targets) for edit, targets in rows}
+
+    def erase_from(self, edit: int, targets: Iterable[str]) -> None:
+        """`erase` then takes an edit that is left empty."""
+        sql = "DELETE FROM changes WHERE edit = ? AND target = ?"
+        self._db.run_many(sql, ((edit, target) for target in targets))
+
     def erase(self, meetings: Collection[int], targets: Collection[tuple[str, str]]) -> None:
         """These meetings' changes, and the archive's changes to these fields' targets.
 

@@ -31,8 +31,8 @@ def remove(store: Store, entry: Entry) -> None:
             if isinstance(file, RecordingFile):
                 shutil.rmtree(store.folder.derived("unfinished") / file.digest[:16], True)
         store.db.run_many("DELETE FROM meetings WHERE number = ?", zip(meetings))
-        marks = topics.targets_in(store, meetings)
-        store.log.erase(meetings, [*moves, *marks, *_rules_left_over(store, speakers)])
+        topics.forget(store, meetings)
+        store.log.erase(meetings, [*moves, *_rules_left_over(store, speakers)])
         ask_for_sweep(store)
 
 

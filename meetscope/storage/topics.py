@@ -1,7 +1,7 @@
 """The archive's threads as people have named, merged and hidden them.
 
 An edit sets a value on each of a topic's marks, and a thread takes the latest value on any of its
-own. So an edit holds for meetings that come later, and goes with the last meeting that it was about.
+own. So an edit holds for meetings that come later, and goes with the last meeting that had its phrase.
 """
 
 import re
@@ -104,10 +104,19 @@ class Topics:
         return [one for one in map(topic, alike.values()) if len(one.by_meeting) > 1]
 
     def find(self, name: str) -> Topic:
-        """By its name, or by the id of any of its marks, so that an id outlasts imports and merges."""
+        """By its name, or by the id of any of its marks, so that an id outlasts imports and merges.
+
+        If the id's meeting has left the topic, by its phrase, as long as only one topic has that.
+        """
+        with_the_phrase = []
         for topic in self.all():
-            if topic.name.casefold() == tidy(name).casefold() or name in map(_id_of, topic.marks):
+            ids = list(map(_id_of, topic.marks))
+            if topic.name.casefold() == tidy(name).casefold() or name in ids:
                 return topic
+            if is_id(name) and any(id_.endswith(name.partition("-")[2]) for id_ in ids):
+                with_the_phrase.append(topic)
+        if len(with_the_phrase) == 1:
+            return with_the_phrase[0]
         raise MeetscopeError(f"There is no topic {name!r}. `meetscope topics` lists them.")
 
     def _threads(
@@ -163,10 +172,17 @@ def _set(
     return store.edit(description, [Change(EVERYWHERE, field, one, value) for one in targets])
 
 
-def targets_in(store: Store, meetings: Collection[int]) -> list[tuple[str, str]]:
-    """The fields and targets of the edits' marks in these meetings."""
-    made = (one for field in (_NAMES, _HIDDEN) for one in store.log.ever_made(EVERYWHERE, field))
-    return [(one.field, one.target) for one in made if _mark(one.target).meeting in meetings]
+def forget(store: Store, meetings: Collection[int]) -> None:
+    """Take these meetings' marks out of the edits.
+
+    One that thereby loses a phrase goes whole, since its name and description may be that phrase.
+    """
+    for edit, targets in store.log.targets_by_edit([_NAMES, _HIDDEN]).items():
+        marks = {target: _mark(target) for target in targets}
+        staying = {mark.phrase for mark in marks.values() if mark.meeting not in meetings}
+        if all(mark.phrase in staying for mark in marks.values()):
+            targets = [target for target, mark in marks.items() if mark.meeting in meetings]
+        store.log.erase_from(edit, targets)
 
 
 def _values(store: Store, field: str) -> dict[Mark, tuple[int, Any]]:
