@@ -119,10 +119,8 @@ class _Tools:
     ) -> Reply:
         """List the decisions and actions of all meetings, the latest first, with owners and due dates."""
         among = meeting or self._among(series, since, until)
-        found = self._archive.outcomes(among, owner=owner, kind=kind, state=state, words=words)[
-            ::-1
-        ]
-        rows = (self._placed(one, "") | self._outcome(one) for one in found[offset:][:limit])
+        found = self._archive.outcomes(among, owner=owner, kind=kind, state=state, words=words)
+        rows = (self._placed(one, "") | self._outcome(one) for one in found[::-1][offset:][:limit])
         return _page("outcomes", rows, offset, len(found)) | {"total": len(found)}
 
     def list_topics(

@@ -109,7 +109,9 @@ def _edit_dialog(topic: Topic) -> None:
         name = st.text_input("Name", topic.name, help="An empty one brings Meetscope's own back.")
         wants_name = st.form_submit_button("Rename")
     with st.form("merge", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        other = st.selectbox("The same topic as", others, None, others.__getitem__)
+        other = st.selectbox(
+            "The same topic as", others, None, others.__getitem__, placeholder="Another topic"
+        )
         wants_merge = st.form_submit_button("Merge")
     wants_hiding = st.button("Show this topic again" if topic.is_hidden else "Hide this topic")
     if wants_name or wants_merge or wants_hiding:

@@ -93,6 +93,10 @@ def test_chat_and_bookmarks_come_whole_from_hits_and_from_ticks(archive, tmp_pat
     ]
     ticks = [{"meeting": call.id, "kind": hit.kind, "start": hit.start} for hit in hits]
     assert archive.briefing(archive.views.picks(ticks)).decode() == text
+    archive.edit(call, shift=40.1)
+    moved = archive.briefing(archive.views.picks(ticks)).decode()
+    assert moved == text.replace("0:20", "1:00").replace("1:01", "1:41")
+    archive.edit(call, shift=0)
     archive.edit(call, trim=(30, None))
     archive.remove_bookmark(call, archive.bookmarks(call)[0].id)
     ticks += [
@@ -100,6 +104,28 @@ def test_chat_and_bookmarks_come_whole_from_hits_and_from_ticks(archive, tmp_pat
         {"meeting": "gone", "about": "roof"},
     ]
     assert archive.views.picks(ticks) == [None] * 4
+
+
+def test_a_ticked_action_comes_as_it_now_stands(archive, orchard):
+    archive.mark_outcome(orchard, archive.read(orchard)[2], "action")
+    archive.add_outcome(orchard, "Oil the gate", owner="Noor", due="by May")
+    said, added = [x for x in archive.outcomes() if x.start == 70 or not x.quotes]
+    ticks = [{"meeting": orchard.id, "outcome": one.id} for one in (said, added)]
+    archive.tick_off(said)
+    assert archive.briefing(archive.views.picks(ticks)).decode().splitlines()[-2:] == [
+        "- **Action for Noor, by May:** *Oil the gate*",
+        "- `1:10` **Action for Ines Moreau, done:** "
+        "“The quote for twelve heaters came in yesterday.”",
+    ]
+    archive.dismiss_outcome(orchard, added)
+    assert archive.views.picks(ticks)[1] is None
+
+
+def test_no_login_and_no_control_character_reaches_the_file(archive, orchard):
+    archive.edit(orchard, url="https://ines:secret@example.org/call.mp4")
+    rows = archive.timeline("heaters\x01\n\uffff")
+    assert docx.Document(io.BytesIO(archive.briefing(rows, "docx"))).paragraphs[0].text == "heaters"
+    assert b"secret" not in archive.briefing(rows) + archive.export(orchard, "json")
 
 
 def test_what_cannot_be_written_is_refused(archive, orchard, tmp_path):

@@ -191,6 +191,26 @@ def test_an_edit_goes_with_the_last_meeting_that_it_was_about(team):
     assert holding(team.folder, "permit") == []
 
 
+def test_a_merged_topic_keeps_no_name_from_meetings_that_are_gone(team):
+    team.add(LATE_MAY)
+    team.merge_topics("Rain covers", "Lock")
+    team.hide_topic("Rain covers")
+    team.rename_topic("Permit", "City hall")
+    team.remove(*team.meetings(since="2026-05-01"))
+    assert dates(team).keys() == {"City hall", "Lock"}
+    assert holding(team.folder, "Rain covers") == []
+
+
+def test_an_id_and_a_name_outlast_the_topics_first_meeting(team):
+    team.add(*SAMPLE_CHECK_INS.parent.glob("meetings/*Permit*.vtt"))
+    [permit] = [one for one in team.topics() if one.name == "Permit"]
+    team.rename_topic(permit, "Red tape")
+    team.remove(permit.meetings[0])
+    rows = team.timeline(permit.id)
+    assert (rows.name, tuple(row.meeting for row in rows)) == ("Red tape", permit.meetings[1:])
+    assert team.timeline("red tape") == rows
+
+
 def test_what_is_trimmed_away_is_in_no_topic(team):
     team.edit(team.meetings()[0], trim=(47, None))
     assert "Permit" not in dates(team)
@@ -229,6 +249,7 @@ def test_a_silence_is_no_time_spent(archive, tmp_path):
 def test_a_question_gets_its_best_hits_and_says_so(team):
     rows = team.timeline("why did the lock fail?")
     assert rows and not any(row.is_said for row in rows)
+    assert "The closest talk to “why did the lock fail?”" in team.briefing(rows).decode()
     assert all(row.is_said for row in team.timeline("lock"))
     assert team.timeline(rows.name, among=rows[0].meeting) == rows[:1]
 

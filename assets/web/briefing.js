@@ -62,7 +62,7 @@ const nothingTicked = () => [
   h("h1", {}, "Nothing in your briefing yet"),
   h(
     "p", {}, "Tick ", h("b", {}, "Briefing"), " on the rows of a ", link(".out", "/topics", "topic's timeline"), ", on ", link(".out", "/", "search hits"),
-    " or on a meeting's bookmarks. You can then take them away as Markdown, Word, or one page that plays just those moments.",
+    ", on ", link(".out", "/actions", "decisions and actions"), " or on a meeting's bookmarks. You can then take them away as Markdown, Word, or one page that plays just those moments.",
   ),
 ];
 

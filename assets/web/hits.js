@@ -11,7 +11,13 @@ export function spoken(meeting, lines) {
     h("span.line", {}, speaker && person(...speakerCalled(meeting.speakers, speaker)), h("bdi", {}, marked(text, marks)), " "));
 }
 
-export function placeRow(meeting, place, { snippet, labels, query }) {
+// On the clock of the meeting's edits, so that a tick still means the same words after the transcript is moved.
+function pickOf({ id, offset }, { isTimed, kind, start, end }) {
+  const unmoved = (time) => Math.round(1000 * (time - offset)) / 1000;
+  return isTimed && { meeting: id, kind, start: unmoved(start), end: end && unmoved(end) };
+}
+
+export function placeRow(meeting, place, { snippet, labels, query, pick = pickOf(meeting, place) }) {
   const playsElsewhere = !meeting.source && place.elsewhere;
   const shown = h("span.snippet", {}, snippet);
   const content = [
@@ -25,7 +31,7 @@ export function placeRow(meeting, place, { snippet, labels, query }) {
     playsElsewhere && link(".transcript", place.href, "Transcript"),
     place.isTimed && contextButton(meeting, place, shown, query),
     place.similarHref && link(".similar", place.similarHref, "More like this"),
-    place.isTimed && tick([{ meeting: meeting.id, kind: place.kind, start: place.start, end: place.end }]),
+    pick && tick([pick]),
   ];
   return h(".hit-row", {}, open, h(".labels", {}, labels, h("span.actions", {}, actions)));
 }

@@ -146,11 +146,12 @@ class RegisterRow extends Drafts {
       canChange && iconButton("close", `Dismiss this ${outcome.kind}`, () => this.#tryTo({ action: "dismiss outcome", id: outcome.id })),
       undoable && undoButton(() => this.#tryTo({ action: "undo", id: undoable.id })),
     ];
+    const pick = !this.#isGone && { meeting: this.meeting, outcome: outcome.id };
     const focused = this.element.querySelector(":focus");
     this.element.className = `outcome ${this.#isGone ? "gone" : outcome.state}`;
     this.element.replaceChildren(
       h("label.box", {}, tick), this.list.whose ? "" : h(".whose", {}, whose),
-      placeRow(this.about, this.row, { snippet: outcomeWords(outcome, this.about.speakers), labels, query: "" }),
+      placeRow(this.about, this.row, { snippet: outcomeWords(outcome, this.about.speakers), labels, query: "", pick }),
       h(".tools", {}, tools), this.#problem, this.get(outcome.id) ?? "",
     );
     if (focused) this.element.querySelector(focused.type === "checkbox" ? "input" : ".tools > :last-child")?.focus();

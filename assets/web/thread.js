@@ -7,7 +7,7 @@ import { moment } from "./moments.js";
 const MOST_ACTIONS_UNFOLDED = 2;
 
 export default function thread({ parentElement, data }) {
-  const isQuery = data.about === data.name;
+  const isQuery = !data.isTopic;
   const pickOf = (id) => ({ meeting: id, about: data.about });
   const akin = data.akin.length > 0 && h("p.akin", {}, "Topics of that name:", data.akin.map(([name, id]) => link(".out", `/topics?topic=${id}`, h("bdi", {}, name))));
   const heading = h(

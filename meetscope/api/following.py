@@ -1,11 +1,13 @@
 """The verbs that follow a topic or a query from meeting to meeting."""
 
 import math
+from contextlib import suppress
 
 from meetscope.api.opened import MeetingName, Opened, repairing
 from meetscope.api.searching import Among
 from meetscope.errors import MeetscopeError
 from meetscope.indexing.request import Request
+from meetscope.meeting.assemble import tidy
 from meetscope.results import Discussion, Recurrence, Rows, Timeline, Topic
 from meetscope.sharing import recap_results, timeline, topic_results
 from meetscope.sharing.timeline import Sighting
@@ -30,11 +32,18 @@ class Following(Opened):
     def timeline(
         self, about: Topic | str, *, among: Among = None, offset: int = 0, limit: int | None = None
     ) -> Timeline:
-        """A row for each meeting, oldest first. `about` is a topic, a topic's id, or any query."""
+        """A row for each meeting, oldest first. `about` is a topic, a topic's id, or any query.
+
+        A topic's name is a query too, unless it is nowhere said.
+        """
         if offset < 0 or (limit is not None and limit < 1):
             raise MeetscopeError("The offset must be 0 or more, and the limit 1 or more.")
-        text = about.id if isinstance(about, Topic) else about.strip()
-        name, sightings = self._sightings(text, self._numbers(among))
+        text, meetings = about.id if isinstance(about, Topic) else about, self._numbers(among)
+        name, sightings = self._sightings(text, meetings)
+        if not any(one.is_said for one in sightings):
+            with suppress(MeetscopeError):
+                topic = self._indexed.search.caches.topics.find(text)
+                name, sightings = topic.name, timeline.of_topic(topic, meetings)
         rows = Timeline(Discussion, self._discussions(name, sightings[offset:][:limit]))
         rows.name, rows.total = name, len(sightings)
         return rows
@@ -54,7 +63,7 @@ class Following(Opened):
 
     @repairing
     def _sightings(self, about: str, meetings: list[int] | None) -> tuple[str, list[Sighting]]:
-        if not is_id(about):
+        if not is_id(about := tidy(about)):
             return about, timeline.of_query(self._indexed, Request(about, meetings=meetings))
         topic = self._topics().find(about)
         return topic.name, timeline.of_topic(topic, meetings)

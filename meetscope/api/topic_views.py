@@ -1,8 +1,7 @@
 """What the Topics and Briefing pages draw, as plain data on its way to the browser."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from meetscope.api.following import Following
 from meetscope.api.opened import MeetingName, repairing
@@ -12,10 +11,9 @@ from meetscope.results import Discussion, Topic
 from meetscope.sharing import View, briefing, timeline, topic_view
 from meetscope.sharing.briefing import Pick
 from meetscope.sharing.list_view import listed
+from meetscope.sharing.ticks import Tick, ticked
 from meetscope.sharing.topic_view import Axis
-
-Tick = Mapping[str, Any]
-"""As the browser keeps it: a `meeting`, and what a row is `about` or else as `briefing.ticked` reads."""
+from meetscope.storage.topics import is_id
 
 
 class TopicViews(Following):
@@ -55,6 +53,7 @@ class TopicViews(Following):
         return {
             "about": about,
             "name": name,
+            "isTopic": is_id(about),
             "isSaid": all(one.is_said for one in sightings),
             "words": timeline.commonest_spelling(sightings),
             "ticks": axis.ticks(),
@@ -82,7 +81,7 @@ class TopicViews(Following):
                 return None
             if "about" in tick:
                 return rows[tick["about"]].get(entry.id)
-            return briefing.ticked(self._indexed, entry, tick)
+            return ticked(self._indexed, entry, tick)
 
         return list(map(pick, ticks))
 
@@ -109,6 +108,7 @@ class TopicViews(Following):
 
     def _rows(self, about: str, meetings: list[str]) -> dict[str, Discussion]:
         try:
-            return {row.meeting: row for row in self.timeline(about, among=meetings)}
+            name, sightings = self._sightings(about, self._numbers(meetings))
         except MeetscopeError:  # The topic is no more.
             return {}
+        return {row.meeting: row for row in self._discussions(name, sightings)}

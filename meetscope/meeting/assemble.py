@@ -22,7 +22,9 @@ _LAUGHTER = re.compile(
     r"gelächter|смех|笑[い声]?)(?: \w+){0,2}\s*[\])>*）]",
     re.IGNORECASE,
 )
-_CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")
+_CONTROL = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 
 
 @dataclass(slots=True)

@@ -1,10 +1,10 @@
 """Moments from any meetings, put in order for someone who was not there."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import groupby
-from typing import Any
 
 from meetscope.choices import State
 from meetscope.errors import MeetscopeError
@@ -18,7 +18,7 @@ from meetscope.times import length_text
 
 Pick = Discussion | SearchHit | Citation | Outcome | Bookmark | Stretch
 _MOST_PICKS = 200
-_GLIMPSE = 25.0
+GLIMPSE = 25.0
 """Seconds of talk that are quoted for a hit or a bookmark."""
 _MOST_SPEAKERS = 5
 
@@ -74,16 +74,6 @@ def refuse_too_many(count: int) -> None:
         )
 
 
-def ticked(indexed: IndexedStore, entry: Entry, tick: Mapping[str, Any]) -> Pick | None:
-    """A `bookmark` by its id, or a hit by its `kind` and `start`, with its `end` if it is a quotation."""
-    if "bookmark" in tick:
-        marks = (one for one in _asides(indexed, entry) if one.id == tick["bookmark"])
-        return next((Bookmark(m.id, entry.id, m.time or 0, m.text) for m in marks), None)
-    start = tick["start"]
-    stretch = Stretch(entry.id, start, tick.get("end", start + _GLIMPSE), tick["kind"])
-    return stretch if items_of(indexed, entry, stretch) else None
-
-
 def items_of(indexed: IndexedStore, entry: Entry, pick: Pick) -> list[Item]:
     match pick:
         case Discussion():
@@ -94,7 +84,7 @@ def items_of(indexed: IndexedStore, entry: Entry, pick: Pick) -> list[Item]:
         case Bookmark():
             return [_marked(indexed, entry, pick.time, pick.note)]
         case SearchHit(kind="talk"):
-            return _talk(indexed, entry, pick.start, pick.start + _GLIMPSE)
+            return _talk(indexed, entry, pick.start, pick.start + GLIMPSE)
         case Stretch(kind="talk"):
             return _talk(indexed, entry, pick.start, pick.end)
         case Citation(kind="talk"):
@@ -106,8 +96,8 @@ def items_of(indexed: IndexedStore, entry: Entry, pick: Pick) -> list[Item]:
     time = pick.start
     return [
         _marked(indexed, entry, time, one.text) if one.kind == "bookmark" else _typed(time, one)
-        for one in _asides(indexed, entry)
-        if one.kind == pick.kind and one.time == time
+        for one in indexed.asides(entry, indexed.meeting(entry))
+        if one.kind == pick.kind and math.isclose(one.time or 0, time, abs_tol=0.002)
     ]
 
 
@@ -126,9 +116,10 @@ def item_view(item: Item) -> View:
 def remark_on(row: Discussion) -> str:
     others = len(row.speakers) - _MOST_SPEAKERS
     people = ", ".join(row.speakers[:_MOST_SPEAKERS])
+    spent = f"{length_text(row.seconds)} on {row.topic}"
     return "".join(
         [
-            f"{length_text(row.seconds)} on {row.topic}",
+            spent if row.is_said else f"The closest talk to “{row.topic}”",
             ", with a debate" if row.is_debated else "",
             f": {people}" if people else "",
             f" and {others} more" if others > 0 else "",
@@ -139,20 +130,17 @@ def remark_on(row: Discussion) -> str:
 def of_outcome(outcome: Outcome) -> Item:
     kind = outcome.kind.capitalize() + (f" for {outcome.owner}" if outcome.owner else "")
     details = [kind, outcome.due, "done" if outcome.state == State.DONE else None]
+    is_own_words = all(quote.speaker == outcome.owner for quote in outcome.quotes)
     return Item(
-        outcome.quotes,
+        tuple(replace(one, speaker=None) if is_own_words else one for one in outcome.quotes),
         start=outcome.start if outcome.quotes else None,
         label=", ".join(filter(None, details)),
         note=outcome.text if outcome.is_reworded else "",
     )
 
 
-def _asides(indexed: IndexedStore, entry: Entry) -> list[Aside]:
-    return indexed.asides(entry, indexed.meeting(entry))
-
-
 def _marked(indexed: IndexedStore, entry: Entry, time: float, note: str) -> Item:
-    [item] = _talk(indexed, entry, time, time + _GLIMPSE) or [Item((), start=time)]
+    [item] = _talk(indexed, entry, time, time + GLIMPSE) or [Item((), start=time)]
     return replace(item, note=note)
 
 

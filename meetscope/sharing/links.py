@@ -43,9 +43,11 @@ def timed_link(entry: Entry) -> TimedLink | None:
 
 
 def public_link(entry: Entry) -> TimedLink | None:
-    """For a file that others get, on whose machines a loopback address leads somewhere else."""
-    link = timed_link(entry)
-    return None if link and _is_loopback(urlsplit(entry.url).hostname or "") else link
+    """For a file that others get: no login, and no loopback address, which leads them elsewhere."""
+    if not (link := timed_link(entry)):
+        return None
+    parts = urlsplit(entry.url)
+    return None if parts.username or _is_loopback(parts.hostname or "") else link
 
 
 def _is_loopback(host: str) -> bool:

@@ -28,6 +28,7 @@ def listed(indexed: IndexedStore, entry: Entry) -> View:
     recording = entry.recording if indexed.playback.of(entry) else None
     return facts(indexed, entry) | {
         "href": meeting_href(entry),
+        "offset": entry.offset,
         "source": f"/recordings/{entry.id}?v={recording.id}" if recording else None,
         "hasVideo": bool(recording and recording.media.has_video),
     }

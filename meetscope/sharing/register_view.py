@@ -61,9 +61,7 @@ def meeting_rows(indexed: IndexedStore, entry: Entry, recap: Recap) -> View:
         {
             "outcome": msgspec.to_builtins(one),
             "owner": one.owner and catalogue.badges([one.owner])[0],
-            "kind": "talk",
             "start": one.start,
-            "end": one.end,
             "isTimed": bool(one.quotes),
             "href": meeting_href(entry, one.start if one.quotes else None),
             "elsewhere": link.at(one.start) if link and one.quotes else None,

@@ -52,6 +52,10 @@ def test_a_coordinator_works_through_the_register_and_on_to_a_person(page, app, 
 
     page.get_by_role("link", name="Prepare the next meeting").click()
     expect(page.locator(".register").first).to_contain_text("sell the tractor")
+    row("ladder").get_by_label("Briefing").check()
+    page.get_by_role("link", name="Open the briefing (1)").click()
+    expect(page.locator(".pick")).to_contain_text(f"Action for {KARL}Mend the ladder <b>now</b>")
+    page.go_back()
     row("pump").get_by_role("link", name=KARL).click()
     expect(page.get_by_role("heading", name=KARL)).to_be_visible()
     page.get_by_role("button", name="Tick off all").click()
