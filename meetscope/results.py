@@ -146,6 +146,8 @@ class Citation:
     is_earlier: bool
     """The question asks how things stand, and the first citation is from a later day."""
     url: str | None
+    sentences: tuple[tuple[float, float], ...] = ()
+    """Of talk, when each quoted sentence starts and ends. Others may speak between them."""
 
 
 @dataclass(frozen=True)

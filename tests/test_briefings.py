@@ -73,6 +73,17 @@ def test_the_page_plays_those_moments_and_holds_no_other(archive, picks, tmp_pat
         assert heard == pytest.approx(300 + 10 * item["start"], abs=3)
 
 
+def test_a_quotation_brings_nothing_that_it_left_out(archive, picks):
+    ticks = [{"meeting": picks[0].meeting, "kind": "talk", "start": 2, "sentences": [2, 50]}]
+    page = archive.briefing(archive.views.picks(ticks), "html").decode()
+    data = json.loads(re.search(r'type="application/json">(.*)</script>', page)[1])
+    [item] = data["sections"][0]["items"]
+    assert item["quotes"][0][1] == f"{BARN[0][3]} … {BARN[2][3]}"
+    assert item["sound"] == pytest.approx([0, 9.2], abs=0.1)
+    archive.edit("Barn", trim=(0, 45))
+    assert archive.views.picks(ticks) == [None]
+
+
 def test_a_row_brings_its_quotation_and_what_came_of_it(sample):
     [row] = sample.timeline("monthly counts", among="Rider privacy")
     text = sample.briefing([row]).decode()

@@ -12,9 +12,9 @@ export function spoken(meeting, lines) {
 }
 
 // On the clock of the meeting's edits, so that a tick still means the same words after the transcript is moved.
-function pickOf({ id, offset }, { isTimed, kind, start, end }) {
+function pickOf({ id, offset }, { isTimed, kind, start, sentences }) {
   const unmoved = (time) => Math.round(1000 * (time - offset)) / 1000;
-  return isTimed && { meeting: id, kind, start: unmoved(start), end: end && unmoved(end) };
+  return isTimed && { meeting: id, kind, start: unmoved(start), sentences: sentences?.map(unmoved) };
 }
 
 export function placeRow(meeting, place, { snippet, labels, query, pick = pickOf(meeting, place) }) {

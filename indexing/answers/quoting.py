@@ -43,6 +43,7 @@ class Quotation:
     text: str
     kind: TextKind = "talk"
     is_earlier: bool = False
+    sentences: tuple[tuple[float, float], ...] = ()
 
     @classmethod
     def of(cls, entry: Entry, run: Sequence[Sentence], most_words: int) -> "Quotation":
@@ -60,6 +61,7 @@ class Quotation:
             end=run[-1].end,
             speaker=run[0].speaker,
             text=shortened(" ".join(words), most_words),
+            sentences=tuple((one.start, one.end) for one in run),
         )
 
 

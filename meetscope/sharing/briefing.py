@@ -8,6 +8,7 @@ from itertools import groupby
 
 from meetscope.choices import State
 from meetscope.errors import MeetscopeError
+from meetscope.hotspot.spots import Span
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.results import Bookmark, Citation, Discussion, Outcome, Quotation, SearchHit, Stretch
 from meetscope.sharing import View
@@ -32,7 +33,8 @@ class Item:
     label: str = ""
     note: str = ""
     """Someone's own words: a bookmark's, or those that they gave an outcome."""
-    is_heard: bool = True
+    heard: tuple[Span, ...] | None = None
+    """What of the recording goes with it, if not all the time of its quotations."""
 
 
 @dataclass(frozen=True)
@@ -89,10 +91,10 @@ def items_of(indexed: IndexedStore, entry: Entry, pick: Pick) -> list[Item]:
             return _talk(indexed, entry, pick.start, pick.end)
         case Citation(kind="talk"):
             quote = Quotation(pick.start, pick.end, pick.speaker, pick.text)
-            return [Item((quote,), start=pick.start)]
+            return [Item((quote,), start=pick.start, heard=pick.sentences)]
         case SearchHit(kind="notes") | Citation(kind="notes"):
             quote = Quotation(0, 0, None, pick.text)
-            return [Item((quote,), start=None, label="From the notes", is_heard=False)]
+            return [Item((quote,), start=None, label="From the notes", heard=())]
     time = pick.start
     return [
         _marked(indexed, entry, time, one.text) if one.kind == "bookmark" else _typed(time, one)
@@ -146,7 +148,7 @@ def _marked(indexed: IndexedStore, entry: Entry, time: float, note: str) -> Item
 
 def _typed(time: float, message: Aside) -> Item:
     quote = Quotation(time, time, message.author, message.text)
-    return Item((quote,), start=time, label="In the chat", is_heard=False)
+    return Item((quote,), start=time, label="In the chat", heard=())
 
 
 def _talk(indexed: IndexedStore, entry: Entry, start: float, end: float) -> list[Item]:

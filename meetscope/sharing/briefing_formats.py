@@ -89,8 +89,8 @@ def as_page(indexed: IndexedStore, title: str, sections: list[Section]) -> str:
 
 
 def _heard(entry: Entry, item: Item) -> list[Span]:
-    quotes = item.quotes if item.is_heard else ()
-    spans = sorted((quote.start - _BREATH, quote.end + _BREATH) for quote in quotes)
+    heard = [(one.start, one.end) for one in item.quotes] if item.heard is None else item.heard
+    spans = sorted((start - _BREATH, end + _BREATH) for start, end in heard)
     return padded(spans, entry.timing, (entry.trim[0] or 0, entry.duration))
 
 

@@ -57,7 +57,7 @@ def unclear_name(query: Query) -> UnclearName | None:
 
 
 def answer(reply: Reply) -> Answer:
-    citations = tuple(map(_citation, reply.quotations))
+    citations = tuple(map(citation, reply.quotations))
     lines = (
         ("Earlier, " if one.is_earlier else "")
         + (f"{one.speaker}: " if one.speaker else "")
@@ -67,7 +67,7 @@ def answer(reply: Reply) -> Answer:
     return Answer(reply.question, "\n".join(lines) or None, citations, unclear_name(reply.query))
 
 
-def _citation(quotation: Quotation) -> Citation:
+def citation(quotation: Quotation) -> Citation:
     entry, link = quotation.entry, timed_link(quotation.entry)
     return Citation(
         meeting=entry.id,
@@ -80,4 +80,5 @@ def _citation(quotation: Quotation) -> Citation:
         kind=quotation.kind,
         is_earlier=quotation.is_earlier,
         url=link.at(quotation.start) if link else None,
+        sentences=quotation.sentences,
     )

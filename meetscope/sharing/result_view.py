@@ -81,7 +81,7 @@ def quotation(indexed: IndexedStore, citation: Citation) -> View:
     return {
         "meeting": listed(indexed, entry),
         "start": citation.start,
-        "end": citation.end,
+        "sentences": [start for start, _ in citation.sentences],
         "kind": citation.kind,
         "speaker": citation.speaker,
         "text": citation.text,
