@@ -104,11 +104,7 @@ class KeywordIndex:
         self, phrase: Clause, query: Query, meetings: Collection[int] | None, most: int
     ) -> list[int]:
         """The keys of the excerpts that say exactly these words, unless more than `most` do."""
-        spelled = [
-            (Occur.Must, Node.term_query(SCHEMA, "said", f"={plain(word)}", index_option="basic"))
-            for word in phrase.words
-            if word not in STOP_WORDS
-        ]
+        spelled = [(Occur.Must, _tag(f"={plain(w)}")) for w in phrase.words if w not in STOP_WORDS]
         node = _talk(replace(query, clauses=()), meetings, required=[phrase])
         searcher = self._searcher
         found = searcher.search(
@@ -130,10 +126,10 @@ class KeywordIndex:
         """One word exactly, or several by their stems."""
         if len(words) > 1:
             return self._keys(_any_of(forms_of(words, languages), "talk"), most)
-        return self._keys(_filter("said", [f"={plain(words[0])}"])[1], most)
+        return self._keys(_tag(f"={plain(words[0])}"), most)
 
     def keys_capitalising(self, word: str, most: int) -> Ints:
-        return self._keys(_filter("said", [f"^{plain(word)}"])[1], most)
+        return self._keys(_tag(f"^{plain(word)}"), most)
 
     def keys_spoken_by(self, speakers: Sequence[str], most: int) -> Ints:
         return self._keys(_filter("said", list(map(voice_of, speakers)))[1], most)
@@ -210,6 +206,10 @@ def _said(speakers: Sequence[str], clauses: Sequence[Clause]) -> list[str]:
 
 def _any_of(forms: Iterable[Form], field: str) -> Node:
     return Node.boolean_query([(Occur.Should, _form(form, field)) for form in forms])
+
+
+def _tag(term: str) -> Node:
+    return Node.term_query(SCHEMA, "said", term, index_option="basic")
 
 
 def _within(meetings: Collection[int] | None) -> list[tuple[Occur, Node]]:

@@ -17,11 +17,13 @@ def expand(query: Query, widening_for: Callable[[Words], Widening | None]) -> Qu
     """Offer each run of up to five clauses' words; what comes back is done to its content clauses."""
     clauses = list(query.clauses)
     for first in range(len(clauses)):
+        words: Words = ()
         for last in range(first + 1, min(first + 5, len(clauses)) + 1):
             run = query.clauses[first:last]
             if run[1:] and run[-1].follows_or:
                 break
-            if widen := widening_for(tuple(word for clause in run for word in clause.words)):
+            words += run[-1].words
+            if widen := widening_for(words):
                 # `P Z M` has no content word until it is known to spell one.
                 has_content = any(clause.is_content for clause in run)
                 becomes_content = not has_content and len(run) > 1

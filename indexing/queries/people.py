@@ -52,5 +52,7 @@ class People:
         """A capitalised word names those who have a word that starts with it."""
         capitalised = " ".join(word for word in text.split()[:40] if word[0].isupper())
         starts = tuple(w for w in search_words(capitalised) if len(w) > 2 and w not in STOP_WORDS)
+        if not starts:
+            return ()
         named = (names for word, names in self.by_word.items() if word.startswith(starts))
         return tuple(dict.fromkeys(name for names in named for name in names))

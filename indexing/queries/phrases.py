@@ -42,8 +42,8 @@ class Phrases:
         # One pass with a coarse sieve leaves few rows to look at.
         self._sieve = np.zeros(2**16, bool)
         for column, (form, *_) in enumerate(forms):
-            self._codes[: len(form), column] = codes = list(map(code_of, form))
-            self._sieve[np.array(codes).astype(np.uint16)] = True
+            for step, code in enumerate(map(code_of, form)):
+                self._codes[step, column], self._sieve[code % 2**16] = code, True
 
     def find(self, concordances: Sequence[Concordance]) -> Matches:
         """In order. A phrase is one speaker's, and has no pause as long as a slot."""
@@ -83,7 +83,7 @@ class Phrases:
                 spelt = (concordances[meeting].spelling(at, at) for at in range(row, row + length))
                 if not all(map(clause.takes, spelt)):
                     found["length"][n] = 0
-        return _without_overlaps(found[found["length"] > 0])
+        return _without_overlaps(found.compress(found["length"] > 0))
 
     def _likely_rows(self, concordance: Concordance) -> NDArray[np.int64]:
         rows = self._sieve.take(concordance.short_codes).nonzero()[0]
@@ -92,7 +92,8 @@ class Phrases:
 
 def _without_overlaps(found: Matches) -> Matches:
     """A clause matches a word once: by what is said if it can, and then by the form that starts first."""
-    if len(found) < 2:
+    steps = np.diff(found["row"])
+    if not ((steps >= 0) & (steps < found["length"][:-1])).any():
         return found
     order = np.lexsort((found["stand_in"], found["row"], found["meeting"], found["clause"]))
     before, after = found.take(order[:-1]), found.take(order[1:])

@@ -9,6 +9,7 @@ import jellyfish
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from meetscope.indexing.queries.spellings import Spellings
 from meetscope.language.tokens import STOP_WORDS
 
 _LETTER_NAMES = dict(
@@ -85,14 +86,12 @@ class Lexicon:
 
     def spelt_like(self, word: str) -> list[tuple[str, float]]:
         """The few words that are most like it, with how much, up to 1. Far quicker than by sound."""
-        near = process.extract(
-            _respelled(word), self._respellings, scorer=fuzz.ratio, limit=12, score_cutoff=68
-        )
-        return [(self._words[place], score / 100) for _, score, place in near]
+        near = self._respellings.like(_respelled(word), most=12, least=68)
+        return [(self._words[place], score / 100) for place, score in near]
 
     @cached_property
-    def _respellings(self) -> list[str]:
-        return _respelled.__wrapped__("\n".join(self._words)).split("\n")
+    def _respellings(self) -> Spellings:
+        return Spellings(_respelled.__wrapped__("\n".join(self._words)).split("\n"))
 
     def sound_alikes(self, word: str) -> list[tuple[str, ...]]:
         """Words, and pairs that may never be said in a row, that could be this one. Closest first."""

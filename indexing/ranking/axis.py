@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from meetscope.indexing.ranking.candidates import SHAPE, Candidate
+from meetscope.indexing.ranking.candidates import SHAPE, Candidate, Windows
 from meetscope.language.encoder import Vectors
 from meetscope.meeting.record import Floats, Ints
 
@@ -16,6 +16,7 @@ class Axis:
         self.sizes = np.array([candidate.shape.shape[1] for candidate in candidates])
         self.offsets, self.size = np.cumsum(self.sizes) - self.sizes, int(self.sizes.sum())
         self.shape = dict(zip(SHAPE, np.hstack([c.shape for c in candidates]), strict=True))
+        self.length = Windows(self.shape["terms"])
         self._openings = np.flatnonzero(self.shape["starts a chapter"])
 
     def counts(self, slots: Sequence[Ints]) -> Floats:

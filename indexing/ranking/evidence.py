@@ -81,12 +81,12 @@ def gather(query: Query, candidates: Sequence[Candidate], asked: Asked) -> Evide
     features["outcome, if a decision is asked for"] = shape["outcome"] * intent.wants_decision
 
     theirs = window(axis.terms_said_by(query.named), 0, 3)
-    features["someone named speaks"] = theirs / (window(shape["terms"], 0, 3) + 5)
+    features["someone named speaks"] = theirs / (axis.length(0, 3) + 5)
 
     present = said(0, 2) > 0
     allowed = present[[clause.is_required for clause in content]].all(axis=0)
-    talk = axis.terms_said_by(query.speakers) if query.speakers else shape["terms"]
-    allowed &= window(talk, 0, 2) > 0
+    talk = Windows(axis.terms_said_by(query.speakers)) if query.speakers else axis.length
+    allowed &= talk(0, 2) > 0
     if query.excluded:
         unwanted = Phrases(query.excluded).find(concordances)
         slots = axis.offsets[unwanted["meeting"]] + unwanted["start"] // SLOT_MS
@@ -102,10 +102,10 @@ def gather(query: Query, candidates: Sequence[Candidate], asked: Asked) -> Evide
 def _words(axis: Axis, said: Windows, pairs: Floats, asked: Asked) -> dict[str, Floats]:
     totals, terms, counts = asked.totals, axis.shape["terms"], said(0, 1)
     idf = asked.excerpt_idf / asked.excerpt_idf.sum()
-    length, usual = Windows(terms), totals.terms / max(totals.slots, 1)
+    usual = totals.terms / max(totals.slots, 1)
 
     def bm25(before: int, after: int, k1: float) -> Floats:
-        relative = length(before, after) / (usual * (before + after))
+        relative = axis.length(before, after) / (usual * (before + after))
         return np.asarray(idf @ _saturated(said(before, after), relative, k1))
 
     in_meeting = axis.by_meeting(counts)
@@ -167,10 +167,11 @@ def _meaning(axis: Axis, cosine: Floats) -> dict[str, Floats]:
     filled = np.nan_to_num(cosine, nan=usual)
     weight = (known | axis.over_meetings(axis.by_meeting(known * 1.0) == 0)).astype(np.float32)
     weighted = filled * weight
+    around = np.r_[weighted[-2:], weighted, weighted[:2]]
     of_chapter = axis.by_chapter(weighted) / (axis.by_chapter(weight) + 2)
     return {
         "meaning of the excerpt": filled,
-        "best meaning close by": np.max([np.roll(weighted, n) for n in (-2, -1, 0, 1, 2)], axis=0),
+        "best meaning close by": np.max([around[n : n + axis.size] for n in range(5)], axis=0),
         "meaning of its chapter": axis.over_chapters(of_chapter),
         "best meaning in the meeting": axis.over_meetings(
             np.maximum.reduceat(filled, axis.offsets)

@@ -38,9 +38,9 @@ class Locator:
         self._after = _AFTER_A_QUESTION if query.intent.is_question else _SNIPPET_AFTER
         self._total = sum(weights.values()) or 1.0
         self._distinct = [query.clauses.index(clause) for clause in query.clauses]
-        wanted, unwanted = Phrases(query.clauses, query.speakers), Phrases(query.excluded)
+        wanted = Phrases(query.clauses, query.speakers)
         self._wanted = cache(lambda concordance: wanted.find([concordance]))
-        self._unwanted = cache(lambda concordance: unwanted.find([concordance])["start"])
+        self._unwanted = cache(lambda one: Phrases(query.excluded).find([one])["start"])
 
     def marks(self, concordance: Concordance) -> list[tuple[int, int]]:
         """Where the query's content words stand in the meeting's text."""
@@ -76,7 +76,7 @@ class Locator:
             anchor = self._weightiest_sentence(extract, range(low, high), slots)
         if anchor is None or self._is_near_an_exclusion(extract, anchor):
             return None
-        return self._described(entry, extract, anchor, content, stretch.score)
+        return self._described(entry, extract, anchor, found, content, score=stretch.score)
 
     def hits_at(
         self, entry: Entry, concordance: Concordance, mentions: Sequence[Mention]
@@ -92,23 +92,32 @@ class Locator:
             shown_to = max(
                 extract.first + extract.shown_around(anchor, self._after).stop, mention.last_row + 1
             )
+            found = extract.matches(self._wanted(concordance))
             content = [
                 match
-                for match in extract.matches(self._wanted(concordance))
+                for match in found
                 if self._weights[match.clause] and anchor <= match.row < shown_to - extract.first
             ]
-            yield self._described(entry, extract, anchor, content, score=1.0)
+            yield self._described(entry, extract, anchor, found, content, score=1.0)
 
     def _described(
-        self, entry: Entry, extract: Extract, anchor: int, content: list[Match], score: float
+        self,
+        entry: Entry,
+        extract: Extract,
+        anchor: int,
+        found: list[Match],
+        content: list[Match],
+        *,
+        score: float,
     ) -> Hit:
+        """All that is `found` is marked, and the `content` is what it is a hit for."""
         concordance, first, shown = (
             extract.concordance,
             extract.first,
             extract.shown_around(anchor, self._after),
         )
         last = max(shown[-1], content[-1].row if content else 0)
-        marked = self._marked_rows(extract.matches(self._wanted(concordance)))
+        marked = self._marked_rows(found)
         said = {match.clause for match in content if match.stand_in == SAID}
         heard = (
             " ".join(self.query.clauses[match.clause].stand_ins[match.stand_in][1].heard)
@@ -163,9 +172,9 @@ class Locator:
             and start // SLOT_MS == slot
             and self._is_speaker(extract.concordance, extract.first + row)
         )
-        rows, text = extract.concordance.rows[extract.first :], extract.concordance.text
+        at, text = extract.concordance.rows["at"][extract.first :], extract.concordance.text
         # A cue may open in the middle of a sentence.
-        return min(opening, key=lambda row: text[rows["at"][row]].islower(), default=None)
+        return min(opening, key=lambda row: text[at.item(row)].islower(), default=None)
 
     def _weightiest_sentence(self, extract: Extract, within: range, slots: range) -> int | None:
         """For a match by meaning: the start of the sentence there with the most long words."""

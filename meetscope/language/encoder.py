@@ -58,9 +58,11 @@ class Encoder:
             }
             vectors[batch] = self._session.run(None, inputs)[0].mean(axis=1)
 
-        # Starting a thread would take as long as encoding a query.
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            list((pool.map if batches[1:] else map)(run, batches))
+        if len(batches) == 1:  # starting a thread would take as long as encoding a query
+            run(batches[0])
+        else:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                list(pool.map(run, batches))
         vectors[:-1] /= np.linalg.norm(vectors[:-1], axis=1, keepdims=True)
         row_of = {text: row for row, text in enumerate(distinct)}
         return vectors[[row_of.get(text, -1) for text in texts]]

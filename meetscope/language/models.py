@@ -26,9 +26,15 @@ def revision_of(repository: str) -> str | None:
 
 
 def cached_file(repository: str, name: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
+    import huggingface_hub as hub
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    path = try_to_load_from_cache(repository, name, revision=revision_of(repository))
+    if revision := revision_of(repository):
+        # The hub's own lookup imports its HTTP client, which takes longer than loading the encoder.
+        folder = "--".join(["models", *repository.split("/")])
+        pinned = Path(HF_HUB_CACHE, folder, "snapshots", revision, name)
+        return pinned if pinned.is_file() else None
+    path = hub.try_to_load_from_cache(repository, name)
     return Path(path) if isinstance(path, str) else None
 
 

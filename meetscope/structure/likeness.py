@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
-from scipy import sparse
+import scipy  # loads `sparse` when it is used, which a search need not wait for
 
 from meetscope.language.encoder import DIMENSIONS
 from meetscope.meeting.record import Flags, Floats, Ints
@@ -33,7 +33,7 @@ class PhraseRows:
         self.weight = weight / np.sqrt(np.bincount(self.chapter, weight**2))[self.chapter]
         """In the chapter's unit vector of phrases."""
         shape = len(subjects), self.phrase.max() + 1
-        self._wording = sparse.csr_array((self.weight, (self.chapter, self.phrase)), shape)
+        self._wording = scipy.sparse.csr_array((self.weight, (self.chapter, self.phrase)), shape)
 
         packed = b"".join(one.meaning or bytes(DIMENSIONS) for one in subjects)
         meaning = _unit(np.frombuffer(packed, np.int8).reshape(-1, DIMENSIONS).astype(np.float32))
@@ -52,7 +52,7 @@ class PhraseRows:
             return total, count
         with_core, place = np.unique(group[is_core], return_inverse=True)
         members = np.ones(len(place), np.float32), (place, self.chapter[rows[is_core]])
-        adding = sparse.csr_array(members, (len(with_core), len(self._meaning)))
+        adding = scipy.sparse.csr_array(members, (len(with_core), len(self._meaning)))
         chapter, to = self.chapter[rows[asked]], with_core.searchsorted(to[asked])
         meanings, wordings = adding @ self._meaning, adding @ self._wording
         wordings.sort_indices()
@@ -83,7 +83,7 @@ def shared_people(subjects: Sequence[Subject], series: Ints) -> Floats:
     where = np.repeat(series, [len(one.talk) for one in subjects])
     seconds = np.fromiter(chain.from_iterable(one.talk.values() for one in subjects), float)
     shares = seconds / (np.bincount(where, seconds)[where] + 1e-9)
-    roots = sparse.csr_array((shares, (where, who)), (series.max() + 1, len(who) + 1)).sqrt()
+    roots = scipy.sparse.csr_array((shares, (where, who)), (series.max() + 1, len(who) + 1)).sqrt()
     return np.asarray(np.maximum((roots @ roots.T).toarray(), np.eye(roots.shape[0])))
 
 

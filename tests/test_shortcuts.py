@@ -1,0 +1,48 @@
+"""What search works out for itself, to be quick, equals what the library would have said."""
+
+import subprocess
+import sys
+
+import huggingface_hub
+import pytest
+import wordfreq
+from hypothesis import given
+from hypothesis import strategies as st
+from rapidfuzz import fuzz, process
+
+from meetscope.indexing.queries.spellings import Spellings
+from meetscope.language.encoder import REPOSITORY
+from meetscope.language.frequency import commonness
+from meetscope.language.models import cached_file, revision_of
+
+WORDS = st.text("abcz", max_size=7)
+
+
+@given(st.lists(WORDS, max_size=30), WORDS | st.text(max_size=5))
+def test_like_spellings_are_those_of_a_plain_scan(words, word):
+    scanned = process.extract(word, words, scorer=fuzz.ratio, limit=5, score_cutoff=68)
+    found = Spellings(words).like(word, most=5, least=68)
+    assert found == [(place, score) for _, score, place in scanned]
+
+
+@pytest.mark.parametrize(("word", "language"), [("the", "en"), ("plum", "en"), ("pflaume", "de")])
+def test_commonness_is_wordfreqs(word, language):
+    zipf = wordfreq.zipf_frequency(word, language, "small")
+    assert commonness(word, [language]) == pytest.approx(max(zipf - 3, 0), abs=0.011)
+    assert commonness(word, ["xx"]) == commonness("quorva", [language]) == 0
+
+
+@pytest.mark.parametrize("name", ["tokenizer.json", "absent.json"])
+def test_a_models_file_is_where_the_hub_keeps_it(encoder, name):
+    path = huggingface_hub.try_to_load_from_cache(
+        REPOSITORY, name, revision=revision_of(REPOSITORY)
+    )
+    assert str(cached_file(REPOSITORY, name)) == str(path)
+
+
+def test_a_search_imports_nothing_slow_that_it_has_no_use_for(sample, encoder):
+    script = (
+        "import sys, meetscope; meetscope.Archive(sys.argv[1]).search('goat'); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script, sample.folder], text=True)
+    assert not {"scipy.sparse", "wordfreq", "huggingface_hub.file_download"} & set(loaded.split())
