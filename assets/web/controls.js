@@ -72,7 +72,7 @@ function volume(media, signal) {
 // The whole meeting in one line. The timeline is its accessible twin.
 function scrubber({ data, playback, view, signal }) {
   const length = data.duration - data.begin;
-  const percent = (time) => `${(100 * (time - data.begin)) / length}%`;
+  const percent = (time) => `${100 * Math.min(Math.max((time - data.begin) / length, 0), 1)}%`;
   const [played, matches] = [h(".played"), h("div")];
   const timeAt = ({ clientX }) => {
     const { left, width } = element.getBoundingClientRect();

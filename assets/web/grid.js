@@ -49,7 +49,7 @@ export function grid({ data, playback, view, signal }, name, matrix, { explain, 
     outline(returning.map((one) => frame(one, chapters[one.returnsTo]) + frame(chapters[one.returnsTo], one)).join(""), ink, 1);
     context.setLineDash([]);
     outline(boundariesAt(data, view.sensitivity).map((time) => `M${at(share(time))} 0V${side}`).join(""), BOUNDARY, 2);
-    const ticks = timeTicks(matrix.first * 60, Math.min((matrix.first + size) * 60, data.duration), side / 60);
+    const ticks = timeTicks(matrix.first * 60, (matrix.first + size) * 60, side / 60).filter((time) => time <= data.duration);
     across.replaceChildren(...ticks.map((time) => h("span", { style: { left: `${100 * share(time)}%` } }, clock(time))));
     down.replaceChildren(...ticks.map((time) => h("span", { style: { top: `${100 * share(time)}%` } }, clock(time))));
     names.replaceChildren(...chapterNames(chapters, side));

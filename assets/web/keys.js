@@ -37,7 +37,7 @@ function listenForKeys(signal, actions) {
     const path = event.composedPath();
     if (event.key === "Tab") clicked = null;
     const isTyping = path.some((part) => part.matches?.("form, input:not([type=range]), textarea"));
-    const isInADialog = path.some((part) => part.matches?.("dialog[open], [role=dialog], [role=listbox]"));
+    const isInADialog = path.some((part) => part.matches?.("dialog, [role=dialog], [role=listbox]"));
     const cancels = event.key === "Escape" && !event.isComposing;
     // A control that was reached by keyboard keeps its own keys; one that was merely clicked gives way.
     const ownKeys = { button: /^ $/, summary: /^ $/, select: /^( |Arrow)/, input: /^Arrow/ }[path[0].localName];

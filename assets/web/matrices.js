@@ -4,8 +4,12 @@ import { grid } from "./grid.js";
 import { boundariesAt, penaltyAt } from "./view.js";
 
 export function matrixTabs(page) {
-  const { topics, turns } = page.data;
-  const tab = (name, matrix, parts) => ({ name, content: matrix.why ? h("p.muted.empty", {}, matrix.why) : figure(page, name, matrix, parts) });
+  const { topics, turns, isStretch } = page.data;
+  const tab = (name, matrix, parts) => {
+    if (!matrix.why) return { name, content: figure(page, name, matrix, parts) };
+    // That a stretch is too short for one needs no saying.
+    return !isStretch && { name, content: h("p.muted.empty", {}, matrix.why) };
+  };
   return {
     topics: tab("Topics over time", topics, {
       explain: sharedWords, list: subjects, framesReturns: page.data.chapters.some(({ returnsTo }) => returnsTo !== null),

@@ -5,6 +5,7 @@ import { recapTabs } from "./recap.js";
 import { speakerTable } from "./speakers.js";
 
 const PHONE = matchMedia("(max-width: 860px)");
+const NO_TAB = { key: "", name: "", content: [] };
 
 export function panels(page, transcript) {
   const { data, playback, view, signal } = page;
@@ -15,7 +16,6 @@ export function panels(page, transcript) {
   const every = Object.entries({
     recap,
     transcript: { name: "Transcript", content: transcript, isOffered: () => PHONE.matches },
-    ...(data.isStretch && { speakers }),
     ...(!data.isReel && matrixTabs(page)),
     video: data.hasVideo && { name: "Video", content: picture, isOffered: () => !PHONE.matches },
     chapters, moments, speakers, ...written,
@@ -26,7 +26,7 @@ export function panels(page, transcript) {
 
   const show = () => {
     const offered = every.filter(({ isOffered }) => isOffered?.() ?? true);
-    const chosen = offered.find(({ key }) => key === view.view) ?? offered[0];
+    const chosen = offered.find(({ key }) => key === view.view) ?? offered[0] ?? NO_TAB;
     every.forEach((tab, n) => {
       buttons[n].hidden = !offered.includes(tab);
       buttons[n].setAttribute("aria-selected", tab === chosen);

@@ -39,10 +39,11 @@ export class Playback extends EventTarget {
   #frame = 0;
 
   // `soundStart` is the meeting's time at the start of the sound, which an export may have trimmed.
-  constructor({ source, duration, soundStart = 0 }, time) {
+  constructor({ source, duration, soundStart = 0, begin = soundStart }, time) {
     super();
     this.soundStart = soundStart;
     this.source = source;
+    this.begin = begin;
     this.duration = duration;
     const running = source && takeOver(source);
     this.media = running?.media ?? (source && mediaFor(source));
@@ -139,7 +140,7 @@ export class Playback extends EventTarget {
   }
 
   #moveTo(time) {
-    const within = Math.min(Math.max(time, this.soundStart), this.duration);
+    const within = Math.min(Math.max(time, this.begin), this.duration);
     this.#moveClock(within);
     if (this.media) this.media.currentTime = within - this.soundStart;
     this.dispatchEvent(new Event("seek"));

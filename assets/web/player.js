@@ -19,7 +19,7 @@ export default function player({ parentElement: parent, data, setTriggerValue })
   const view = isSameMeeting ? earlier.view : askedView();
   if (!isSameRecording) earlier?.playback.pause();
   const playback = isSameRecording ? earlier.playback : new Playback(data, askedTime() ?? data.firstTime);
-  playback.duration = data.duration;
+  Object.assign(playback, { begin: data.begin, duration: data.duration });
 
   if (earlier?.version !== data.version || earlier.drawing.signal.aborted) {
     earlier?.drawing.abort();

@@ -8,10 +8,11 @@ const CHAT_BAR_WIDTH = 6;
 const [HOT, DEBATE, MATCH, WRITTEN] = ["#e4572e", "#0f8b8d", "#d99a00", "#7c7ff0"];
 
 export function trackRows(data, view) {
+  const hasCurves = data.hotSpots?.starts.length > 0;
   return [
     data.chapters.length > 1 && chapterRow(data.chapters),
-    data.hotSpots && curveRow(data, "hot", HOT, data.hotSpots.probabilities, { label: "Involvement", help: "How likely it is that someone is amused, disagreeing or keen" }),
-    data.hotSpots && curveRow(data, "debate", DEBATE, data.hotSpots.debates, { label: "Debate", help: "How likely it is that people are weighing one another's positions" }),
+    hasCurves && curveRow(data, "hot", HOT, data.hotSpots.probabilities, { label: "Involvement", help: "How likely it is that someone is amused, disagreeing or keen" }),
+    hasCurves && curveRow(data, "debate", DEBATE, data.hotSpots.debates, { label: "Debate", help: "How likely it is that people are weighing one another's positions" }),
     ...lanes(data, view),
     data.chat.length > 0 && chatRow(data.chat),
     data.bookmarks.length > 0 && markRow("bookmarks", "Bookmarks", data.bookmarks, WRITTEN),

@@ -129,5 +129,6 @@ def offline_page(title: str, script: str, styles: str, data: View, sounds: list[
 
 
 def _player_page(heading: View, view: View, sound: bytes) -> str:
-    data = {"heading": heading, "player": view}
+    notices = view["notices"] if sound else ["This page has no sound.", *view["notices"]]
+    data = {"heading": heading, "player": view | {"notices": notices}}
     return offline_page(heading["title"], "standalone", "player", data, [sound])

@@ -149,8 +149,9 @@ def test_lines_and_a_drag_on_the_timeline_are_shared_as_a_stretch(page, call, tm
 
     page.goto((tmp_path / "stretch.html").as_uri())
     expect(lines).to_have_text([SAID[20], SAID[21]])
+    expect(page.get_by_role("tab")).to_have_text(["Talk time"])
     expect(page.locator(".speakers td").nth(1)).to_have_css("box-shadow", "none")
-    expect(page.locator(".player")).not_to_contain_text("Too little is said")
+    expect(page.locator("[data-row=hot]")).to_have_count(0)
     page.get_by_role("textbox", name="Search this meeting").fill("oil")
     expect(page.locator("mark")).to_have_text("oil")
 
@@ -175,6 +176,13 @@ def test_a_correction_leaves_the_reader_in_place(page, call):
     button(page, "Save").click()
     expect(line).to_contain_text("Quinces.")
     wait_until(lambda: line.bounding_box()["y"] == pytest.approx(top, abs=30), 5)
+
+
+def test_a_link_to_before_a_trim_opens_at_its_start(page, call):
+    call[1].edit("Pruning", trim=(300, None))
+    visit(page, call, "&t=100", "Pruning")
+    call[1].undo()
+    assert position(page) == 300
 
 
 def test_keys_after_the_speed_menu_a_large_picture_and_a_refusal(page, call):
