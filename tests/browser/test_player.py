@@ -81,8 +81,8 @@ def test_playback_survives_everything_on_the_page(page, demo, launch):
         page.get_by_role("button", name=inside).first.wait_for()
         page.keyboard.press("Escape")
     before = position(page)
-    page.get_by_role("button", name="Next match").click()
-    assert position(page) != before
+    page.get_by_role("button", name="Previous match").click()  # from the first to the last
+    assert position(page) > before
     assert media(page, "[media.paused, window.wasInterrupted ?? false]") == [False, False]
 
 
