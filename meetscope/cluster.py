@@ -34,7 +34,8 @@ def connected(address: str, on_progress: OnProgress) -> Iterator["Cluster"]:
         from distributed import Client
 
     # Dask would log tracebacks for what is reported here in words.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         where = urlsplit(address if "://" in address else f"tcp://{address}")
         # In a thread, since a notebook's own already runs an event loop.

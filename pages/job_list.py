@@ -68,6 +68,7 @@ def _button(label: str, verb: Callable[[str], None], job: Job, explanation: str)
     if st.button(label, key=f"{label} {job.id}", help=explanation):
         verb(job.id)
         state.jobs().start_due()
+        state.after_edit()  # what a cancelled job brought in is still to be analysed
         st.rerun()
 
 

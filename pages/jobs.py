@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 
 from meetscope import Archive
 
@@ -63,7 +64,8 @@ class Runner:
         ]
         quiet = subprocess.DEVNULL  # a traceback may quote the talk
         process = subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
-        if hasattr(os, "setpriority"):
+        # Windows has no such call, and a server that is nicer already may not raise its jobs.
+        with suppress(AttributeError, PermissionError):
             os.setpriority(os.PRIO_PROCESS, process.pid, 10)
         return process
 

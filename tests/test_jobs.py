@@ -2,12 +2,15 @@
 
 import os
 import time
+import zipfile
 
 import pytest
 
 from meetscope import Archive
+from meetscope.api.working import carry_out
 from meetscope.pages.jobs import Runner
-from tests.helpers import add, inside, talk_about, vtt, wait_until, write
+from tests.helpers import add, inside, require, talk_about, vtt, wait_until, write
+from tests.test_speech import RATE, SOUND, write_sound
 
 
 @pytest.fixture
@@ -87,6 +90,66 @@ def test_a_week_after_its_end_a_job_goes(archive):
             os.utime(archive.jobs.folder(id_).path, (time.time() - days * 86_400,) * 2)
         archive.jobs.sweep()
         assert [job.id for job in archive.jobs.of("ann")] == left
+
+
+def test_a_restart_brings_no_removed_meeting_back(archive, encoder, monkeypatch):
+    archive.jobs.add("ann", upload("pears"))
+    job = archive.jobs.folder(archive.jobs.due()[0])
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Archive, "analyse", interrupt)
+        carry_out(archive, job)
+    archive.remove("pears")
+    assert not list(archive.folder.rglob("*.vtt"))
+    carry_out(archive, job)
+    assert (job.ending, len(archive)) == ("done", 0)
+
+
+def test_a_job_says_that_it_waits_and_once_cancelled_leaves_nothing_unpacked(
+    archive, runner, tmp_path
+):
+    require(archive.can_transcribe(), "needs the speech extra")
+    with zipfile.ZipFile(tmp_path / "calls.zip", "w") as packed:
+        packed.write(write_sound(tmp_path / "call.flac", SOUND[: 2 * RATE]), "call.flac")
+    archive.jobs.add("ann", tmp_path / "calls.zip")
+    job = archive.jobs.folder(id_ := archive.jobs.due()[0])
+    with inside(archive).folder.lock("speech"):
+        runner.start_due()
+        wait_until(lambda: (step := job.standing.progress) and step.task.startswith("Waiting"))
+        assert list(archive.folder.rglob("call.flac"))
+        archive.jobs.cancel(id_)
+        ended(runner, archive, "ann")
+    assert not list(archive.folder.rglob("call.flac"))
+
+
+def test_saved_parts_go_with_their_job_or_else_after_a_week(archive, tmp_path, monkeypatch):
+    def hear_a_part_and_stop(_, tracks, saved, on_heard):
+        write(saved / "settings/mix-0", "talk")
+        interrupt()
+
+    def parts():
+        return len(list(archive.folder.rglob("mix-0")))
+
+    require(archive.can_transcribe(), "needs the speech extra")
+    monkeypatch.setattr("meetscope.speech.pipeline.Transcriber.transcribe", hear_a_part_and_stop)
+    archive.jobs.add("ann", path := write_sound(tmp_path / "call.flac", SOUND[: 2 * RATE]))
+    [id_] = archive.jobs.due()
+    with pytest.raises(KeyboardInterrupt):
+        carry_out(archive, archive.jobs.folder(id_))
+    assert parts() == 1
+    archive.jobs.dismiss(id_)
+    assert parts() == 0
+
+    with pytest.raises(KeyboardInterrupt):
+        archive.add(path)
+    for days, left in ((6, 1), (8, 0)):
+        for saved in archive.folder.glob("derived/meetscope-unfinished/**/"):
+            os.utime(saved, (time.time() - days * 86_400,) * 2)
+        add(archive, write(tmp_path / "other/typed.vtt", vtt()))
+        assert parts() == left
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
 
 
 def inside_the_analysis_lock(archive):

@@ -28,6 +28,8 @@ class Importing(TypedDict, total=False):
     device: Device | str | None
     scheduler: str | None
     """The address of a Dask cluster of your own, on which to transcribe and encode."""
+    saved_in: AnyPath | None
+    """Where the finished parts of a transcription wait for the rest. Else in the archive."""
     into: MeetingName | None
     """The meeting that recordings, chat logs and notes belong to, whatever their names."""
     analyse: bool
@@ -135,7 +137,7 @@ class Adding(Opened):
 
         if unknown := how.keys() - Importing.__annotations__.keys():
             raise TypeError(f"An import has no option called {unknown.pop()!r}.")
-        into = how.get("into")
+        into, saved_in = how.get("into"), how.get("saved_in")
         device = how.get("device") or os.environ.get(_DEVICE_VARIABLE) or Device.AUTO
         if device not in list(Device):
             raise MeetscopeError(f"There is no device {device!r}. Use {', '.join(Device)}.")
@@ -144,6 +146,7 @@ class Adding(Opened):
             language=how.get("language"),
             speakers=how.get("speakers"),
             device=Device(device),
+            saved_in=Path(saved_in) if saved_in else None,
         )
         return Options(
             into=self._entry(into) if into else None,

@@ -84,8 +84,8 @@ class Archive(Adding, Register, People, Searching, Writing, RecapEditing, TopicE
         """Remove meetings, their edits and every trace of their words. Your own files stay."""
         for entry in [self._entry(meeting) for meeting in meetings]:
             removal.remove(self._store, entry)
-        # An upload that is kept for another try may be a copy of one of them.
-        self.jobs.sweep(with_uploads=True)
+        # What a job keeps for another try may be a copy of one of them.
+        self.jobs.sweep(with_talk=True)
         self._indexed.update()
 
     def phantoms(self) -> Rows[Phantom]:

@@ -1,7 +1,6 @@
 """Carries out one job of the app's queue, in a process of its own. Its arguments: archive, id."""
 
 import os
-import shutil
 import sys
 import threading
 import time
@@ -29,21 +28,26 @@ def carry_out(archive: Archive, job: JobFolder) -> None:
             job.end("failed", f"It went wrong ({type(error).__name__}).")
         else:
             job.end("done")
-            if all(report.status != "failed" for report in job.reports):
-                shutil.rmtree(job.uploads, ignore_errors=True)
 
 
 def _fulfil(archive: Archive, order: Order, job: JobFolder) -> None:
     show = _Forecast(job)
     how = Importing(
-        language=order.language, speakers=order.speakers, on_file=job.report, on_progress=show
+        language=order.language,
+        speakers=order.speakers,
+        saved_in=job.saved_parts,
+        analyse=False,
+        on_file=job.report,
+        on_progress=show,
     )
     if order.is_upload:
         archive.add_upload(job.uploads, **how)
     elif order.path:
         archive.add(order.path, **how)
-    else:
-        archive.analyse(show)
+    # Before the analyses, or a restart during them would bring back a meeting removed meanwhile.
+    if all(report.status != "failed" for report in job.reports):
+        job.discard_talk()
+    archive.analyse(show)
 
 
 class _Forecast:

@@ -1,5 +1,6 @@
 """One job on disk: what was asked for, how far it is, and how it ended."""
 
+import shutil
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -33,7 +34,7 @@ class JobFolder:
     """Each file is replaced whole or added to, so anyone may read while the job runs."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.uploads = path, path / "uploads"
+        self.path, self.uploads, self.saved_parts = path, path / "uploads", path / "parts"
         self.lock = FileLock(path / "lock")
 
     @property
@@ -85,6 +86,10 @@ class JobFolder:
             problems = [*self.standing.problems, problem] if problem else self.standing.problems
             self.write("standing", Standing(problems=problems))
             self.write("ending", ending)
+
+    def discard_talk(self) -> None:
+        for folder in (self.uploads, self.saved_parts):
+            shutil.rmtree(folder, ignore_errors=True)
 
     def write(self, name: str, value: object) -> None:
         self._replace(name, msgspec.json.encode(value))

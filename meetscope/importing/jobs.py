@@ -15,9 +15,7 @@ import msgspec
 from meetscope.importing.discovery import save_drop
 from meetscope.importing.job_folder import JobFolder, Order, Standing
 from meetscope.results import Job
-from meetscope.storage.folder import ArchiveFolder
-
-_KEPT_FOR = 7 * 24 * 3600
+from meetscope.storage.folder import KEPT_FOR, ArchiveFolder
 
 
 class JobQueue:
@@ -73,17 +71,19 @@ class JobQueue:
         (self._home / id_ / "order").unlink(missing_ok=True)
         shutil.rmtree(self._home / id_, ignore_errors=True)
 
-    def sweep(self, *, with_uploads: bool = False) -> None:
+    def sweep(self, *, with_talk: bool = False) -> None:
         """Of the jobs that have ended, the old ones go, and those that tell of a removed meeting."""
         for job in self._all():
             if job.is_due:
                 continue
-            is_old = time.time() - job.last_change > _KEPT_FOR
+            is_old = time.time() - job.last_change > KEPT_FOR
             meetings = {report.meeting for report in job.reports if report.meeting}
             if is_old or not job.order or not all(map(self._has_meeting, meetings)):
                 self.dismiss(job.path.name)
-            elif with_uploads:
-                shutil.rmtree(job.uploads, ignore_errors=True)
+            elif with_talk:
+                job.discard_talk()
+        # A cancelled job stops at once, and leaves what it had unpacked.
+        self._archive.sweep_scratch()
 
     def _all(self) -> list[JobFolder]:
         return [JobFolder(path) for path in sorted(self._home.glob("[0-9]*-*"))]

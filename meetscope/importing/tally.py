@@ -24,6 +24,10 @@ class Tally:
     def finish(self, recording: Path) -> None:
         self.count(recording, self._lengths[recording])
 
+    def show_instead(self, task: str) -> None:
+        self._shown = Progress(task, 0, 0)
+        self._on_progress(self._shown)
+
     def show(self) -> None:
         done = sum(min(sum(self._heard[one]), length) for one, length in self._lengths.items())
         problem = "" if self._problem in self._told else self._problem

@@ -3,12 +3,14 @@
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from filelock import Timeout
 
 from meetscope.choices import Device
 from meetscope.errors import BadFileError, UnknownLayoutError, how_to_install
@@ -33,6 +35,7 @@ class SpeechOptions:
     language: str | None = None
     speakers: int | None = None
     device: Device = Device.AUTO
+    saved_in: Path | None = None
 
 
 def can_transcribe() -> bool:
@@ -117,14 +120,14 @@ class Transcribing:
         return self._transcriber.transcribe(tracks, saved, on_heard)
 
     def _saved(self, paths: Sequence[Path]) -> Path:
-        return self._store.folder.derived("unfinished") / sound_digest(paths)[:16]
+        home = self._options.saved_in or self._store.folder.derived("unfinished")
+        return home / sound_digest(paths)[:16]
 
     @contextmanager
     def _job(self, saved: Path, duration: float, tally: Tally) -> Iterator[None]:
-        """One at a time, since each takes every core."""
         tally.expect(saved, duration)
-        tally.show()
-        with self._store.folder.lock("speech"):
+        with self._turn(tally):
+            tally.show()
             try:
                 yield
             except BadFileError:
@@ -134,6 +137,14 @@ class Transcribing:
                 tally.finish(saved)
             shutil.rmtree(saved, ignore_errors=True)
         tally.show()
+
+    def _turn(self, tally: Tally) -> AbstractContextManager[object]:
+        """One at a time, since each takes every core."""
+        lock = self._store.folder.lock("speech")
+        with suppress(Timeout):
+            return lock.acquire(blocking=False)
+        tally.show_instead("Waiting for another transcription")
+        return lock.acquire()
 
     @cached_property
     def _transcriber(self) -> "Transcriber":

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import tempfile
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 from meetscope.errors import READ_ONLY, MeetscopeError, UnwritableError
 
 STORE = "archive.sqlite"
+KEPT_FOR = 7 * 24 * 3600
+"""Seconds for which interrupted work waits for another try."""
 _OWN_PATHS = re.compile(
     r"archive\.sqlite(?:-\w+)*|(?:archive|analysis|opening|speech)\.lock"
     r"|derived/meetscope-(?:\d+|jobs|scratch|unfinished)(?:/.*)?|models/hot_spots\.\w+"
@@ -98,6 +101,11 @@ class ArchiveFolder:
                 with FileLock(lock, timeout=0):
                     shutil.rmtree(folder, ignore_errors=True)
                 lock.unlink(missing_ok=True)
+        for saved in list(self.derived("unfinished").glob("*")):
+            with suppress(FileNotFoundError):
+                last_change = max(path.stat().st_mtime for path in (saved, *saved.iterdir()))
+                if time.time() - last_change > KEPT_FOR:
+                    shutil.rmtree(saved, ignore_errors=True)
 
     def _require_writable(self) -> None:
         if not self.is_writable:
