@@ -21,13 +21,20 @@ def show() -> None:
     adding, glossary = st.columns([1.8, 1], gap="large")
     with adding:
         st.subheader("Add meetings", anchor=False)
-        start = partial(_start, *_language_and_speakers())
-        _uploads(start)
-        if not is_shared():
-            _folder(start)
-        show_jobs()
+        if state.archive().is_writable:
+            _forms()
+            show_jobs()
+        else:
+            notice("This archive can be read here, but not written.")
     with glossary:
         show_glossary()
+
+
+def _forms() -> None:
+    start = partial(_start, *_language_and_speakers())
+    _uploads(start)
+    if not is_shared():
+        _folder(start)
 
 
 def _language_and_speakers() -> tuple[str | None, int | None]:

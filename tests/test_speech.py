@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import subprocess
 from importlib.util import find_spec
@@ -301,6 +302,22 @@ def test_the_conversion_needs_no_torch_and_equals_ctranslate2s_own(models, tmp_p
     made = subprocess.check_output([COMMAND[0], "-c", script, tmp_path], text=True)
     digest = hashlib.sha256(Path(made, "model.bin").read_bytes()).hexdigest()
     assert digest.startswith("4db7f7aa3b50951377de932d9ad80a59")
+
+
+def test_a_models_name_and_a_folders_are_not_confused(models, tmp_path, monkeypatch):
+    from meetscope.speech import conversion
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(conversion, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    monkeypatch.setattr(conversion, "_fill", lambda *_: None)
+    write(tmp_path / "small/call.vtt", vtt())
+    assert conversion.full_name("small") == "openai/whisper-small"
+
+    weights = write(tmp_path / "tuned/model.safetensors", "")
+    first = conversion.converted("tuned")
+    assert conversion.converted("tuned") == first
+    os.utime(weights, (0, 0))
+    assert conversion.converted("tuned") != first
 
 
 def test_stretches_without_words_by_hand():

@@ -18,7 +18,8 @@ from meetscope.meeting.record import Floats
 from meetscope.speech.encoder_graph import encoder_graph
 
 ENCODER = "encoder.onnx"
-_SIZES = {"turbo": "large-v3-turbo", "large": "large-v3"}
+_WEIGHTS = "model.safetensors"
+_SIZES = {"turbo": "large-v3-turbo", "large": "large-v3", "large-v1": "large"}
 _COPIED = ("tokenizer.json", "preprocessor_config.json")
 
 
@@ -26,7 +27,7 @@ def full_name(model: str) -> str:
     """`small` and `turbo` stand for their makers' own weights."""
     from faster_whisper import available_models
 
-    if model not in available_models() or Path(model).is_dir():
+    if model not in available_models() or Path(model, "config.json").exists():
         return str(Path(model).expanduser()) if model.startswith("~") else model
     if model.startswith("distil-"):
         return f"distil-whisper/{model}"
@@ -38,7 +39,11 @@ def converted(model: str) -> Path:
     model = full_name(model)
     if (Path(model) / "model.bin").exists():
         return Path(model)
-    target = user_cache_path("meetscope", appauthor=False) / "speech" / "-".join(tokens(model))
+    name = tokens(model)
+    if (weights := Path(model, _WEIGHTS)).exists():
+        # Many folders are called `model`, and one may be trained again.
+        name += (str(weights.stat().st_mtime_ns),)
+    target = user_cache_path("meetscope", appauthor=False) / "speech" / "-".join(name)
     if target.exists():
         return target
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -65,7 +70,7 @@ def _fill(folder: Path, model: str) -> None:
 
         download_model(model, output_dir=str(folder))  # ready-made
         return
-    with safe_open(model_file(model, "model.safetensors"), "numpy") as weights:
+    with safe_open(model_file(model, _WEIGHTS), "numpy") as weights:
 
         def tensor(name: str) -> Floats:
             return np.asarray(weights.get_tensor(f"model.{name}"), np.float32)
