@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
 
@@ -73,17 +74,15 @@ def test_the_result_is_a_local_imports_though_a_worker_is_killed(
     folder = recordings(tmp_path / "in")
     write(folder / "typed.vtt", vtt())
     add(local := Archive(tmp_path / "local"), folder)
-    expected, killed = contents(local), []
-
-    def kill_a_busy_worker(step):
-        if step.task == "Transcribing" and not killed and (busy := cluster.busy()):
-            cluster.processes[busy[0]].kill()
-            killed.append(busy[0])
+    expected = contents(local)
 
     monkeypatch.setattr("meetscope.speech.listening.local_activity", None)
     spread = Archive(tmp_path / "spread")
-    spread.add(folder, scheduler=cluster.address, analyse=False, on_progress=kill_a_busy_worker)
-    assert killed
+    with ThreadPoolExecutor(1) as aside:
+        importing = aside.submit(spread.add, folder, scheduler=cluster.address, analyse=False)
+        cluster.processes[wait_until(cluster.busy)[0]].kill()
+        importing.result()
+    assert cluster.alive() == 1
     assert not inside(spread).search.caches.vectors.lacking(inside(spread).catalogue)
     assert len(expected) == 3
     assert contents(spread) == expected
