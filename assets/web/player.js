@@ -14,7 +14,8 @@ import { USUAL, View } from "./view.js";
 
 export default function player({ parentElement: parent, data, setTriggerValue }) {
   const earlier = parent.player;
-  const isSameMeeting = earlier?.id === data.id;
+  // After an upgrade, an open tab holds what the earlier code made.
+  const isSameMeeting = earlier?.id === data.id && earlier.view instanceof View;
   const isSameRecording = isSameMeeting && earlier.playback.source === data.source;
   const view = isSameMeeting ? earlier.view : askedView();
   if (!isSameRecording) earlier?.playback.pause();
