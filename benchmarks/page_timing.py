@@ -17,6 +17,7 @@ from tests.helpers import COMMAND, serving
 
 # Everyday words: any meeting has them, and they cost the index most.
 QUERIES = ("problem", "good idea", "people", "next time", "working on it", "different")
+_LONG = "An 8-hour meeting"
 # From the next click or Enter until a new element matches, or until the sound is playing.
 _STOPWATCH = """selector => {
   const find = (what) =>
@@ -56,10 +57,10 @@ def _until(page: Page, selector: str, action: Callable[[], object]) -> float:
     return page.evaluate("window.elapsed")
 
 
-def _search(page: Page, text: str) -> float:
+def _search(page: Page, text: str, shown: str = ".card") -> float:
     box = page.get_by_role("textbox", name="Search", exact=True)
     box.fill(text)
-    return _until(page, ".card", lambda: box.press("Enter"))
+    return _until(page, shown, lambda: box.press("Enter"))
 
 
 def _follow(page: Page, text: str, times: dict[str, list[float]]) -> None:
@@ -82,10 +83,11 @@ def _follow(page: Page, text: str, times: dict[str, list[float]]) -> None:
     )
 
 
-def _browse(page: Page, address: str) -> dict[str, list[float]]:
+def _browse(page: Page, address: str, questions: list[str]) -> dict[str, list[float]]:
     page.goto(address)
     times = {
         "Enter to results": [_search(page, text) for text in QUERIES][1:],
+        "Enter to an answer": [_search(page, text, ".answer") for text in questions][1:],
         "Meetings page": [],
         "Actions page": [],
         "People page": [],
@@ -130,7 +132,8 @@ def _frames_a_second(page: Page) -> float:
 
 def _time_archive(page: Page, archive: Archive) -> dict[str, float]:
     with serving([*COMMAND, "serve"], {"MEETSCOPE_ARCHIVE": archive.folder}) as address:
-        times = _browse(page, address)
+        asked = (f"What was said about {text}?" for text in QUERIES)
+        times = _browse(page, address, [text for text in asked if archive.ask(text).citations])
         # A meeting that was seen before is cached, so a lone one counts only the first time.
         del times["A meeting drawn"][len(archive) :]
         rate = _frames_a_second(page)
@@ -169,10 +172,10 @@ def time_pages(archives: dict[str, Archive]) -> None:
         long.analyse()
         columns = {
             name: _time_archive(page, archive)
-            for name, archive in (archives | {"An 8-hour meeting": long}).items()
+            for name, archive in (archives | {_LONG: long}).items()
         }
         print_table(
             ["In Chromium, ms", *columns],
-            [[what, *(round(own[what]) for own in columns.values())] for what in columns["ICSI"]],
+            [[what, *(round(own[what]) for own in columns.values())] for what in columns[_LONG]],
         )
         print_table(["The sample archive", "ms"], _time_demo(page))

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import baselines
-from benchmarks.corpora import BUILD, icsi_archive, print_table, records, unpacked
+from benchmarks.corpora import BUILD, calls_archive, icsi_archive, print_table, records, unpacked
 from benchmarks.crowd import crowd
 from benchmarks.large_archive import large_archive, write_meeting
 from benchmarks.page_timing import time_pages
@@ -40,6 +40,11 @@ _COMMANDS = (
     "list --json",
     "search overlap --mode keyword",
     "search overlap",
+    "ask QUESTION",
+    "outcomes --json",
+    "people",
+    "topics",
+    "timeline testing",
     "export ID --format json",
     "export ID --format html",
     "edit ID --title TITLE",
@@ -170,7 +175,7 @@ def searching(hours: int) -> None:
 def archives(hours: int) -> dict[str, Archive]:
     return {
         "One meeting": large_archive(1),
-        "ICSI": icsi_archive(),
+        "92 calls": calls_archive(),
         f"{hours:,} hours": large_archive(hours),
     }
 
@@ -181,7 +186,7 @@ def commands(hours: int) -> None:
         row: list[object] = [f"`{line}`"]
         for archive in sizes.values():
             entry = inside(archive).catalogue.entries[-1]
-            words = {"ID": entry.id, "TITLE": entry.title}
+            words = {"ID": entry.id, "TITLE": entry.title, "QUESTION": "Who runs the tests?"}
             arguments = [words.get(word, word) for word in line.split()]
             row.append(round(min(command(archive.folder, *arguments) for _ in range(3))))
         rows.append(row)
