@@ -29,7 +29,9 @@ class Hit:
     coverage: float = 1.0
     """How much of the query's weight its words match. Zero for a match by meaning alone."""
     heard_as: str | None = None
-    """What stands here for a word of the query that is not said here."""
+    """What its snippets have in place of a word of the query."""
+    rows: range = range(0)
+    """Those of the concordance that its snippets show."""
 
     @property
     def text(self) -> str:

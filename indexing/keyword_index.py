@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, wraps
+from itertools import islice
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -21,12 +22,15 @@ from meetscope.indexing.parts import Documents, Parts
 from meetscope.indexing.queries.query import Clause, Form, Query, Words, forms_of
 from meetscope.language.tokens import STOP_WORDS, plain
 from meetscope.meeting.record import Ints
+from meetscope.meeting.responses import is_reaction
 from meetscope.storage.asides import Aside
 from meetscope.storage.cache import DamagedCacheError
 from meetscope.storage.catalogue import Entry
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_MOST_REACTIONS = 50
+"""That may have to be passed over, since they only repeat what someone else typed."""
 
 
 def _translating_errors(
@@ -164,11 +168,13 @@ class KeywordIndex:
             parts.append(_filter("author", list(map(voice_of, query.speakers))))
         searcher = self._searcher
         found = searcher.search(
-            Node.boolean_query(parts + _within(meetings)), limit, count=False
+            Node.boolean_query(parts + _within(meetings)), limit + _MOST_REACTIONS, count=False
         ).hits
         originals = (searcher.doc(address)["original"][0] for _, address in found)
-        asides = [msgspec.json.decode(original, type=Aside) for original in originals]
-        return list(zip(_values(searcher, "meeting", found), asides, strict=True))
+        asides = (msgspec.json.decode(original, type=Aside) for original in originals)
+        numbered = zip(_values(searcher, "meeting", found), asides, strict=True)
+        own = ((n, one) for n, one in numbered if one.kind != "chat" or not is_reaction(one.text))
+        return list(islice(own, limit))
 
 
 def _values(

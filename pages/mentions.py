@@ -34,7 +34,8 @@ def show_mentions(text: str, mentions: Sequence[Mentions], searched: Sequence[Me
         for how, own in counts.items()
         if own
     ]
-    if len(forms := _forms(mentions)) > 1 or any(f != text.casefold().strip('"') for f in forms):
+    typed = {word.strip('"?') for word in (text.casefold(), *text.casefold().split())}
+    if len(forms := _forms(mentions)) > 1 or not typed.issuperset(forms):
         listed = [f"{form} ({count:,})" for form, count in forms.most_common(_FORMS_SHOWN)]
         lines.insert(1, f"As {', '.join(listed)}{'…' if len(forms) > _FORMS_SHOWN else '.'}")
     st.html(f'<p class="counts">{"<br>".join(map(html.escape, lines))}</p>')

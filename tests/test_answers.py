@@ -94,6 +94,25 @@ def test_the_latest_leads_and_the_rest_is_earlier(asked):
     )
 
 
+def test_a_thing_with_another_number_is_not_its_latest_status(archive, tmp_path):
+    for name, text in {
+        "Spring 2026-04-06": "Greenhouse 3 has a broken roof, and is closed.",
+        "Summer 2026-07-06": "Greenhouse 7 has a new boiler, and is open.",
+    }.items():
+        meeting_with(archive, tmp_path, text, *FILLER, name=name)
+    answer = archive.ask("What is the status of greenhouse-3 and its roof or boiler?")
+    assert "Greenhouse 3" in answer.citations[0].text
+
+
+def test_what_someone_says_about_a_thing_ends_before_their_next_subject(archive, tmp_path):
+    texts = ["I can mend the pump.", "Fine.", "Good.", "Invoices go to Quorva's Lisbon office now."]
+    lines = [(4 * n + 1, 4 * n + 5, "Karl", text) for n, text in enumerate(texts)]
+    add(archive, write(tmp_path / "call.vtt", vtt(lines)))
+    [citation] = archive.ask("What did Karl say about the pump?").citations
+    assert citation.text.startswith(texts[0])
+    assert "Invoices" not in citation.text
+
+
 def test_chat_can_be_the_answer(asked):
     first = asked.ask("What is the padlock code for the tool shed?").citations[0]
     assert (first.kind, first.speaker, first.start) == ("chat", "Noor Haddad", 70)

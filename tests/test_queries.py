@@ -40,7 +40,7 @@ def test_an_identifier_is_one_term_however_it_is_spaced(archive, tmp_path, typed
     assert hits == [(61, None), (121, None), (181, None), (241, "4180")]
     assert counts(archive, typed) == (3, 1)
     missing = archive.search(typed.replace("4180", "9999"))
-    assert (missing, missing.unsaid) == ([], ("rfc 9999",))
+    assert (missing, missing.unsaid) == ([], (typed.replace("4180", "9999"),))
 
 
 def test_numbers_are_found_as_digits_and_as_words(archive, tmp_path):
@@ -220,3 +220,32 @@ def test_what_was_learnt_goes_with_a_trim_or_a_removal(garbled):
         garbled.remove(f"Supply {n}")
     assert garbled.history() == []
     assert holding(garbled.folder, "quorva") == holding(garbled.folder, "korva") == []
+
+
+def test_each_side_of_an_or_is_told_of_by_its_own_name(garbled):
+    offered = labels(garbled, "pasta OR Quorva")
+    assert sorted(offered) == ["No transcript has “Quorva”. It is heard as", "Nobody says “pasta”."]
+    assert garbled.search("beds OR Pasta").unsaid == ("Pasta",)
+
+
+def test_a_card_offers_the_mention_that_its_snippet_stops_before(archive, tmp_path):
+    meeting_with(archive, tmp_path, f"Plums, {'and so on, ' * 12}and plums.")
+    [card] = archive.views.results("plums", EVERYTHING, 8, {})["meetings"]
+    [[(_, _, marks)]] = (hit["lines"] for hit in card["hits"])
+    assert (len(marks), card["said"], card["hasMore"]) == (1, 2, True)
+
+
+def test_a_hit_is_labelled_by_what_its_snippet_shows(garbled, tmp_path):
+    text = f"Korva is late, {'and so on, ' * 12}says Quorva."
+    meeting_with(garbled, tmp_path, text, name="Late", chat=[(2, "Karl", "Quorva again")])
+    [hit] = garbled.search("late Quorva", among="Late")
+    assert ("Quorva" in hit.text, hit.heard_as) == (False, "korva")
+
+
+def test_a_reaction_is_no_hit_for_the_words_that_it_quotes(archive, tmp_path):
+    reactions = ['Reacted to "Plums are ripe" with 👍', 'Heeft gereageerd op "Plums ar..." met 👍']
+    chat = [(2, "Karl", "Plums are ripe"), *((3, "Noor", text) for text in reactions)]
+    chat.append((9, "Ana", 'Replying to "Plums are ripe"\nNot the late ones'))
+    meeting_with(archive, tmp_path, "Good morning.", chat=chat)
+    assert [hit.speaker for hit in find(archive, "plums")] == ["Karl", "Ana"]
+    assert find(archive, "plums", limit=1, speaker="Noor") == []

@@ -1,11 +1,12 @@
 """A question's answer: up to three quotations, or none."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from meetscope.indexing.answers import passages as gathering
-from meetscope.indexing.answers.doubts import OF_MEANING, doubts
+from meetscope.indexing.answers.doubts import OF_MEANING, RARE, doubts
 from meetscope.indexing.answers.passages import Passage, Passages
 from meetscope.indexing.answers.quoting import Quotation, most_telling, shortened, surroundings
 from meetscope.indexing.answers.wording import cues
@@ -20,6 +21,8 @@ from meetscope.meeting.record import Floats
 MOST_WORDS, _MOST_QUOTATIONS = 99, 3
 _FEWEST_WORDS = 18
 """That are kept for each quotation after the first."""
+_FOLLOWING = 2
+"""Sentences."""
 _WORTH_QUOTING = 0.05
 """The chance that a further passage is the answer."""
 _APT, _AS_APT = 0.6, 0.8
@@ -85,6 +88,10 @@ def _leading(passages: Passages, chances: Floats) -> list[Passage]:
     if not passages.query.intent.wants_latest:
         return likely[:_MOST_QUOTATIONS]
     is_a_rival = (chances >= _LATER_IS_BETTER * chances[best]) & (words >= _AS_APT * words[best])
+    # Another number is spelt much the same, and is another thing. A rare one may be garbled.
+    is_numbered = np.array([clause.is_identifier for clause in passages.query.content])
+    is_named = passages.presence[:, is_numbered & (passages.idf < RARE)] == 1
+    is_a_rival &= (is_named >= is_named[best]).all(axis=1)
     latest = max((found[n] for n in (best, *rest) if is_a_rival[n]), key=lambda one: one.entry.day)
     others = [one for one in likely if one is not latest and one.entry.day <= latest.entry.day]
     return [
@@ -112,10 +119,17 @@ def _quotation(
     around = surroundings(search, query, passage)
     quoted = [one for one in earlier if one.entry is passage.entry and one.kind == "talk"]
     is_asking = cues([sentence.text for sentence in around.sentences])["asks"]
+    leads = {*around.worded, *(n + 1 for n in around.worded)}
+    on_the_subject: Collection[int] = range(len(is_asking))
+    if query.speakers and query.intent.wants_overview and leads:
+        # What someone says about a thing names it, and does not run on to their next subject.
+        leads = set(around.worded)
+        on_the_subject = {n + step for n in leads for step in range(1 + _FOLLOWING)}
     barred = {
         n
         for n, sentence in enumerate(around.sentences)
         if any(one.start <= sentence.start < one.end for one in quoted)
+        or n not in on_the_subject
         or (query.speakers and sentence.speaker not in query.speakers)
         or (is_asking[n] and not query.intent.wants_person)
     }
@@ -123,7 +137,7 @@ def _quotation(
     if room <= 0:
         return None
     chances = weights.terms.chances(around.features)
-    run = most_telling(around, chances, room, barred=barred, leads=around.to_the_point)
+    run = most_telling(around, chances, room, barred=barred, leads=leads)
     if not run and not earlier:
         run = most_telling(around, chances, room, barred=barred, leads=range(len(is_asking)))
     return Quotation.of(passage.entry, run, room) if run else None

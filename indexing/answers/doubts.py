@@ -12,7 +12,7 @@ OF_MEANING = ("meaning of the best", "meaning that all lack", "meaning that each
 """The evidence that needs the encoder."""
 SIZE = "hours searched"
 _LIKELIEST = 3
-_RARE = 6.0
+RARE = 6.0
 """The idf of a word that is said once in an hour or two. Small archives can tell no rarer ones."""
 _FITTED_HOURS = (3, 90)
 
@@ -25,7 +25,7 @@ def doubts(search: Search, passages: Passages, chances: Floats) -> dict[str, Flo
     names = {(part,) for word in capitalised for part in search_words(word)}
     is_name = np.array([clause.words in names for clause in query.content])
     is_absent = np.array([search.is_absent(clause, meetings) for clause in query.content])
-    lacking = (1 - passages.presence[likeliest]) * np.minimum(passages.idf / _RARE, 1) ** 2
+    lacking = (1 - passages.presence[likeliest]) * np.minimum(passages.idf / RARE, 1) ** 2
     by_all = lacking.min(axis=0)
     # That a name is never said tells the more, the more is said.
     searched = (e for e in search.catalogue if meetings is None or e.number in meetings)

@@ -73,8 +73,8 @@ class Surroundings:
     terms: list[tuple[int, str]]
     """Each with its sentence's place."""
     features: dict[str, Floats]
-    to_the_point: set[int]
-    """The places of those that have some of the question's words, or directly follow them."""
+    worded: list[int]
+    """The places of those that have some of the question's words."""
 
 
 def surroundings(search: Search, query: Query, passage: Passage) -> Surroundings:
@@ -100,7 +100,7 @@ def surroundings(search: Search, query: Query, passage: Passage) -> Surroundings
     of_sentences = _of_sentences(search, query, passage, sentences)
     features = of_terms | {name: values[places] for name, values in of_sentences.items()}
     worded = np.flatnonzero(of_sentences["words in it"] ** 2 >= _SOME_WORDS).tolist()
-    return Surroundings(sentences, list(spelt), features, {*worded, *(n + 1 for n in worded)})
+    return Surroundings(sentences, list(spelt), features, worded)
 
 
 def _up_to_a_silence(sentences: list[Sentence], time: float) -> list[Sentence]:

@@ -55,13 +55,17 @@ class Clause:
     is_content: bool = True
     is_required: bool = False
     follows_or: bool = False
-    alternatives: Words = ()
-    """The words that OR joins to it."""
+    alternatives: tuple["Clause", ...] = field(default=(), hash=False)
+    """Those that OR has joined into this one."""
 
     @cached_property
     def senses(self) -> frozenset[str]:
         """Of its words that share their stem with others, as `generous` does with `general`."""
-        return frozenset(filter(None, map(sense_of, (*self.words, *self.alternatives))))
+        return frozenset(filter(None, (sense_of(word) for c in self.parts for word in c.words)))
+
+    @property
+    def parts(self) -> tuple["Clause", ...]:
+        return self.alternatives or (self,)
 
     def takes(self, word: str) -> bool:
         """Whether this word, which has one of its terms, is really a form of its own."""
@@ -131,6 +135,11 @@ def forms_of(words: Sequence[str], languages: Sequence[str]) -> tuple[Form, ...]
     return tuple(dict.fromkeys(forms))
 
 
+def as_typed(words: Words, text: str) -> str:
+    match = re.search(r"\W*".join(map(re.escape, words)), text, re.IGNORECASE)
+    return match[0] if match else " ".join(words)
+
+
 def parse_query(text: str, languages: Sequence[str]) -> Query:
     """`languages` are the archive's, the most spoken first."""
     clauses: list[Clause] = []
@@ -174,7 +183,7 @@ def with_alternatives_joined(query: Query) -> Query:
             clause = replace(
                 first.or_else(clause.forms),
                 stand_ins=(*first.stand_ins, *clause.stand_ins),
-                alternatives=(*first.alternatives, *clause.words),
+                alternatives=(*first.parts, clause),
                 is_content=True,
                 is_required=True,
             )

@@ -68,7 +68,7 @@ class QueryRewriter:
         return any(map(self._index.form_count, clause.forms))
 
     def unsaid(self, query: Query) -> list[Clause]:
-        return [clause for clause in query.content if not self.is_said(clause)]
+        return [one for clause in query.content for one in clause.parts if not self.is_said(one)]
 
     def offers(self, clause: Clause) -> list[Words]:
         """What sounds like it, unless it is an everyday word that is said."""

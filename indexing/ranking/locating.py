@@ -118,25 +118,24 @@ class Locator:
         )
         last = max(shown[-1], content[-1].row if content else 0)
         marked = self._marked_rows(found)
-        said = {match.clause for match in content if match.stand_in == SAID}
+        visible = [match for match in content if match.row in shown] or content
+        said = {match.clause for match in visible if match.stand_in == SAID}
         heard = (
             " ".join(self.query.clauses[match.clause].stand_ins[match.stand_in][1].heard)
-            for match in content
+            for match in visible
             if match.clause not in said
         )
+        rows = range(first + shown.start, first + shown.stop)
         return Hit(
             entry,
             start=extract.time_to_play(anchor, entry.timing),
             time=extract.starts[anchor] / 1000,
             end=int(concordance.rows["end"][first + anchor : first + last + 1].max()) / 1000,
             score=score,
-            snippets=snippets.of_talk(
-                concordance,
-                range(first + shown.start, first + shown.stop),
-                [first + row for row in marked],
-            ),
+            snippets=snippets.of_talk(concordance, rows, [first + row for row in marked]),
             coverage=self._coverage(content),
             heard_as=next(heard, None),
+            rows=rows,
         )
 
     def _coverage(self, content: list[Match]) -> float:

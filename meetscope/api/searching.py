@@ -7,6 +7,7 @@ from meetscope.api.opened import MeetingName, Opened, repairing
 from meetscope.choices import Grouping, Mode, Order
 from meetscope.errors import MeetscopeError
 from meetscope.indexing.answers.answering import answer
+from meetscope.indexing.queries.query import as_typed
 from meetscope.indexing.request import Request
 from meetscope.results import Answer, Mentions, Rows, SearchHit, SearchHits
 from meetscope.sharing import findings
@@ -82,8 +83,8 @@ class Searching(Opened):
         results = search.run(request)
         hits = SearchHits(SearchHit, map(findings.hit, results.hits))
         unsaid = search.rewriter.unsaid(results.query)
-        hits.unsaid = tuple(" ".join(clause.words) for clause in unsaid)
-        hits.misheard = tuple(" ".join(clause.words) for clause in unsaid if clause.stand_ins)
+        hits.unsaid = tuple(as_typed(clause.words, request.text) for clause in unsaid)
+        hits.misheard = tuple(as_typed(c.words, request.text) for c in unsaid if c.stand_ins)
         hits.unclear_name = findings.unclear_name(results.query)
         if not hits:
             hits.spellings = tuple(search.rewriter.spelling(results.query).values())

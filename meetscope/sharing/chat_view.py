@@ -1,59 +1,22 @@
-"""Chat as threads. Zoom logs a reaction or a reply as a message that quotes the one it answers."""
+"""Chat as threads, with reactions as counts."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from meetscope.meeting.responses import IN_ENGLISH, REMOVAL, Response, as_quoted
 from meetscope.sharing import View
 from meetscope.storage.asides import Aside
 
-_FORMS = [
-    re.compile(pattern, re.DOTALL)
-    for pattern in (
-        r'(?P<before>Replying to )"(?P<quoted>.*?)"(?P<after>)\n(?P<body>.*)',
-        r'(?P<before>Reacted to )"?(?P<quoted>.*?)"?(?P<after> with \S{1,16})(?P<body>)',
-        r'(?P<before>[^\n"“„«「]{1,40})["“„«「](?P<quoted>.*?)["”“»」]'
-        r'(?P<after>[^\n"“”»」]{0,30})(?:\n(?P<body>.*))?',
-    )
-]
-_EMOJI = re.compile(
-    r"[#*0-9]\ufe0f?\u20e3|[\u200d\u203c-\u2bff\ufe0f\U0001f000-\U0001faff\U000e0020-\U000e007f]"
-)
-_REMOVAL = "Removed a reaction from"
-_IN_ENGLISH = {"Reacted to with", "Replying to", _REMOVAL}
 _FURTHEST_BACK = 2000
 """Messages among which the quoted one is looked for."""
-
-
-@dataclass(frozen=True)
-class _Answer:
-    frame: str
-    """The words around the quotation, which are in the language of the writer's own Zoom."""
-    quoted: str
-    is_shortened: bool
-    emoji: str
-    body: str
-
-    @classmethod
-    def of(cls, text: str) -> "_Answer | None":
-        if not (parts := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)):
-            return None
-        around, quoted = f"{parts['before']} {parts['after']}", _plain(parts["quoted"])
-        emoji, body = "".join(_EMOJI.findall(around)), parts["body"] or ""
-        if bool(emoji) == bool(body):
-            return None
-        frame = " ".join(_EMOJI.sub(" ", around).replace('"', "").split())
-        return cls(frame, quoted.removesuffix("...").strip(), quoted.endswith("..."), emoji, body)
 
 
 def chat_view(chat: Sequence[Aside]) -> list[View]:
     """The messages in order, each with its reactions and the place of its thread's first."""
     chat = sorted(chat, key=lambda aside: aside.time or 0)
-    answers = [_Answer.of(aside.text) for aside in chat]
+    answers = [Response.of(aside.text) for aside in chat]
     frames = _zooms_frames(chat, answers)
     messages: list[View] = []
     texts: list[str] = []
@@ -70,14 +33,14 @@ def chat_view(chat: Sequence[Aside]) -> list[View]:
                 text, thread = answer.body, messages[target]["thread"]
         message = {"start": aside.time, "author": aside.author, "text": text, "thread": thread}
         messages.append(message | {"reactions": {}})
-        texts.append(_plain(text))
+        texts.append(as_quoted(text))
     return [one | {"reactions": list(one["reactions"].items())} for one in messages]
 
 
 def asides_within(asides: Sequence[Aside], start: float, end: float) -> list[Aside]:
     """A reply to an earlier message loses its quotation of it, and a reaction to one is left out."""
     timed = sorted((one for one in asides if one.time is not None), key=lambda one: one.time or 0)
-    answers = [_Answer.of(one.text) if one.kind == "chat" else None for one in timed]
+    answers = [Response.of(one.text) if one.kind == "chat" else None for one in timed]
     frames = _zooms_frames(timed, answers)
     kept: list[Aside] = []
     texts: list[str] = []
@@ -88,23 +51,23 @@ def asides_within(asides: Sequence[Aside], start: float, end: float) -> list[Asi
             kept.append(aside)
         elif answer.body:
             kept.append(replace(aside, text=answer.body))
-        texts.append(_plain(answer.body if answer and answer.body else aside.text))
+        texts.append(as_quoted(answer.body if answer and answer.body else aside.text))
     return kept
 
 
-def _zooms_frames(chat: Sequence[Aside], answers: Sequence[_Answer | None]) -> set[str]:
+def _zooms_frames(chat: Sequence[Aside], answers: Sequence[Response | None]) -> set[str]:
     """People quote each other too. Zoom shows itself by cutting a quotation short, or by repeating."""
     evidence: Counter[str] = Counter()
     texts: list[str] = []
     for aside, answer in zip(chat, answers, strict=True):
-        is_new = answer and answer.frame not in _IN_ENGLISH and evidence[answer.frame] < 2
+        is_new = answer and answer.frame not in IN_ENGLISH and evidence[answer.frame] < 2
         if answer and is_new and answer.quoted and _quoted_among(texts, answer) is not None:
             evidence[answer.frame] += 2 if answer.is_shortened else 1
-        texts.append(_plain(answer.body if answer and answer.body else aside.text))
-    return _IN_ENGLISH | {frame for frame, weight in evidence.items() if weight >= 2}
+        texts.append(as_quoted(answer.body if answer and answer.body else aside.text))
+    return IN_ENGLISH | {frame for frame, weight in evidence.items() if weight >= 2}
 
 
-def _quoted_among(texts: Sequence[str], answer: _Answer) -> int | None:
+def _quoted_among(texts: Sequence[str], answer: Response) -> int | None:
     for place in reversed(range(len(texts))[-_FURTHEST_BACK:]):
         beginning = texts[place][: len(answer.quoted)] if answer.is_shortened else texts[place]
         if answer.quoted and answer.quoted in (beginning, beginning.removesuffix("...").strip()):
@@ -112,12 +75,8 @@ def _quoted_among(texts: Sequence[str], answer: _Answer) -> int | None:
     return None
 
 
-def _react(reactions: dict[str, list[str]], answer: _Answer, person: str) -> None:
+def _react(reactions: dict[str, list[str]], answer: Response, person: str) -> None:
     people = [other for other in reactions.get(answer.emoji, []) if other != person]
-    reactions[answer.emoji] = people if answer.frame == _REMOVAL else [*people, person]
+    reactions[answer.emoji] = people if answer.frame == REMOVAL else [*people, person]
     if not reactions[answer.emoji]:
         del reactions[answer.emoji]
-
-
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).split())

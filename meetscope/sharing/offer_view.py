@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from rapidfuzz import fuzz, process, utils
 
-from meetscope.indexing.queries.query import Clause, Query, StandIn
+from meetscope.indexing.queries.query import Clause, Query, StandIn, as_typed
 from meetscope.indexing.queries.rewriting import SHORT
 from meetscope.indexing.search import Search
 from meetscope.sharing import View
@@ -29,18 +29,15 @@ def offers(search: Search, text: str, query: Query, address: Address) -> list[Vi
     found += (offer("Did you mean", {one: one}, address) for one in corrected)
     is_alone = len(query.clauses) <= 2 and not query.intent.is_question
     for clause in query.content:
-        found += _hearings(search, clause, text, address, is_alone=is_alone)
+        for one in clause.parts:
+            may_offer = is_alone and not clause.is_required
+            found += _hearings(search, one, text, address, may_offer=may_offer)
     return found
 
 
 def offer(label: str, queries: Mapping[str, str], address: Address) -> View:
     """`queries` holds each link's query by its text. The rest of the address is kept."""
     return {"label": label, "links": [_link(text, address, q=q) for text, q in queries.items()]}
-
-
-def as_typed(words: tuple[str, ...], text: str) -> str:
-    match = re.search(r"\W*".join(map(re.escape, words)), text, re.IGNORECASE)
-    return match[0] if match else " ".join(words)
 
 
 def _which_person(search: Search, query: Query, address: Address) -> View:
@@ -61,7 +58,7 @@ def _which_person(search: Search, query: Query, address: Address) -> View:
 
 
 def _hearings(
-    search: Search, clause: Clause, text: str, address: Address, *, is_alone: bool
+    search: Search, clause: Clause, text: str, address: Address, *, may_offer: bool
 ) -> Iterator[View]:
     def chip(one: StandIn) -> View:
         heard, name = " ".join(one.heard), "-".join(one.typed)
@@ -71,14 +68,14 @@ def _hearings(
 
     typed = as_typed(clause.words, text)
     if taken := list(dict.fromkeys(one for _, one in clause.stand_ins)):
-        is_said = search.rewriter.is_said(clause)
-        label = (
-            f"“{typed}” is also heard as"
-            if is_said
-            else f"No transcript has “{typed}”. It is heard as"
-        )
+        if search.rewriter.is_said(clause):
+            label = f"“{typed}” is also heard as"
+        elif all(one.reason == "sound" for one in taken):
+            label = f"No transcript has “{typed}”. It sounds like"
+        else:
+            label = f"No transcript has “{typed}”. It is heard as"
         yield {"label": label, "links": list(map(chip, taken))}
-    elif is_alone and not clause.is_required and (alikes := search.rewriter.offers(clause)):
+    elif may_offer and (alikes := search.rewriter.offers(clause)):
         links = [chip(StandIn(clause.words, heard, "sound")) for heard in alikes]
         yield {"label": f"Not counted, but sounds like “{typed}”:", "links": links}
 

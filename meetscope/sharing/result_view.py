@@ -24,9 +24,9 @@ def cards(indexed: IndexedStore, hits: list[Hit], request: Request, query: Query
     found = []
     for id_, group in groupby(hits, lambda hit: hit.entry.id):
         own, places = list(group), mentions.get(id_, [])
-        entry, talk = own[0].entry, [hit for hit in own if hit.kind == "talk"]
+        entry = own[0].entry
         counted = findings.mentions(entry, places)
-        is_shown = (any(hit.start <= one.time <= hit.end for hit in talk) for one in places)
+        is_shown = (any(one.row in hit.rows for hit in own) for one in places)
         found.append(
             listed(indexed, entry)
             | {
@@ -34,7 +34,7 @@ def cards(indexed: IndexedStore, hits: list[Hit], request: Request, query: Query
                 "matches": [one.time for one in places],
                 "said": counted.said,
                 "misheard": counted.misheard,
-                "hasMore": not all(is_shown) or len(places) > len(talk) >= request.hits_per_meeting,
+                "hasMore": not all(is_shown),
                 "hits": rows(indexed, own, request.text),
             }
         )
