@@ -214,7 +214,7 @@ def test_misheard_names_are_found(archive, tmp_path, name, heard):
         f"We moved everything to {heard} last week.",
     )
     hits = archive.search(name)
-    assert (hits[0].start, hits.misheard) == (61, (name.lower(),))
+    assert (hits[0].start, hits.misheard) == (61, (name,))
     assert (hits[0].by_meaning, hits[0].heard_as) == (False, heard.lower())
     assert [(one.said, one.misheard) for one in archive.mentions(name)] == [(0, 1)]
 
