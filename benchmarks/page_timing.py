@@ -151,7 +151,7 @@ def _time_demo(page: Page) -> list[list[object]]:
         for text in ("goat", "permit", "coin cell"):
             page.goto(address)
             _search(page, text)
-            hits.append(_until(page, "", page.locator(".hit").first.click))
+            hits.append(_until(page, "", page.locator(".hit .when").first.click))
         open_meeting(page, address, Archive.sample().meeting("Launch planning"))
         seeks = [
             _until(page, "", lambda at=at: click_track(page, "speaker", at))

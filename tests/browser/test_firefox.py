@@ -56,7 +56,7 @@ def test_from_a_search_to_a_clip_and_an_offline_page(firefox, demo, tmp_path):
 
     firefox.navigate(demo.replace("localhost", "127.0.0.1"))
     find("input[aria-label=Search]").send_keys(f"wheelchair{Keys.ENTER}")
-    find(".hit").click()
+    find(".hit .when").click()
     find(".line.current mark", "wheelchairs")
     heard = media("media.currentTime")
     wait_until(lambda: media("media.currentTime") > heard + 0.3)

@@ -16,7 +16,7 @@ def test_a_click_on_a_hit_plays_the_words(page, demo, sample, launch):
     spoken = meeting.words.start[meeting.word_texts.index("wheelchairs")]
     page.goto(demo)
     search(page, "wheelchair")
-    page.locator(".hit").first.click()
+    page.locator(".hit .when").first.click()
     expect(page.locator(".transcript mark")).to_have_text("wheelchairs")
     wait_until(lambda: media(page, "media.played.length && !media.paused"))
     assert 0 <= spoken - media(page, "media.played.start(0)") <= 1

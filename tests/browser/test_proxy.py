@@ -57,7 +57,7 @@ def test_every_page_works_and_a_restart_asks_for_the_password_again(browser, sam
                 ).to_have_count(0)
             page.get_by_role("link", name="Search").click()
             search(page, "wheelchair")
-            page.locator(".hit").first.click()
+            page.locator(".hit .when").first.click()
             expect(page.locator(".transcript mark")).to_have_text("wheelchairs")
             wait_until(lambda: media(page, "media.played.length"))
             page.keyboard.press("k")

@@ -17,7 +17,7 @@ def test_a_click_on_an_answer_plays_it(page, demo, sample):
     search(page, "Which bank financed the helicopter for our riders?")
     expect(answer).to_have_count(0)
     search(page, question)
-    answer.locator(".hit").first.click()
+    answer.locator(".hit .when").first.click()
     wait_until(lambda: media(page, "media.played.length"))
     assert abs(media(page, "media.played.start(0)") - first.start) < 0.5
 
