@@ -29,7 +29,8 @@ _STOPWATCH = """selector => {
     const media = globalThis.meetscopeAhead?.media ?? find("video");
     return media && !media.paused && !media.seeking && media.readyState > 2;
   };
-  window.elapsed = new Promise((resolve) => {
+  window.elapsed = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`No new ${selector || "sound"} came`)), 8000);
     const watch = (event) => {
       const report = () => resolve(performance.now() - event.timeStamp);
       const look = () => (isDone() ? requestAnimationFrame(report) : setTimeout(look, 4));
@@ -64,10 +65,10 @@ def _search(page: Page, text: str, shown: str = ".card") -> float:
 
 
 def _follow(page: Page, text: str, times: dict[str, list[float]]) -> None:
-    """A lone meeting has no topics, and gets the timeline of a query."""
+    """A lone meeting has no topics, and gets the timeline of a query, to which the page returns."""
     navigation = page.get_by_test_id("stTopNav")
     times["Topics page"].append(
-        _until(page, ".lanes", navigation.get_by_role("link", name="Topics").click)
+        _until(page, ".lanes, .rows", navigation.get_by_role("link", name="Topics").click)
     )
     if (topics := page.locator("a.name")).count():
         times["A timeline"].append(
