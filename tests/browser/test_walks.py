@@ -72,6 +72,7 @@ def test_from_a_messy_pile_of_files_to_a_clip_for_a_colleague(page, app, archive
 def test_catching_up_on_a_missed_meeting(page, demo, sample):
     page.goto(f"{demo}/meetings")
     page.get_by_role("button", name="Length").click()
+    expect(page.locator("td.title a").first).to_have_text("Launch planning")
     page.locator("td.title a").first.click()
     expect(page.locator("h1")).to_have_text("Launch planning")
     entry = sample.meeting("Launch planning")
