@@ -9,6 +9,7 @@ import numpy as np
 
 from meetscope.assets import WEIGHTS
 from meetscope.hotspot.windows import Windows
+from meetscope.language.patterns import deferred
 from meetscope.learning.linear import Columns, Groups, Variants, blur, sigmoid
 from meetscope.learning.reading import Reading
 from meetscope.learning.sentences import Sentences
@@ -19,7 +20,7 @@ _REACHES = (1, 4, 12)
 """Windows on either side over which each measure is blurred: up to three minutes."""
 _TELLING_TAGS = ("opens topic", "small talk", "involved", "highlight", "outcome")
 _STANCES = {
-    name: re.compile(pattern, re.IGNORECASE)
+    name: deferred(pattern, re.IGNORECASE)
     for name, pattern in {
         "objects": r"\b(?:but|(?:dis)?agree|don't (?:think|see)|not sure|rather|prefer|why|concern)",
         "denies": r"n't\b|\b(?:not|never)\b",

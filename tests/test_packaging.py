@@ -16,7 +16,7 @@ from packaging.utils import canonicalize_name
 from typer.main import get_command
 
 from meetscope.assets import SAMPLE
-from meetscope.commands.cli import cli
+from meetscope.commands.cli import command_line
 from tests.helpers import ROOT, get, require, run, serving, write
 
 MANUAL = "\n".join(
@@ -83,7 +83,7 @@ def test_every_dependency_is_pinned_within_its_range():
 
 
 def test_every_command_and_option_is_in_the_manual():
-    for name, command in get_command(cli).commands.items():
+    for name, command in get_command(command_line()).commands.items():
         assert f"meetscope {name}" in MANUAL
         for parameter in command.params:
             if parameter.opts[0].startswith("--") and not parameter.hidden:

@@ -1,5 +1,6 @@
 """What search works out for itself, to be quick, equals what the library would have said."""
 
+import re
 import subprocess
 import sys
 
@@ -14,6 +15,7 @@ from meetscope.indexing.queries.spellings import Spellings
 from meetscope.language.encoder import REPOSITORY
 from meetscope.language.frequency import commonness
 from meetscope.language.models import cached_file, revision_of
+from meetscope.language.patterns import deferred
 
 WORDS = st.text("abcz", max_size=7)
 
@@ -46,3 +48,22 @@ def test_a_search_imports_nothing_slow_that_it_has_no_use_for(sample, encoder):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, sample.folder], text=True)
     assert not {"scipy.sparse", "wordfreq", "huggingface_hub.file_download"} & set(loaded.split())
+
+
+def test_a_deferred_pattern_matches_as_a_compiled_one():
+    ours, plain = deferred(r"(p\w+)s", re.IGNORECASE), re.compile(r"(p\w+)s", re.IGNORECASE)
+    for text in ("Plums and pears", "no fruit"):
+        assert ours.findall(text) == plain.findall(text)
+        assert ours.sub(r"\1", text) == plain.sub(r"\1", text)
+    assert (ours.pattern, ours.flags) == (plain.pattern, plain.flags)
+
+
+def test_opening_an_archive_compiles_no_pattern_of_an_analysis(sample):
+    script = (
+        "import re, sys; plain = re.compile;"
+        "re.compile = lambda *a, **k: print(sys._getframe(1).f_globals['__name__']) or plain(*a, **k);"
+        "import meetscope; meetscope.Archive(sys.argv[1]).meetings()"
+    )
+    modules = subprocess.check_output([sys.executable, "-c", script, sample.folder], text=True)
+    assert "meetscope." in modules
+    assert not re.findall(r"meetscope\.(?:structure|hotspot|learning|language)\S*", modules)

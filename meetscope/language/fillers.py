@@ -5,20 +5,21 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from meetscope.language.patterns import deferred
 from meetscope.language.tokens import SENTENCE_ENDS, tokens
 
 CUT = "…"
 FILLED_PAUSES = frozenset("uh um uhm umm uhh eh ehm er erm ah mm mmm hmm hm huh nnn".split())
 _SPOKEN_SIGNS = frozenset("%&€$£¥")
 CONJUNCTIONS = frozenset("and but so because".split())
-_PADDING = re.compile(
+_PADDING = deferred(
     r"(?:^|(?<=[,…] ))(?:(?:and |but |so )?(?:yeah|like)|you know|i mean|kind of|sort of|basically"
     r"|actually|essentially|okay|ok|well|sorry|let's say|i don't know(?!\.)|so|oh)(?:[,…]|\.$)"
     r"|(?<=, )right[,?]|\b(?:kind of, like|you know|i mean|yeah),|\bbasically\b,?"
     r"|(?<!\bi )(?<!n't )(?<!not )\blike,",
     re.IGNORECASE,
 )
-_RUN_UP = re.compile(
+_RUN_UP = deferred(
     r"(?:and|but|because|so(?! (?:far|long|much|many|few|little)\b)|then|also|yeah|yep|okay|ok"
     r"|alright|oh|anyway|(?:well|cool|great|perfect|awesome)(?! (?!(?:i|we|so)\b)\w))[.,;:?!…]*(?: |$)",
     re.IGNORECASE,
@@ -26,8 +27,8 @@ _RUN_UP = re.compile(
 """A word that only gets a sentence going: `Great, we ship`, but not `Great care is needed`."""
 _LONGEST_RUN_UP = 3
 _SUBJECTS = frozenset("i i'm i'll i've i'd we we're we'll we've it's there's let's yes".split())
-_QUALIFIES = re.compile(r"n't\b|\b(?:no|not|never|if|unless|maybe|think|guess|hope|doubt)\b", re.I)
-_REVERSES = re.compile(r"n't\b|\b(?:cannot|not|never|if|unless)\b", re.IGNORECASE)
+_QUALIFIES = deferred(r"n't\b|\b(?:no|not|never|if|unless|maybe|think|guess|hope|doubt)\b", re.I)
+_REVERSES = deferred(r"n't\b|\b(?:cannot|not|never|if|unless)\b", re.IGNORECASE)
 """Without it, the words around it may say the opposite."""
 _LEADS_ON = (
     "an? the to of for in into these with at from by about as and or but is are was be we i they "
@@ -36,7 +37,7 @@ _LEADS_ON = (
 ).split()
 _FOLLOWS_ON = "of(?! course)|that|about|to|for|with|in"
 _OPENS_A_CLAUSE = "i|we|you|it|they|there|but|so|and|or|which|then|please|because|if|when|depending"
-_STRAY_COMMA = re.compile(
+_STRAY_COMMA = deferred(
     rf"\b({'|'.join(_LEADS_ON)}|\w+(?=, (?:{_FOLLOWS_ON}) )),(?! (?:{_OPENS_A_CLAUSE})\b)",
     re.IGNORECASE,
 )

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 import Stemmer
 
 from meetscope.language.detection import ENGLISH
+from meetscope.language.patterns import deferred
 
 MAX_TOKEN_LENGTH = 64
 SENTENCE_ENDS = (".", "?", "!", "。", "？", "！")
@@ -17,14 +18,14 @@ _UNSPACED = (
     "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af\u0e00-\u0eff\u1780-\u17ff\u1000-\u109f"
 )
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # \w leaves out their vowel signs
-_TOKEN = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_INDIC}])+(?:(?<=\b\w)(?:\+\+|#))?")
-_IS_UNSPACED = re.compile(rf"[{_UNSPACED}]")
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad]")
+_TOKEN = deferred(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_INDIC}])+(?:(?<=\b\w)(?:\+\+|#))?")
+_IS_UNSPACED = deferred(rf"[{_UNSPACED}]")
+_ACCENTS = deferred("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad]")
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
-_SPELLED_OUT = re.compile(r"(?<![^\W_])[a-z](?:[_.][a-z](?![^\W_]))+")
-_ELIDED = re.compile(r"'s\b|\b(?:[cdjlmnst]|qu)'(?=[aeiouh]\w)|'")
-_CONTRACTED = re.compile(r"(?<=\w)'(?=(?:d|ll|re|ve|m)\b)")
-_AT_DIGITS = re.compile(r"(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)")
+_SPELLED_OUT = deferred(r"(?<![^\W_])[a-z](?:[_.][a-z](?![^\W_]))+")
+_ELIDED = deferred(r"'s\b|\b(?:[cdjlmnst]|qu)'(?=[aeiouh]\w)|'")
+_CONTRACTED = deferred(r"(?<=\w)'(?=(?:d|ll|re|ve|m)\b)")
+_AT_DIGITS = deferred(r"(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)")
 
 STOP_WORDS = frozenset(
     """

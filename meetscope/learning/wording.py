@@ -7,9 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from meetscope.language.patterns import deferred
 from meetscope.meeting.record import Floats, Meeting
 
-_PIECE = re.compile(r"[\w']+|[!?\"]")
+_PIECE = deferred(r"[\w']+|[!?\"]")
 
 
 def grams_of(text: str) -> set[str]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from meetscope.errors import MAX_HOURS, MAX_SPEAKERS, MAX_WORDS, BadFileError
 from meetscope.language.detection import detect_language
+from meetscope.language.patterns import deferred
 from meetscope.meeting.record import UNKNOWN, Floats, Meeting, Spans, Timing
 
 CHARACTERS_PER_SECOND = 14.0
@@ -17,12 +18,12 @@ SHORT_LAUGH = 1.0
 Interval = tuple[float, float]
 UNTIMED = (float("nan"), float("nan"))
 
-_LAUGHTER = re.compile(
+_LAUGHTER = deferred(
     r"[\[(<*（]\s*(?:\w+ ){0,2}(?:laugh\w*|chuckl\w*|giggl\w*|rires?|risas?|risos|lach(?:t|en)|"
     r"gelächter|смех|笑[い声]?)(?: \w+){0,2}\s*[\])>*）]",
     re.IGNORECASE,
 )
-_CONTROL = re.compile(
+_CONTROL = deferred(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 

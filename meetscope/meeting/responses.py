@@ -4,8 +4,10 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from meetscope.language.patterns import deferred
+
 _FORMS = [
-    re.compile(pattern, re.DOTALL)
+    deferred(pattern, re.DOTALL)
     for pattern in (
         r'(?P<before>Replying to )"(?P<quoted>.*?)"(?P<after>)\n(?P<body>.*)',
         r'(?P<before>Reacted to )"?(?P<quoted>.*?)"?(?P<after> with \S{1,16})(?P<body>)',
@@ -13,7 +15,7 @@ _FORMS = [
         r'(?P<after>[^\n"“”»」]{0,30})(?:\n(?P<body>.*))?',
     )
 ]
-_EMOJI = re.compile(
+_EMOJI = deferred(
     r"[#*0-9]\ufe0f?\u20e3|[\u200d\u203c-\u2bff\ufe0f\U0001f000-\U0001faff\U000e0020-\U000e007f]"
 )
 REMOVAL = "Removed a reaction from"

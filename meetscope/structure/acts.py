@@ -2,9 +2,10 @@
 
 import re
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from meetscope.language.fillers import capitalised
+from meetscope.language.patterns import deferred
 from meetscope.language.tokens import STOP_WORDS
 
 
@@ -60,7 +61,7 @@ _ASKING = _one_of(
 )
 _A_FAVOUR = _one_of("look; take a; have a; review; check; comment; reach; send; try; give; let")
 _ADDRESSED = [
-    rf"\b{pattern}\b"
+    deferred(rf"\b{pattern}\b")
     for pattern in (
         rf"(?:[Ii]f|[Cc]an|[Cc]ould|[Mm]aybe),? {_THEM},? (?:could|can|please|have a|take a)",
         rf"{_ASKING},? {_THEM},? to",
@@ -68,56 +69,55 @@ _ADDRESSED = [
     )
 ]
 _PATTERNS = {
-    Act.PROMISE: rf"{_I}(?!{_ONLY_TALKS}) |\byou will have (?:it|them|that)\b",
-    Act.PLAN: rf"{_WE}(?!{_ONLY_TALKS}) |\b(?:next steps?|the plan is|to-dos?)\b",
-    Act.REQUEST: rf"{_YOU}(?!{_ONLY_TALKS})\b|\blet (?:me|us) know|\bfeel free to"
-    r"|\bwould be (?:\w+ )?(?:good|great|nice|helpful) (?:if|to (?:get|have)|for)"
-    rf"|\b(?:call to action|action item|would appreciate)|{_NAME}{TOLD}"
-    rf"|(?:^|[,…] |\b(?:so|just|do|maybe|then) ){_BIDDING}\b",
-    Act.ASSIGNMENT: rf"{_NAME}(?:'ll| will| is going to| can|'s aiming)(?!{_ONLY_TALKS}) ",
-    Act.DECISION: r"\b(?:we(?:'ve| have)? (?:decided|agreed?|chose|choose|settled)|decision is"
-    r"|(?:it's|is|that's) (?:decided|agreed|settled|approved|accepted|rejected)|let's do (?:that|it)"
-    r"|no (?:\w+ )?objections?|(?:rough|have|general) (?:consensus|agreement)|consider (?:it|this|that)"
-    r"|(?:we(?:'ll| will|'re| are| can)?|let's) (?:gonna |going to )?"
-    r"(?:(?:go|going|stick) (?:with|for|ahead)|mov(?:e|ing) forward|keep|postpone|reject|not))\b",
-    Act.RUNS_THE_MEETING: rf"(?:{_I}|{_WE}|{_YOU}){_ONLY_TALKS}"
-    r"|\b(?:my screen|next (?:topic|item|slide)|on the agenda|in(?:to)? (?:the|our) chat)\b",
+    act: deferred(pattern, re.IGNORECASE)
+    for act, pattern in {
+        Act.PROMISE: rf"{_I}(?!{_ONLY_TALKS}) |\byou will have (?:it|them|that)\b",
+        Act.PLAN: rf"{_WE}(?!{_ONLY_TALKS}) |\b(?:next steps?|the plan is|to-dos?)\b",
+        Act.REQUEST: rf"{_YOU}(?!{_ONLY_TALKS})\b|\blet (?:me|us) know|\bfeel free to"
+        r"|\bwould be (?:\w+ )?(?:good|great|nice|helpful) (?:if|to (?:get|have)|for)"
+        rf"|\b(?:call to action|action item|would appreciate)|{_NAME}{TOLD}"
+        rf"|(?:^|[,…] |\b(?:so|just|do|maybe|then) ){_BIDDING}\b",
+        Act.ASSIGNMENT: rf"{_NAME}(?:'ll| will| is going to| can|'s aiming)(?!{_ONLY_TALKS}) ",
+        Act.DECISION: r"\b(?:we(?:'ve| have)? (?:decided|agreed?|chose|choose|settled)|decision is"
+        r"|(?:it's|is|that's) (?:decided|agreed|settled|approved|accepted|rejected)|let's do (?:that|it)"
+        r"|no (?:\w+ )?objections?|(?:rough|have|general) (?:consensus|agreement)|consider (?:it|this|that)"
+        r"|(?:we(?:'ll| will|'re| are| can)?|let's) (?:gonna |going to )?"
+        r"(?:(?:go|going|stick) (?:with|for|ahead)|mov(?:e|ing) forward|keep|postpone|reject|not))\b",
+        Act.RUNS_THE_MEETING: rf"(?:{_I}|{_WE}|{_YOU}){_ONLY_TALKS}"
+        r"|\b(?:my screen|next (?:topic|item|slide)|on the agenda|in(?:to)? (?:the|our) chat)\b",
+    }.items()
 }
-ACCEPTS = re.compile(
+ACCEPTS = deferred(
     r"^(?:\w+, ){0,2}(?:sure|will do|of course|no problem|can do|happy to|(?:i|we)(?:'ll| will| can))\b",
     re.IGNORECASE,
 )
-DECLINES = re.compile(
+DECLINES = deferred(
     r"(?:^of course not|\bi(?: can't| cannot| won't| will not|'ll not))\b(?!.*\bi(?:'ll| will| can) )",
     re.IGNORECASE,
 )
-_ASSIGNEE = (
+_ASSIGNEE = deferred(
     rf"(?:^|, |\b(?:and|so|then|think) )({_NAME})(?<!ing)"
     r"(?:'ll| will| is going to| can) (?!(?:be|have|not) )"
 )
 EVERYONE = "Everyone"
-_compiled = cache(re.compile)
-"""On first use: every command imports these patterns, and only an analysis needs them."""
 
 
 def assignee(text: str) -> str | None:
     """`Maria will call the bank` → Maria."""
-    found = _compiled(_ASSIGNEE).search(text)
+    found = _ASSIGNEE.search(text)
     return found[1] if found and acts_of(text) == {Act.ASSIGNMENT} else None
 
 
 @lru_cache(maxsize=2**14)
 def acts_of(text: str) -> frozenset[Act]:
-    acts = {
-        act for act, pattern in _PATTERNS.items() if _compiled(pattern, re.IGNORECASE).search(text)
-    }
+    acts = {act for act, pattern in _PATTERNS.items() if pattern.search(text)}
     return frozenset(acts | {Act.REQUEST} if addressee(text) else acts)
 
 
 @lru_cache(maxsize=2**14)
 def addressee(text: str) -> str | None:
     """`If the reviewers could have a look` → Reviewers; `can someone please` → Everyone."""
-    for found in (_compiled(pattern).search(text) for pattern in _ADDRESSED):
+    for found in (pattern.search(text) for pattern in _ADDRESSED):
         if found:
             words = [word for word in (found[1] or "").split() if word.lower() not in STOP_WORDS]
             return capitalised(" ".join(words)) or EVERYONE

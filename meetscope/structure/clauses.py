@@ -14,30 +14,31 @@ from meetscope.language.fillers import (
     with_cuts,
     without_run_up,
 )
+from meetscope.language.patterns import deferred
 from meetscope.language.tokens import SENTENCE_ENDS, STOP_WORDS, content_terms, is_unspaced
 from meetscope.learning.sentences import Sentences
 
 _FEWEST_WORDS = 3
 _NEVER_PAUSED = frozenset("the, a, an, of, to,".split())
-_ASKS = re.compile(r"\?|^(?:Has|Have|Do|Does|Did|Is|Are|Can|Could|Will|Would|Should) ")
-_BREAKS_OFF = re.compile(
+_ASKS = deferred(r"\?|^(?:Has|Have|Do|Does|Did|Is|Are|Can|Could|Will|Would|Should) ")
+_BREAKS_OFF = deferred(
     r"\b(?:an?|the|to|of|for|with|and|or|but|if|is|are|was|be|we|i|our|will|have|very|because)\W*$"
 )
-_GOES_ON = re.compile(
+_GOES_ON = deferred(
     r"(?:Which(?! .*\?)|Of(?! course)|Than|As well as|S(?:o|uch) that (?:we|you|they|it))\b"
 )
-_SUPPOSES = re.compile(
+_SUPPOSES = deferred(
     r"(?:(?:and|but|so|then|only|even),? )*(?:if|unless|once|provided|assuming|as long as)\b",
     re.IGNORECASE,
 )
 _OPENS_A_CONSEQUENCE = frozenset("then i i'll we we'll you it they please let's".split())
-_RESTRICTS = re.compile(r"(?:but,? (?:not|only)|and only|unless)\b", re.IGNORECASE)
-_HAS_A_VERB = re.compile(
+_RESTRICTS = deferred(r"(?:but,? (?:not|only)|and only|unless)\b", re.IGNORECASE)
+_HAS_A_VERB = deferred(
     r"\b(?:i|we|you|they|is|are|was|were|does|ha(?:s|ve|d)|will|[cw]ould|can|should|might|must|do(?:es)?"
     r"|did|(?:need|want|seem|look|sound|mean|make)s|please|\w+ed)\b|'(?!s\b)|\b(?:it|that|there|let)'s",
     re.IGNORECASE,
 )
-_LEANS = re.compile(
+_LEANS = deferred(
     r"(?:i think,? )?(?:it|they|that|th[eo]se|this(?! week)|he|she|if so|otherwise|yes|no|right"
     r"|the (?:second|third|other)|which|or|to|of|is|are|was|were|\w+ed|\w+ing(?! (?:is|has|was|will)))\b",
     re.IGNORECASE,

@@ -1,8 +1,8 @@
 """The words to quote so that a decision or an action makes sense alone."""
 
-import re
 from collections.abc import Set
 
+from meetscope.language.patterns import deferred
 from meetscope.learning.sentences import Sentences
 from meetscope.structure.acts import ACCEPTS, DECLINES, Act, acts_of
 from meetscope.structure.clauses import faults, flaws, runs, text_of
@@ -17,7 +17,7 @@ _WORD, _FLAW, _LEAVING_OUT_ITS_SENTENCE = 0.02, 0.4, 1.5
 _SECOND_STATEMENT, _GAP, _BARENESS = 0.15, 0.4, 0.8
 _ENOUGH_TERMS = 4
 """With fewer, even a plain statement gains by context, and "I will do it today" needs it."""
-_POINTS_BACK = re.compile(r"\b(?:it|them|that|those|both|this(?! (?:week|month|afternoon)))\b")
+_POINTS_BACK = deferred(r"\b(?:it|them|that|those|both|this(?! (?:week|month|afternoon)))\b")
 
 
 def clauses_around(

@@ -2,6 +2,7 @@
 
 import re
 
+from meetscope.language.patterns import deferred
 from meetscope.structure.acts import TOLD
 
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
@@ -22,9 +23,9 @@ _FORMS = (
     rf"on (?:{_DAY}|{_DATE})|after (?:the|this) (?:call|meeting)",
     rf"(?:(?:with)?in|over) (?:the next )?(?:{_COUNT} )?(?:day|week|month)s?(?: or two)?",
 )
-DUE = re.compile(rf"\b(?:{'|'.join(_FORMS)})\b", re.IGNORECASE)
-_RULED_OUT = re.compile(rf"\b(?:not|rather than|instead of) {DUE.pattern}", re.IGNORECASE)
-LOOKS_AHEAD = re.compile(
+DUE = deferred(rf"\b(?:{'|'.join(_FORMS)})\b", re.IGNORECASE)
+_RULED_OUT = deferred(rf"\b(?:not|rather than|instead of) {DUE.pattern}", re.IGNORECASE)
+LOOKS_AHEAD = deferred(
     r"'ll\b|\b(?:will|gonna|going to|should|can|could|would|must|please|let's|need|hope|hopefully|plan"
     r"|planning|aim|aiming|try|want|by|before|next|tomorrow)\b"
     rf"|(?-i:^[A-Z]\w+{TOLD})",

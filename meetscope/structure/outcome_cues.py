@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from meetscope.language.patterns import deferred
 from meetscope.language.tokens import STOP_WORDS, tokens
 from meetscope.learning.linear import Columns, Groups, blur, shifted, sigmoid, total_near
 from meetscope.learning.sentences import Sentences
@@ -21,13 +22,13 @@ _CUES = {
     "dates": DUE.pattern,
     "accepts": ACCEPTS.pattern,
 }
-_PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _CUES.items()}
-_DECIDED = re.compile(
+_PATTERNS = {name: deferred(pattern, re.IGNORECASE) for name, pattern in _CUES.items()}
+_DECIDED = deferred(
     r"\b(?:we(?:'ve| have)? (?:decided|agreed? (?:on|to|that)|choose|settled on)|our decision is"
     r"|(?:it's|that's|is) (?:decided|agreed|settled)|(?:we'll|we will|let's|then we) (?:go|stick) with)\b",
     re.IGNORECASE,
 )
-_UNSETTLES = re.compile(
+_UNSETTLES = deferred(
     r"(?:n't|\b(?:not|never|nobody|until|unless|once|when|before))\b[^,]*$|\b(?:last|past|ago)\b",
     re.IGNORECASE,
 )

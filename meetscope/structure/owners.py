@@ -10,20 +10,21 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from meetscope.language.fillers import capitalised
+from meetscope.language.patterns import deferred
 from meetscope.language.tokens import STOP_WORDS, content_terms, tokens
 from meetscope.learning.linear import Columns, Groups, Linear, sigmoid
 from meetscope.learning.reading import Reading, once_for_each
 from meetscope.structure.acts import ACCEPTS, EVERYONE, TOLD, Act, acts_of, addressee, assignee
 
-_NAME = re.compile(r"\b[A-Z][a-z]\w+")
-_ASKED = re.compile(
+_NAME = deferred(r"\b[A-Z][a-z]\w+")
+_ASKED = deferred(
     r", (?:can|could|would|will|do|if|please|you|maybe)\b|(?: (?:will|can|is|should|to|and)|'ll|'s)\b"
     rf"|\?|{TOLD}"
 )
 _I, _WE, _YOU = (
-    re.compile(rf"\b(?:{words})\b", re.IGNORECASE) for words in ("i|my", "we|our", "your?")
+    deferred(rf"\b(?:{words})\b", re.IGNORECASE) for words in ("i|my", "we|our", "your?")
 )
-_TEAMS = re.compile(r"\b\w+ teams\b")
+_TEAMS = deferred(r"\b\w+ teams\b")
 _A_CROWD = 7
 _NEARBY = 3
 _SAME_NAME = 75

@@ -1,6 +1,5 @@
 """Each chapter's phrases, with the evidence that they belong in its title."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from meetscope.language.frequency import commonness
+from meetscope.language.patterns import deferred
 from meetscope.language.tokens import content_terms
 from meetscope.learning.linear import Columns, Groups, sigmoid
 from meetscope.learning.reading import Reading
@@ -17,7 +17,7 @@ from meetscope.learning.tagger import Tags
 from meetscope.meeting.record import Flags, Floats, Ints
 from meetscope.structure.phrases import Mention, Terms, mentions
 
-_IDENTIFIER = re.compile(r"[A-Z]+[- ]\d{3,5}$")
+_IDENTIFIER = deferred(r"[A-Z]+[- ]\d{3,5}$")
 _EARLY = 60
 """Words into a chapter."""
 

@@ -1,12 +1,12 @@
 """The phrases that could stand in a title: runs of content words, with identifiers spelt in full."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 import msgspec
 
 from meetscope.language.numbers import SMALL_NUMBERS
+from meetscope.language.patterns import deferred
 from meetscope.language.tokens import NUMBER_WORDS, content_terms, is_unspaced, tokens
 from meetscope.learning.reading import Reading, once_for_each
 from meetscope.structure.spelling import identifiers, misheard_names
@@ -32,11 +32,11 @@ _NEVER = frozenset(
     thursday friday keep keeps kept wrote told gave took found sent bring brings brought
     """.split()
 )
-_NO_NOUN_PHRASE = re.compile(
+_NO_NOUN_PHRASE = deferred(
     r" (?:first|last|next|today|tomorrow|yesterday|\w+[^e]ed)$|\bupdates? |\bnumber \d"
 )
-_VERSIONED = re.compile(r"([^\W\d_]{4,})(\d\d?)")
-_NUMBERED = re.compile(r"(?:[A-Z]{2,5}[-#]?)?(\d{3,5})")
+_VERSIONED = deferred(r"([^\W\d_]{4,})(\d\d?)")
+_NUMBERED = deferred(r"(?:[A-Z]{2,5}[-#]?)?(\d{3,5})")
 _PUNCTUATION = "\"'“”‘’.,;:?!()[]¿¡。，…"
 DIGITS = {word: str(value) for value, word in enumerate(SMALL_NUMBERS)}
 _LONGEST = 4

@@ -1,21 +1,21 @@
 """How a title should spell what the recogniser heard. What people type in the chat is surer."""
 
-import re
 from collections import Counter, defaultdict
 
 from rapidfuzz import fuzz, process
 
 from meetscope.language.frequency import commonness
+from meetscope.language.patterns import deferred
 from meetscope.language.tokens import tokens
 from meetscope.learning.reading import Reading
 
-_IDENTIFIER = re.compile(r"\b([A-Z]{2,5}|(?<=/)[a-z]{2,5}(?=-))([- #]*)(\d{3,5})\b")
-_BARE_NUMBER = re.compile(r"(?<![$€£])\b(?!19|20)\d{3,4}[1-9]\b")
+_IDENTIFIER = deferred(r"\b([A-Z]{2,5}|(?<=/)[a-z]{2,5}(?=-))([- #]*)(\d{3,5})\b")
+_BARE_NUMBER = deferred(r"(?<![$€£])\b(?!19|20)\d{3,4}[1-9]\b")
 """No sum, year or round figure."""
-_NO_WORDS = re.compile(r"(?<!\S)\S*(?:[/@…]|\.\.\.)\S*")
+_NO_WORDS = deferred(r"(?<!\S)\S*(?:[/@…]|\.\.\.)\S*")
 """Links, handles, and the cut-off end of a message that a reply quotes."""
-_WORD = re.compile(r"\b[^\W\d_]{4,}\b")
-_NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]{3,}\b")
+_WORD = deferred(r"\b[^\W\d_]{4,}\b")
+_NAME = deferred(r"(?<=[\w,] )[A-Z][a-z]{3,}\b")
 _ALIKE = 72
 """Per cent."""
 

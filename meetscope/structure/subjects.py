@@ -1,7 +1,6 @@
 """What each chapter is about, in a form that can be set beside any other meeting's chapters."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -13,7 +12,8 @@ import numpy as np
 from meetscope.language.detection import ENGLISH
 from meetscope.language.encoder import Vectors
 from meetscope.language.frequency import commonness
-from meetscope.language.tokens import content_terms, plain, search_words, stem, stop_words, tokens
+from meetscope.language.patterns import deferred
+from meetscope.language.tokens import plain, search_words, stem, stop_words, tokens
 from meetscope.learning.linear import sigmoid
 from meetscope.learning.reading import Reading
 from meetscope.meeting.excerpts import SLOT
@@ -31,13 +31,12 @@ _IN_THE_TITLE = 1.7
 _IN_A_LONGER_ONE = 0.4
 """What a mention counts for if it is a part of a longer phrase."""
 _FEWEST_SOUNDS = 4
-_NUMBERED = re.compile(r"[A-Za-z]{2,5}[- #]?(\d{4,5})")
+_NUMBERED = deferred(r"[A-Za-z]{2,5}[- #]?(\d{4,5})")
 _ABOUT_MEETINGS = frozenset(
-    content_terms(
-        """agenda breakout call change chat comment concern decision discussion feedback folks issue
-        link meeting month next note option plan priority progress proposal question review screen
-        slide status team thought today update"""
-    )
+    stem(word)
+    for word in """agenda breakout call change chat comment concern decision discussion feedback folks
+    issue link meeting month next note option plan priority progress proposal question review screen
+    slide status team today update""".split()
 )
 """What every meeting speaks of, whatever it is about."""
 
@@ -109,8 +108,8 @@ def key_of(text: str, language: str) -> str:
     """The same for `Plotnet 6`, `plotnet6` and `Plottnets six`; and for `RFC-9110` and `9110`."""
     if numbered := _NUMBERED.fullmatch(text):
         return numbered[1]
-    ignored = stop_words(language) - DIGITS.keys()
-    words = (plain(word) for word in search_words(text) if word not in ignored)
+    ignored = stop_words(language)
+    words = (plain(word) for word in search_words(text) if word not in ignored or word in DIGITS)
     return "".join(DIGITS.get(word) or _as_heard(word, language) for word in words)
 
 

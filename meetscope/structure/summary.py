@@ -9,6 +9,7 @@ from heapq import nlargest
 
 import numpy as np
 
+from meetscope.language.patterns import deferred
 from meetscope.language.tokens import content_terms
 from meetscope.learning.linear import sigmoid
 from meetscope.learning.sentences import Quote
@@ -19,7 +20,7 @@ from meetscope.structure.quotes import Quotable
 MOST_POINTS, MOST_WORDS = 8, 198
 _LENGTHS = range(8, 35)
 _SHORTLIST = 30
-_IDLE = re.compile(
+_IDLE = deferred(
     r"^(?:if|once|when|maybe)\b|\bi (?:was|guess|feel|don't know)\b"
     r"|\b(?:agenda|slides?|screen|can see|questions?)\b",
     re.IGNORECASE,

@@ -5,7 +5,6 @@ other phrases, and in meaning. Each chapter is compared with a few groups and no
 chapter, so the work grows no faster than the archive.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from meetscope.language.patterns import deferred
 from meetscope.meeting.record import Flags, Floats, Ints
 from meetscope.structure.likeness import PhraseRows, numbered, shared_people
 from meetscope.structure.links import Occasions, links
@@ -28,7 +28,7 @@ _FOR_THE_SAME_PEOPLE = 0.15
 _STRONG, _STRONG_IF_EVERYDAY = 0.105, 0.15
 _NEARLY_AS_STRONG = 0.6
 """A chapter is also in each other thread that it belongs to this well, beside its best."""
-_COUNTED = re.compile(r"\D\d$")
+_COUNTED = deferred(r"\D\d$")
 """Each team has a `phase 2` of its own."""
 
 

@@ -1,6 +1,5 @@
 """Chapter titles: the one or two phrases that an agenda would most likely have used."""
 
-import re
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from meetscope.language.detection import ENGLISH
 from meetscope.language.fillers import capitalised
+from meetscope.language.patterns import deferred
 from meetscope.language.tokens import is_unspaced, search_words, stem
 from meetscope.learning.linear import Variants
 from meetscope.meeting.record import Floats
@@ -22,7 +22,7 @@ _ASPECTS = {
     """.split()
 }
 """What an agenda puts after a subject, and what is no subject on its own."""
-_PLURAL = re.compile(r"[^isu]s$")
+_PLURAL = deferred(r"[^isu]s$")
 _SHORTLIST = 12
 _THRIFT = 5
 """Words added to each title's length, so that the shortest does not always win."""

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from meetscope.language.patterns import deferred
 from meetscope.learning.linear import Columns, shifted, sigmoid, total_near
 from meetscope.learning.sentences import Sentences
 from meetscope.learning.tagger import Tags
 from meetscope.meeting.record import Floats, Message
 
-_ANNOUNCEMENT = re.compile(
+_ANNOUNCEMENT = deferred(
     r"\b(?:mov(?:e|ing) on|next (?:item|topic|thing|point|up|one)|agenda|talk about|anything else"
     r"|(?:other|another|last|first|second|one more) (?:\w+ )?(?:item|topic|thing|point)"
     r"|let's (?:talk|turn|go|get|start|move|do)|(?:go|come|get) back to"
