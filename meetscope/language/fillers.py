@@ -45,6 +45,7 @@ _STRAY_COMMA = deferred(
 _LONGEST_FALSE_START = 6
 
 
+@lru_cache(maxsize=2**16)
 def is_disfluent(word: str) -> bool:
     is_pause = FILLED_PAUSES.issuperset(tokens(word)) and _SPOKEN_SIGNS.isdisjoint(word)
     return word.endswith("-") or (is_pause and not word.isupper())
@@ -53,17 +54,17 @@ def is_disfluent(word: str) -> bool:
 def without_fillers(words: Iterable[str]) -> list[str]:
     """`So, um, I - I th- think` → `So, I think`. Nothing is added or reordered."""
     kept: list[str] = []
+    heard: list[tuple[str, ...]] = []
     for word in words:
         is_a_unit = word.startswith("mm") and bool(kept) and kept[-1][-1].isdigit()
         if is_disfluent(word) and not is_a_unit:
             continue
         kept.append(word)
-        for length in (1, 2, 3):
-            if len(kept) >= 2 * length and tokens(word) == tokens(kept[-1 - length]):
-                first, second = kept[-2 * length : -length], kept[-length:]
-                is_repeat = list(map(tokens, first)) == list(map(tokens, second))
-                if is_repeat and not any(character.isdigit() for character in word):
-                    del kept[-2 * length : -length]
+        heard.append(tokens(word))
+        if heard[-1] in heard[-4:-1] and not any(character.isdigit() for character in word):
+            for length in (1, 2, 3):
+                if heard[-2 * length : -length] == heard[-length:]:
+                    del kept[-2 * length : -length], heard[-2 * length : -length]
                     break
     return kept
 

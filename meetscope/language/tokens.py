@@ -86,7 +86,7 @@ def plain(text: str) -> str:
 
 
 def is_unspaced(token: str) -> bool:
-    return _IS_UNSPACED.match(token) is not None
+    return not token.isascii() and _IS_UNSPACED.match(token) is not None
 
 
 @lru_cache(maxsize=2**17)

@@ -117,6 +117,8 @@ def _without_pauses(words: list[str]) -> list[str]:
     """Where a recogniser leaves a comma for each "um", only those before a clause or in a list stay."""
     kept = list(words)
     for place, (word, following) in enumerate(pairwise(words)):
+        if not word.endswith(","):
+            continue
         is_listed = any(own.endswith(",") for own in words[place + 1 : place + 3]) and (
             not {"and", "or"}.isdisjoint(words[place + 2 : place + 6])
         )
