@@ -106,6 +106,12 @@ class Concordance:
         at = self.rows["at"]
         return self.text[at.item(first) : at.item(last) + self.rows["size"].item(last)].casefold()
 
+    def spellings(self, firsts: Ints, lasts: Ints) -> list[str]:
+        """As `spelling`, of many at once."""
+        at, size = self.rows["at"], self.rows["size"]
+        spans = zip(at[firsts].tolist(), (at[lasts] + size[lasts]).tolist(), strict=True)
+        return [self.text[begin:end].casefold() for begin, end in spans]
+
     def whole_words(self, rows: range) -> range:
         """With the other half of a contraction or an identifier at either end: `I'm`, `DevNet5`."""
 

@@ -66,6 +66,11 @@ class IndexedStore:
     def meeting(self, entry: Entry) -> Meeting:
         return self.store.meeting(entry.number)
 
+    def speakers(self, entry: Entry) -> tuple[str, ...]:
+        """Those of `meeting`, which a list of many meetings would take too long to open."""
+        indexed = self.repairing(lambda: self.search.caches.wordings.speakers(entry))
+        return self.meeting(entry).speakers if indexed is None else indexed
+
     def asides(self, entry: Entry, meeting: Meeting) -> list[Aside]:
         return asides_of(self.store, entry, meeting)
 

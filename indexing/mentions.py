@@ -1,6 +1,7 @@
 """Every place where a query is said: what the counts, the chart and a meeting's marks are made of."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -39,25 +40,30 @@ class MentionFinder:
         return list(map(self._mentions, concordances, own))
 
     def _mentions(self, concordance: Concordance, found: Matches) -> list[Mention]:
-        mentions = self._said_or_heard(found)
-        if len(self._content) == 1:
-            mentions = [m._replace(form=concordance.spelling(m.row, m.last_row)) for m in mentions]
+        mentions = self._said_or_heard(concordance, found)
         if not self._excluded:
             return mentions
         unwanted = self._unwanted.find([concordance])["start"]
         return [m for m in mentions if not (abs(unwanted - 1000 * m.time) < EXCLUDING_MS).any()]
 
-    def _said_or_heard(self, found: Matches) -> list[Mention]:
-        said = list(self._complete(found[found["stand_in"] == SAID]))
-        if (found["stand_in"] != SAID).any():
-            for mention in said:
-                found = found[(found["row"] < mention.row) | (found["row"] > mention.last_row)]
-            said = sorted(
-                [*said, *(m for m in self._complete(found) if m.stand_in)], key=lambda m: m.row
-            )
-        return said
+    def _said_or_heard(self, concordance: Concordance, found: Matches) -> list[Mention]:
+        among = partial(self._alone, concordance) if len(self._content) == 1 else self._together
+        if (is_said := found["stand_in"] == SAID).all():
+            return list(among(found))
+        said = list(among(found[is_said]))
+        for mention in said:
+            found = found[(found["row"] < mention.row) | (found["row"] > mention.last_row)]
+        return sorted([*said, *(m for m in among(found) if m.stand_in)], key=lambda m: m.row)
 
-    def _complete(self, found: Matches) -> Iterator[Mention]:
+    def _alone(self, concordance: Concordance, found: Matches) -> Iterator[Mention]:
+        """Each match of a query's only clause is a mention."""
+        firsts, stand_ins = found["row"], self._content[0].stand_ins
+        lasts, times = firsts + found["length"] - 1, found["start"] / 1000
+        heard = [None if n == SAID else stand_ins[n][1] for n in found["stand_in"].tolist()]
+        forms = concordance.spellings(firsts, lasts)
+        return map(Mention, firsts.tolist(), lasts.tolist(), times.tolist(), heard, forms)
+
+    def _together(self, found: Matches) -> Iterator[Mention]:
         latest: dict[int, tuple[int, int, int, int]] = {}
         for _, row, length, start, clause, stand_in in found.tolist():
             latest[clause] = row, row + length - 1, start, stand_in

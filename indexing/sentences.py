@@ -42,8 +42,12 @@ class Sentences:
     def __init__(self, concordance: Concordance, language: str) -> None:
         self._language = language
         self.concordance, self._rows = concordance, concordance.rows
-        self._edges = np.array([*self._firsts(), len(self._rows)])
-        self._starts = np.maximum.accumulate(self._rows["start"][self._edges[:-1]]) / 1000
+        self._at, self._size = self._rows["at"], self._rows["size"]
+        self._edges = [*self._firsts(), len(self._rows)]
+        firsts = np.array(self._edges[:-1], np.int64)
+        starts, ends = self._rows["start"][firsts], np.maximum.reduceat(self._rows["end"], firsts)
+        self._starts = np.maximum.accumulate(starts) / 1000
+        self._facts = np.c_[starts, ends, self._rows["speaker"][firsts]]
         self._made: dict[int, Sentence] = {}
 
     def __len__(self) -> int:
@@ -51,7 +55,7 @@ class Sentences:
 
     def __getitem__(self, number: int) -> Sentence:
         if number not in self._made:
-            self._made[number] = self._sentence(*self._edges[number : number + 2].tolist())
+            self._made[number] = self._sentence(number)
         return self._made[number]
 
     def between(self, start: float, end: float) -> range:
@@ -68,14 +72,15 @@ class Sentences:
             for speaker, turn in turns
         )
 
-    def _sentence(self, first: int, last: int) -> Sentence:
-        rows, text = self._rows[first:last], self.concordance.text
-        end = self._word_start(last) if last < len(self._rows) else len(text)
-        written, speaker = text[self._word_start(first) : end].strip(), int(rows["speaker"][0])
+    def _sentence(self, number: int) -> Sentence:
+        (first, last), text = self._edges[number : number + 2], self.concordance.text
+        start, end, speaker = self._facts[number].tolist()
+        stop = self._word_start(last) if last < len(self._rows) else len(text)
+        written = text[self._word_start(first) : stop].strip()
         return Sentence(
             rows=range(first, last),
-            start=int(rows["start"][0]) / 1000,
-            end=int(rows["end"].max()) / 1000,
+            start=start / 1000,
+            end=end / 1000,
             speaker=self.concordance.speakers[speaker] if speaker >= 0 else None,
             written=written,
             language=self._language,
@@ -84,10 +89,17 @@ class Sentences:
 
     def _word_start(self, row: int) -> int:
         """With the quotation mark or the `$` that stands before its first term."""
-        at, text = int(self._rows["at"][row]), self.concordance.text
-        earliest = int(self._rows["at"][row - 1] + self._rows["size"][row - 1]) if row else 0
+        at: int = self._at.item(row)
+        text = self.concordance.text
+        if text[at - 1 : at] == " ":
+            return at
+        earliest = self._at.item(row - 1) + self._size.item(row - 1) if row else 0
         space = text.rfind(" ", earliest, at)
         return space + 1 if space >= 0 or not row else at
+
+    def _follows_an_end(self, row: int) -> bool:
+        at = self._word_start(row)
+        return _is_ended(self.concordance.text[max(at - 4, 0) : at].strip())
 
     def _firsts(self) -> Iterator[int]:
         rows, text = self._rows, self.concordance.text
@@ -95,18 +107,18 @@ class Sentences:
         is_break[1:] |= rows["start"][1:] - rows["end"][:-1] > _PAUSE_MS
         opening: Ints = np.flatnonzero(is_break | (rows["opens"] > 0))
         first = 0
-        for row, after in pairwise([*opening.tolist(), len(rows)]):
-            at = self._word_start(row)
-            is_long = (
-                rows["opens"][row] == OPENS_UTTERANCE
-                and after - first > _LONG + 15
-                and row - first > 12
-            )
-            if is_break[row] or is_long or _is_ended(text[max(at - 4, 0) : at].strip()):
+        for (row, after), breaks, opens in zip(
+            pairwise([*opening.tolist(), len(rows)]),
+            is_break[opening].tolist(),
+            rows["opens"][opening].tolist(),
+            strict=True,
+        ):
+            is_long = opens == OPENS_UTTERANCE and after - first > _LONG + 15 and row - first > 12
+            if breaks or is_long or self._follows_an_end(row):
                 yield (first := row)
             while after - first > _LONGEST:
                 later = range(first + _LONG, first + _LONGEST - 10)
-                commas = (n for n in later if text[rows["at"][n] - 2] == ",")
+                commas = (n for n in later if text[self._at.item(n) - 2] == ",")
                 yield (first := next(commas, later[-1]))
 
 

@@ -79,6 +79,13 @@ class Wordings:
             return self._remembered(entry.number, entry.revision)
         return None
 
+    def speakers(self, entry: Entry) -> tuple[str, ...] | None:
+        """As its concordance has them, and None as for that."""
+        sql = """SELECT speakers FROM concordances JOIN sizes USING (meeting)
+                 WHERE meeting = ? AND revision = ?"""
+        names = self.db.value(sql, entry.number, entry.revision)
+        return None if names is None else tuple(msgspec.json.decode(names))
+
     def put(self, entry: Entry, meeting: Meeting, asides: Iterable[Aside]) -> None:
         concordance, number = Concordance.of(entry.number, meeting), entry.number
         minutes = terms_by_minute(meeting)

@@ -206,3 +206,13 @@ def test_any_edits_with_some_undone_leave_what_the_rest_set(shared_farm, steps):
     assert list(map(vars, farm.outcomes(farm.meetings()[0], kind="action"))) == expected
     for edit in (added, *(edit for edit, is_undone in made if not is_undone)):
         farm.undo(edit)
+
+
+def test_quotations_keep_their_speakers_through_a_rename_and_a_trim(farm):
+    """The register takes names from the index, and a transcript from the meeting itself."""
+    march = farm.meetings()[0]
+    farm.rename(KARL, "Anton")
+    farm.edit(march, trim=(60, None))
+    named = [(one.start, one.speaker) for one in farm.outcomes(march)]
+    assert named == [(line.start, line.speaker) for line in farm.read(march)]
+    assert named == [(70, "Anton"), (140, INES), (210, INES)]

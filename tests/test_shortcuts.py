@@ -12,10 +12,14 @@ from hypothesis import strategies as st
 from rapidfuzz import fuzz, process
 
 from meetscope.indexing.queries.spellings import Spellings
+from meetscope.indexing.sentences import Sentence
 from meetscope.language.encoder import REPOSITORY
 from meetscope.language.frequency import commonness
 from meetscope.language.models import cached_file, revision_of
 from meetscope.language.patterns import deferred
+from meetscope.sharing.key_quotation import key_quotation
+from meetscope.structure.subjects import Notable
+from tests.helpers import inside
 
 WORDS = st.text("abcz", max_size=7)
 
@@ -67,3 +71,13 @@ def test_opening_an_archive_compiles_no_pattern_of_an_analysis(sample):
     modules = subprocess.check_output([sys.executable, "-c", script, sample.folder], text=True)
     assert "meetscope." in modules
     assert not re.findall(r"meetscope\.(?:structure|hotspot|learning|language)\S*", modules)
+
+
+def test_a_key_quotation_is_the_best_of_all_and_not_the_most_promising(orchard, archive):
+    texts = ["Yes, fine.", "The twelve heaters for the lower apricot field arrive early in March."]
+    sentences = [
+        Sentence(range(1), n, n + 1, None, text, "en", True) for n, text in enumerate(texts)
+    ]
+    entry = inside(archive).catalogue.find(orchard.id)
+    assert key_quotation(entry, sentences, [Notable(0.5, 0.2)]).text == texts[1]
+    assert key_quotation(entry, [], []) is None

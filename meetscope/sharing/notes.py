@@ -42,7 +42,7 @@ def as_notes(portion: Portion, *, with_bookmarks: bool) -> str:
     for subject, points in groupby(recap_results.summary(meeting, recap), lambda p: p.subject):
         summary.append(f"- **{escaped(subject)}**")
         summary += [f"  - {at(point.start)} {said(point.speaker, point.quote)}" for point in points]
-    outcomes = recap_results.outcomes(entry, meeting, recap)
+    outcomes = recap_results.outcomes(entry, meeting.speakers, recap)
     sure = [item(outcome) for outcome in outcomes if outcome.is_sure]
     possible = [item(outcome) for outcome in outcomes if not outcome.is_sure]
     sections = {

@@ -1,7 +1,9 @@
 """A recap as the results that programs are given. Ids are times on the clock that no edit moves."""
 
+from collections.abc import Sequence
+
 from meetscope.errors import MeetscopeError
-from meetscope.meeting.record import Meeting
+from meetscope.meeting.record import UNKNOWN, Meeting
 from meetscope.results import Chapter, Outcome, Point, Quotation
 from meetscope.storage import minutes
 from meetscope.storage.catalogue import Entry
@@ -37,13 +39,18 @@ def summary(said: Meeting, recap: Recap) -> list[Point]:
     ]
 
 
-def outcomes(entry: Entry, said: Meeting, recap: Recap) -> list[Outcome]:
+def outcomes(entry: Entry, speakers: Sequence[str], recap: Recap) -> list[Outcome]:
     """The sure ones and the possible ones, in the order in which they came."""
-    return [_outcome(entry, said, recap, outcome) for outcome in recap.outcomes]
+    return [_outcome(entry, speakers, recap, outcome) for outcome in recap.outcomes]
 
 
-def _outcome(entry: Entry, said: Meeting, recap: Recap, outcome: found.Outcome) -> Outcome:
-    quotes = tuple(Quotation(q.start, q.end, said.name(q.speaker), q.text) for q in outcome.quotes)
+def _outcome(
+    entry: Entry, speakers: Sequence[str], recap: Recap, outcome: found.Outcome
+) -> Outcome:
+    quotes = tuple(
+        Quotation(q.start, q.end, None if q.speaker == UNKNOWN else speakers[q.speaker], q.text)
+        for q in outcome.quotes
+    )
     subject = recap.subject_at(outcome.time) if quotes else ""
     headings = (quote.speaker if n else subject for n, quote in enumerate(quotes))
     quoted = " ".join(map(_under, headings, (f"“{quote.text}”" for quote in quotes)))

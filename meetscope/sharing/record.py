@@ -21,7 +21,7 @@ def meeting_record(store: Store, portion: Portion, *, with_bookmarks: bool) -> d
     facts["url"] = public_link(entry) and entry.url
     for names in ("speakers", "rooms", "bots"):
         facts[names] = [name for name in facts[names] if name in meeting.speakers]
-    outcomes = recap_results.outcomes(entry, meeting, recap)
+    outcomes = recap_results.outcomes(entry, meeting.speakers, recap)
     has_word_times = meeting.timing is Timing.WORDS
     asides = {"chat", "notes", "bookmark"} if with_bookmarks else {"chat", "notes"}
     return facts | {

@@ -59,7 +59,7 @@ class Wanted:
 
 def results(indexed: IndexedStore, recaps: Recaps) -> Iterator[Outcome]:
     for entry, recap in recaps:
-        yield from recap_results.outcomes(entry, indexed.meeting(entry), recap)
+        yield from recap_results.outcomes(entry, indexed.speakers(entry), recap)
 
 
 def as_csv(catalogue: Catalogue, outcomes: Iterable[Outcome]) -> str:

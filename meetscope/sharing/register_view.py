@@ -66,6 +66,6 @@ def meeting_rows(indexed: IndexedStore, entry: Entry, recap: Recap) -> View:
             "href": meeting_href(entry, one.start if one.quotes else None),
             "elsewhere": link.at(one.start) if link and one.quotes else None,
         }
-        for one in recap_results.outcomes(entry, indexed.meeting(entry), recap)
+        for one in recap_results.outcomes(entry, indexed.speakers(entry), recap)
     ]
     return listed(indexed, entry) | {"rows": rows}

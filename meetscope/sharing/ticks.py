@@ -41,7 +41,7 @@ def _outcome(indexed: IndexedStore, entry: Entry, id_: str) -> Outcome | None:
         alone = replace(recap, outcomes=[recap_results.outcome_named(entry, recap, id_)])
     except MeetscopeError:
         return None
-    return recap_results.outcomes(entry, indexed.meeting(entry), alone)[0]
+    return recap_results.outcomes(entry, indexed.speakers(entry), alone)[0]
 
 
 def _citation(indexed: IndexedStore, entry: Entry, starts: list[float]) -> Citation | None:

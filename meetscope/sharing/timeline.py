@@ -1,14 +1,15 @@
 """A topic or a query through the meetings: how long it was discussed in each, and what came of it."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from meetscope.hotspot.spots import Span
+from meetscope.indexing.concordance import Concordance
 from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.indexing.request import Request
-from meetscope.indexing.sentences import Sentence
+from meetscope.indexing.sentences import Sentence, Sentences
+from meetscope.language.patterns import deferred
 from meetscope.results import Discussion
 from meetscope.sharing import recap_results
 from meetscope.sharing.key_quotation import is_telling, key_quotation
@@ -23,6 +24,7 @@ _BEFORE, _AFTER, _GAP = 2.0, 30.0, 80.0
 _NEAREST_MEETINGS, _NEAREST_HITS = 8, 3
 _LEAST_SHARE = 0.04
 """Of a discussion's talk. Someone who has less only said yes."""
+_DIGIT, _BEFORE_A_NUMBER = deferred(r"\d"), deferred(r"[A-Z]{2,5}[- ]?(?=\d{4})|[ -](?=\d)")
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,11 @@ class Sighting:
     def quotable(self, sentences: list[Sentence]) -> list[Sentence]:
         """Those that name it. All of a topic's chapter is about it, if those only announce it."""
         names = list(map(_solid, self.spellings))
-        naming = [one for one in sentences if any(name in _solid(one.written) for name in names)]
+        naming = [one for one in sentences if any(map(_solid(one.written).__contains__, names))]
+        if any(map(is_telling, naming)):
+            return naming
         timed = [one for one in sentences if any(one.start <= t < one.end for t in self.times)]
-        return naming if any(map(is_telling, naming)) else timed or sentences
+        return timed or sentences
 
 
 def of_topic(topic: Topic, meetings: Collection[int] | None) -> list[Sighting]:
@@ -114,10 +118,15 @@ def spans_around(times: Sequence[float], entry: Entry) -> list[Span]:
 def discussions(
     indexed: IndexedStore, topic: str, sightings: Sequence[Sighting]
 ) -> Iterator[Discussion]:
-    search, analyses = indexed.search, indexed.analyses
+    wordings, analyses = indexed.search.caches.wordings, indexed.analyses
     for sighting in sightings:
-        entry, every = sighting.entry, search.sentences(sighting.entry.number)
-        recap, said, link = analyses.recap(entry), indexed.meeting(entry), public_link(entry)
+        entry = sighting.entry
+        said = wordings.concordance(entry) or Concordance.of(entry.number, indexed.meeting(entry))
+        every, recap, link = (
+            Sentences(said, entry.language),
+            analyses.recap(entry),
+            public_link(entry),
+        )
         sentences = [every[n] for span in sighting.spans for n in every.between(*span)]
         talk = Counter[str]()
         for sentence in sentences:
@@ -137,7 +146,9 @@ def discussions(
             subjects=tuple(filter(None, dict.fromkeys(subjects))),
             speakers=tuple(name for name, words in talk.most_common() if name and words >= least),
             quote=key_quotation(entry, sighting.quotable(sentences), notable),
-            outcomes=tuple(recap_results.outcomes(entry, said, Recap(recap.chapters, [], own))),
+            outcomes=tuple(
+                recap_results.outcomes(entry, said.speakers, Recap(recap.chapters, [], own))
+            ),
             is_said=sighting.is_said,
             is_debated=sighting.holds(*analyses.debates(entry)),
             url=link.at(start) if link else None,
@@ -146,4 +157,4 @@ def discussions(
 
 def _solid(text: str) -> str:
     """So that `Phase 2` is found in `phase2`, and `RFC-9110` in `9110`."""
-    return re.sub(r"[A-Z]{2,5}[- ]?(?=\d{4})|[ -](?=\d)", "", text).casefold()
+    return (_BEFORE_A_NUMBER.sub("", text) if _DIGIT.search(text) else text).casefold()

@@ -171,7 +171,7 @@ def _recap_view(entry: Entry, meeting: Meeting, recap: Recap) -> View:
             for chapter, named in chapters
         ],
         "summary": msgspec.to_builtins(recap_results.summary(meeting, recap)),
-        "outcomes": msgspec.to_builtins(recap_results.outcomes(entry, meeting, recap)),
+        "outcomes": msgspec.to_builtins(recap_results.outcomes(entry, meeting.speakers, recap)),
         "noOutcomes": without_outcomes(meeting),
     }
 

@@ -106,6 +106,8 @@ class Analyses:
         return msgspec.msgpack.decode(data, type=Recap) if data else None
 
     def subjects(self, entry: Entry) -> list[Subject]:
+        if data := self._cached(entry, "subjects"):
+            return msgspec.msgpack.decode(data, type=list[Subject])
         chapters = self._analysis(entry, "recap", Recap, recap).chapters
         return self._analysis(entry, "subjects", list[Subject], partial(subjects, chapters))
 
