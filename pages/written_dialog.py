@@ -8,6 +8,7 @@ from meetscope import MeetscopeError
 from meetscope.pages import state
 from meetscope.pages.access import can_edit
 from meetscope.pages.answer import show_prose, show_quotations
+from meetscope.pages.failures import tried_once, unless_it_failed
 from meetscope.pages.parts import making_a_change, notice
 from meetscope.results import MeetingInfo
 from meetscope.times import clock_text
@@ -29,7 +30,7 @@ def written_dialog(meeting: MeetingInfo) -> None:
         quoted, prose = archive.key_passages(meeting), st.container()
         show_quotations(archive, quoted, "Written from", is_numbered=True)
         with prose:
-            show_prose(archive, quoted, archive.write_summary(quoted))
+            show_prose(archive, quoted, tried_once(quoted, archive.write_summary(quoted)))
     else:
         _show_titles(meeting)
 
@@ -44,7 +45,8 @@ def _show_titles(meeting: MeetingInfo) -> None:
         # By its words, so that a title does not outlive a trim or a correction.
         said = tuple(line.text for line in archive.read(meeting, chapter.start, chapter.end))
         try:
-            title = written[said] = written.get(said) or archive.write_title(meeting, chapter)
+            with unless_it_failed(said):
+                title = written[said] = written.get(said) or archive.write_title(meeting, chapter)
         except MeetscopeError as error:
             return notice(str(error))
         with st.container(horizontal=True, vertical_alignment="center"):
