@@ -1,8 +1,9 @@
 """Addresses: of a moment in the app, and of the same moment in a recording that lives elsewhere."""
 
-import ipaddress
 import re
 from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv6Address
+from socket import inet_aton
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from meetscope.storage.catalogue import Entry
@@ -51,8 +52,12 @@ def public_link(entry: Entry) -> TimedLink | None:
 
 
 def _is_loopback(host: str) -> bool:
+    host = host.removesuffix(".")
+    address: IPv4Address | IPv6Address
     try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return f".{host.rstrip('.')}".endswith(".localhost")
+        # As browsers read it, for which `127.1` and `0x7f000001` are addresses too.
+        address = IPv6Address(host) if ":" in host else IPv4Address(inet_aton(host))
+    except (OSError, ValueError):
+        return f".{host}".endswith(".localhost")
+    address = getattr(address, "ipv4_mapped", None) or address
     return address.is_loopback or address.is_unspecified
