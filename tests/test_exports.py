@@ -15,6 +15,7 @@ from meetscope.meeting.record import Timing
 from meetscope.meeting.recording import probe
 from meetscope.sharing.clips import cut, padded, reel_spans
 from tests.helpers import (
+    ORCHARD,
     add,
     hot_spots_of,
     pitch_of,
@@ -139,6 +140,17 @@ def test_an_outcome_that_a_stretch_cuts_keeps_only_the_words_inside(archive, tmp
     assert "Brandt" not in notes
 
 
+def test_a_stretch_with_approximate_times_has_the_lines_that_were_picked(archive, tmp_path):
+    untimed = "".join(f"{who}: {text}\n" for *_, who, text in ORCHARD * 3)
+    add(archive, write(tmp_path / "Untimed.txt", untimed))
+    [meeting] = archive.meetings()
+    picked = archive.read(meeting)[4:7]
+    assert meeting.timing == "approximate"
+    span = {"start": picked[0].start, "end": picked[-1].end}
+    assert json.loads(archive.export(meeting, **span))["utterances"] == list(map(vars, picked))
+    assert archive.export(meeting, "vtt", **span).count(b"-->") == 3
+
+
 def test_a_stretch_keeps_its_times_and_speakers(archive, orchard):
     record = json.loads(archive.export(orchard, start=100))
     assert record["utterances"] == [vars(line) for line in archive.read(orchard, 100)]
@@ -158,6 +170,9 @@ def test_a_stretch_keeps_its_times_and_speakers(archive, orchard):
         ("http://localhost:9000/call.mp4", set()),
         ("http://127.0.0.2/call.mp4", set()),
         ("http://0.0.0.0/call.mp4", set()),
+        ("http://127.1/call.mp4", set()),
+        ("http://2130706433/call.mp4", set()),
+        ("https://127.example.org/call.mp4", {"127.example.org"}),
         ("https://example.org/call.mp4", {"example.org"}),
     ],
 )

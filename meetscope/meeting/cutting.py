@@ -19,10 +19,16 @@ class NoTalkLeftError(MeetscopeError):
 
 def stretch(meeting: Meeting, begin: float, end: float) -> Meeting:
     """What is said between two times, on the meeting's own clock."""
-    cues = filter(None, cut_cues(cues_of(meeting), meeting.timing, begin, end))
+    cues = filter(None, cues_shown_within(meeting, begin, end))
     ordered = sorted(cues, key=lambda cue: cue.start)
     part = with_cues(meeting, ordered, laughs_within(laughs_of(meeting), begin, end))
     return replace(part, begin=max(begin, meeting.begin), duration=min(end, meeting.duration))
+
+
+def cues_shown_within(meeting: Meeting, begin: float, end: float) -> list[Cue | None]:
+    """As `cut_cues`. Someone who picks talk by approximate times has no others to go by."""
+    timing = Timing.WORDS if meeting.timing is Timing.APPROXIMATE else meeting.timing
+    return cut_cues(cues_of(meeting), timing, begin, end)
 
 
 def cut_cues(cues: Sequence[Cue], timing: Timing, begin: float, end: float) -> list[Cue | None]:

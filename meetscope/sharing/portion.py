@@ -15,8 +15,7 @@ from meetscope.indexing.indexed_store import IndexedStore
 from meetscope.language.tokens import content_terms, terms_of
 from meetscope.learning.reading import Reading
 from meetscope.learning.sentences import Quote
-from meetscope.meeting.assemble import cues_of
-from meetscope.meeting.cutting import NoTalkLeftError, cut_cues, stretch
+from meetscope.meeting.cutting import NoTalkLeftError, cues_shown_within, stretch
 from meetscope.meeting.record import UNKNOWN, Meeting
 from meetscope.sharing.chat_view import asides_within
 from meetscope.storage.asides import Aside
@@ -48,7 +47,7 @@ class Portion:
         if span is None:
             return cls(entry, None, whole, edited.line_ids, recap, hot_spots, asides)
         cut = _Cut(whole, *span)
-        cues = zip(cut_cues(cues_of(whole), whole.timing, *span), edited.line_ids, strict=True)
+        cues = zip(cues_shown_within(whole, *span), edited.line_ids, strict=True)
         starts = {id_: cue.start for cue, id_ in cues if cue}
         return cls(
             entry,
