@@ -71,7 +71,8 @@ function askedTime() {
 function askedView() {
   const view = new View();
   for (const [name, usual] of Object.entries(USUAL)) view[name] = here.get(name) ?? usual;
-  view.isFromASearch = Boolean(view.find) && !here.get("view");
+  // The address follows what is typed and chosen here, and a reload must not rearrange the page for that.
+  view.isFromASearch = here.recall("isFromASearch") ?? (Boolean(view.find) && !here.get("view"));
   view.opensAtTheWords = Boolean(view.find || here.get("t")) && !here.get("view");
   return view;
 }
@@ -82,6 +83,7 @@ function keepInAddress({ data, playback, view, signal }) {
   const note = () => {
     if (here.get("id") !== data.id) return;
     const chosen = Object.entries(USUAL).map(([name, usual]) => [name, view[name] !== usual && view[name]]);
+    here.remember("isFromASearch", view.isFromASearch);
     here.note({ t: playback.time.toFixed(1), ...Object.fromEntries(chosen) });
     noted = askedTime();
   };

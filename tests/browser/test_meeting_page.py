@@ -1,5 +1,6 @@
 """A meeting's page on one invented call with video and a busy chat: its views, search and sharing."""
 
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -207,3 +208,27 @@ def test_on_a_phone_the_picture_and_the_words_are_under_the_controls(page, call)
     expect(page.locator("video")).to_be_in_viewport(ratio=1)
     expect(page.locator(".line.current")).to_be_in_viewport()
     assert_sound(page)
+
+
+@pytest.mark.parametrize(("asked", "first"), [("", "views"), ("&find=frost", "timed")])
+def test_a_reload_keeps_the_order_of_the_page(page, app, orchard, asked, first):
+    open_meeting(page, app, orchard, asked)
+    page.get_by_label("Search this meeting").fill("heaters")
+    if asked:
+        page.get_by_role("tab", name="Talk time").click()
+    expect(page).to_have_url(re.compile("view=" if asked else "find=heaters"))
+    page.reload()
+    expect(page.locator(".main > section").first).to_have_class(first)
+
+
+def test_talk_that_is_close_in_meaning_is_offered_where_no_word_matches(
+    page, app, archive, orchard, encoder
+):
+    archive.analyse()
+    open_meeting(page, app, orchard)
+    page.get_by_label("Search this meeting").fill("watering")
+    expect(page.get_by_text("No matches")).to_be_visible()
+    assert page.locator(".line mark").count() == 0
+    page.get_by_role("button", name=re.compile(r"\d similar")).click()
+    expect(page.locator(".line mark").last).to_contain_text("irrigation pump")
+    expect(page.locator(".matches [role=status]")).to_contain_text(" of ")
