@@ -38,11 +38,12 @@ class Kind(_Choice):
 
 
 class State(_Choice):
-    """An action is open until it is ticked off. A decision is always `decided`."""
+    """An action is open until it is ticked off. A decision is `decided`. Either can be dismissed."""
 
     OPEN = "open"
     DONE = "done"
     DECIDED = "decided"
+    DISMISSED = "dismissed"
 
 
 class Format(_Choice):

@@ -202,7 +202,7 @@ class Outcome:
     kind: str
     """`decision` or `action`."""
     state: str
-    """An action is `open` or `done`, and a decision `decided`."""
+    """An action is `open` or `done`, and a decision `decided`. Either may be `dismissed`."""
     start: float
     end: float
     speaker: str | None

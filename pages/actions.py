@@ -28,6 +28,7 @@ _SELECTIONS: dict[str, dict[str, Any]] = {
     "Actions": {"kind": Kind.ACTION},
     "Open": {"state": State.OPEN},
     "Done": {"state": State.DONE},
+    "Dismissed": {"state": State.DISMISSED},
 }
 
 

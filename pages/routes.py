@@ -96,6 +96,8 @@ def _made(archive: Archive, id_: str, edit: dict[str, Any]) -> Edit | None:
             return archive.edit_outcome(id_, msgspec.convert(seen, Outcome), **details)
         case {"action": "dismiss outcome", "id": str(outcome)}:
             return archive.dismiss_outcome(id_, outcome)
+        case {"action": "restore outcome", "id": str(outcome)}:
+            return archive.restore_outcome(id_, outcome)
         case {"action": "add outcome", "details": dict(details)}:
             return archive.add_outcome(id_, **details)
         case {"action": "tick off", "ids": list(actions)}:

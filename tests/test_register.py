@@ -96,6 +96,30 @@ def test_added_outcomes_are_each_their_own(farm):
         farm.edit_outcome(march, geese, text="Sell the geese")
 
 
+def test_dismissed_outcomes_are_listed_apart_and_come_back_as_they_were(farm):
+    march = farm.meetings()[0]
+    farm.add_outcome(march, "Mend the ladder")
+    farm.edit_outcome(march, one(farm, "heaters"), due="by May", state="done")
+    before = farm.outcomes()
+    for word in ("heaters", "pears", "ladder"):
+        farm.dismiss_outcome(march, one(farm, word))
+    dismissed = farm.outcomes(state="dismissed")
+    assert things(dismissed) == ["heaters", "pears", "ladder"]
+    assert things(farm.outcomes(state="dismissed", owner="Karl")) == ["heaters"]
+    assert things(farm.outcomes(march, possible=True)) == ["insurer"]
+    assert b"ladder" not in farm.export(march, "json") + farm.export(march, "html")
+    printed = run_json("outcomes", "--json", "--state", "dismissed", archive=farm.folder)
+    assert [(x["id"], x["state"]) for x in printed] == [(x.id, "dismissed") for x in dismissed]
+
+    run("edit-outcome", dismissed[0].id, "--restore", archive=farm.folder)
+    edits = [farm.restore_outcome(march, outcome) for outcome in dismissed]
+    assert (edits[0], farm.outcomes(), farm.outcomes(state="dismissed")) == (None, before, [])
+    farm.undo(edits[1])
+    assert things(farm.outcomes(state="dismissed")) == ["pears"]
+    with pytest.raises(MeetscopeError, match="`open` or `done`"):
+        farm.edit_outcome(march, one(farm, "insurer"), state="dismissed")
+
+
 def test_what_makes_no_sense_is_refused_and_nothing_is_saved(farm):
     march = farm.meetings()[0]
     for change in (

@@ -30,9 +30,9 @@ export default function register({ parentElement: parent, data, setTriggerValue 
   )));
 }
 
-function countsText({ open, done, decided }, title) {
+function countsText({ open, done, decided, dismissed }, title) {
   const [opened, ticked] = [open, done].map((count) => count.toLocaleString("en"));
-  const parts = [decided && !title && counted(decided, "decision"), open && (title ? `${opened} open` : counted(open, "open action")), done && `${ticked} done`];
+  const parts = [decided && !title && counted(decided, "decision"), open && (title ? `${opened} open` : counted(open, "open action")), done && `${ticked} done`, dismissed && `${dismissed.toLocaleString("en")} dismissed`];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -126,7 +126,8 @@ class RegisterRow extends Drafts {
 
   #draw(undoable) {
     const { outcome, owner } = this.row;
-    const [isAction, canChange] = [outcome.kind === "action", this.list.canEdit && !this.#isGone];
+    const isDismissed = outcome.state === "dismissed";
+    const [isAction, canChange] = [outcome.kind === "action", this.list.canEdit && !this.#isGone && !isDismissed];
     const change = (details) => this.#tryTo({ action: "edit outcome", seen: outcome, details });
     const tick = isAction && h("input", {
       type: "checkbox", "aria-label": "Done", checked: outcome.state === "done", disabled: !canChange,
@@ -144,9 +145,10 @@ class RegisterRow extends Drafts {
       canChange && !outcome.is_sure && iconButton("check", `Keep this ${outcome.kind}`, () => change({})),
       canChange && iconButton("pencil", `Change this ${outcome.kind}`, () => this.element.append(outcomeForm(outcome, this))),
       canChange && iconButton("close", `Dismiss this ${outcome.kind}`, () => this.#tryTo({ action: "dismiss outcome", id: outcome.id })),
+      this.list.canEdit && isDismissed && h("button.plain.undo", { type: "button", onclick: () => this.#tryTo({ action: "restore outcome", id: outcome.id }) }, "Restore"),
       undoable && undoButton(() => this.#tryTo({ action: "undo", id: undoable.id })),
     ];
-    const pick = !this.#isGone && { meeting: this.meeting, outcome: outcome.id };
+    const pick = !this.#isGone && !isDismissed && { meeting: this.meeting, outcome: outcome.id };
     const focused = this.element.querySelector(":focus");
     this.element.className = `outcome ${this.#isGone ? "gone" : outcome.state}`;
     this.element.replaceChildren(

@@ -79,6 +79,17 @@ class RecapEditing(Editing):
         entry, found = self._outcome(meeting, outcome)
         return self._saved(lambda: minutes.dismiss(self._store, entry, found))
 
+    def restore_outcome(self, meeting: MeetingName, outcome: str | Outcome) -> Edit | None:
+        """Bring back one of `outcomes(state="dismissed")`, with its edits. It counts as sure."""
+        entry, id_ = self._entry(meeting), outcome if isinstance(outcome, str) else outcome.id
+        recap = self._recap(entry)
+        found = recap_results.outcome_named(
+            entry, Recap([], [], recap.outcomes + recap.dismissed), id_
+        )
+        if not found.is_dismissed:
+            return None
+        return self._saved(lambda: minutes.restore(self._store, entry, found))
+
     @repairing
     def _recap(self, entry: Entry) -> Recap:
         return self._indexed.analyses.recap(entry)

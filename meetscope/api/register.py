@@ -69,5 +69,10 @@ class Register(Reading):
         return [(entry, analyses.recap(entry)) for entry in self._entries(meetings)]
 
     def _owner(self, name: str, recaps: Recaps) -> str:
-        owners = {one.owner for _, recap in recaps for one in recap.outcomes if one.owner}
+        owners = {
+            one.owner
+            for _, recap in recaps
+            for one in recap.outcomes + recap.dismissed
+            if one.owner
+        }
         return one_called(name, {*owners, *self._indexed.catalogue.people}) or name

@@ -23,7 +23,7 @@ from meetscope.commands.common import (
 from meetscope.results import Outcome
 from meetscope.times import clock_text, date_text
 
-_MARKS = {State.OPEN: "[ ]", State.DONE: "[x]", State.DECIDED: " = "}
+_MARKS = {State.OPEN: "[ ]", State.DONE: "[x]", State.DECIDED: " = ", State.DISMISSED: " - "}
 
 
 def outcomes(
@@ -100,11 +100,14 @@ def edit_outcome(
     due: str | None = None,
     state: State | None = None,
     dismiss: Annotated[bool, typer.Option("--dismiss", help="It is neither.")] = False,
+    restore: Annotated[bool, typer.Option("--restore", help="Bring a dismissed one back.")] = False,
 ) -> None:
-    """Reword, reassign, reopen or dismiss a decision or an action."""
+    """Reword, reassign, reopen, dismiss or restore a decision or an action."""
     opened, meeting = existing(archive), outcome.partition("-")[0]
     if dismiss:
         return tell_of(opened.dismiss_outcome(meeting, outcome))
+    if restore:
+        return tell_of(opened.restore_outcome(meeting, outcome))
     details = {"text": text, "kind": kind, "owner": owner, "due": due, "state": state}
     given: dict[str, Any] = {name: value for name, value in details.items() if value is not None}
     return tell_of(opened.edit_outcome(meeting, outcome, **given))

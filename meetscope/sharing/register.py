@@ -23,7 +23,7 @@ Recaps = Sequence[tuple[Entry, Recap]]
 
 @dataclass(frozen=True)
 class Wanted:
-    """None takes any. An empty owner takes the actions that have none."""
+    """None takes any, but no dismissed one. An empty owner takes the actions that have none."""
 
     owner: str | None = None
     kind: Kind | None = None
@@ -33,11 +33,12 @@ class Wanted:
 
     def among(self, recaps: Recaps) -> Recaps:
         """Each recap with only the outcomes that pass, if any does. This opens no meeting."""
-        narrowed = (
-            (entry, replace(recap, outcomes=[x for x in recap.outcomes if self._passes(x, recap)]))
-            for entry, recap in recaps
-        )
+        narrowed = ((entry, replace(recap, outcomes=self._of(recap))) for entry, recap in recaps)
         return [(entry, recap) for entry, recap in narrowed if recap.outcomes]
+
+    def _of(self, recap: Recap) -> list[found.Outcome]:
+        listed = recap.dismissed if self.state is State.DISMISSED else recap.outcomes
+        return [one for one in listed if self._passes(one, recap)]
 
     def _passes(self, one: found.Outcome, recap: Recap) -> bool:
         return (

@@ -141,10 +141,12 @@ class Analyses:
 
     def _edited(self, entry: Entry, found: Recap) -> Recap:
         edits = self._store.log.own(entry.number)
+        outcomes = with_edits(found.outcomes, edits.outcomes.values(), self._store, entry)
         return Recap(
             with_titles(found.chapters, edits.chapter_titles, entry.offset),
             found.summary,
-            with_edits(found.outcomes, edits.outcomes.values(), self._store, entry),
+            [one for one in outcomes if not one.is_dismissed],
+            [one for one in outcomes if one.is_dismissed],
         )
 
     def _analysis(

@@ -105,13 +105,19 @@ def dismiss(store: Store, entry: Entry, outcome: Outcome) -> int | None:
     return store.edit(f"Dismissed {_described(outcome)}", [_change(entry, edit)])
 
 
+def restore(store: Store, entry: Entry, outcome: Outcome) -> int | None:
+    edit = _naming(store, entry, outcome)
+    return store.edit(f"Brought back {_described(outcome)}", [_change(entry, edit)])
+
+
 def _setting(
     store: Store, entry: Entry, edit: OutcomeEdit, new: Mapping[str, str], kind: Kind
 ) -> OutcomeEdit:
     """The edit with these details, if they suit an outcome of that kind."""
     if kind is Kind.DECISION and (new.get("owner") or new.get("due")):
         raise MeetscopeError("Only an action has an owner and a due date.")
-    if "state" in new and (State(new["state"]) is State.DECIDED) != (kind is Kind.DECISION):
+    states = [State.DECIDED] if kind is Kind.DECISION else [State.OPEN, State.DONE]
+    if "state" in new and State(new["state"]) not in states:
         raise MeetscopeError("An action is `open` or `done`, and a decision is neither.")
     if edit.added_as and new.get("text") == "":
         raise MeetscopeError(f"Say what the {kind} is: one that is added has no quotation.")

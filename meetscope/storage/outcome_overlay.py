@@ -49,7 +49,7 @@ def _said(
     found: list[Outcome], edits: Iterable[OutcomeEdit], names: Names, meeting: Callable[[], Meeting]
 ) -> list[Outcome]:
     """What someone has marked or changed stays, even if the analysis no longer finds it."""
-    outcomes, edited, dismissed = list(found), set[int](), set[int]()
+    outcomes, edited = list(found), set[int]()
     for edit in edits:
         time, end = edit.time, edit.end
         untouched = [n for n in range(len(outcomes)) if n not in edited]
@@ -71,9 +71,7 @@ def _said(
             one = _as_its_speakers_task(one, meeting())
         outcomes[place] = _changed(one, edit, names)
         edited.add(place)
-        dismissed = dismissed | {place} if edit.is_dismissed else dismissed - {place}
-    kept = (one for n, one in enumerate(outcomes) if n not in dismissed)
-    return sorted(kept, key=lambda outcome: outcome.time)
+    return sorted(outcomes, key=lambda outcome: outcome.time)
 
 
 def _added(edits: Iterable[OutcomeEdit], names: Names, time: float) -> list[Outcome]:
@@ -83,8 +81,6 @@ def _added(edits: Iterable[OutcomeEdit], names: Names, time: float) -> list[Outc
             added[id_] = Outcome(Kind.ACTION, time, [], is_sure=True, added_as=id_)
         if id_ in added:
             added[id_] = _changed(added[id_], edit, names)
-            if edit.is_dismissed:
-                del added[id_]
     return list(added.values())
 
 
@@ -97,6 +93,7 @@ def _changed(one: Outcome, edit: OutcomeEdit, names: Names) -> Outcome:
         owner=one.owner if edit.owner is None else _name(names, edit.owner),
         due=one.due if edit.due is None else edit.due or None,
         is_done=one.is_done if edit.is_done is None else edit.is_done,
+        is_dismissed=edit.is_dismissed,
     )
 
 

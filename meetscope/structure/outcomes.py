@@ -38,9 +38,12 @@ class Outcome(msgspec.Struct, frozen=True):
     is_done: bool = False
     added_as: str | None = None
     """The id of one that someone typed in. It has no quotations."""
+    is_dismissed: bool = False
 
     @property
     def state(self) -> State:
+        if self.is_dismissed:
+            return State.DISMISSED
         if self.kind is Kind.DECISION:
             return State.DECIDED
         return State.DONE if self.is_done else State.OPEN

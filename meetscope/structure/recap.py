@@ -42,6 +42,8 @@ class Recap(msgspec.Struct, frozen=True):
     chapters: list[Chapter]
     summary: list[Quote]
     outcomes: list[Outcome]
+    dismissed: list[Outcome] = []
+    """Kept apart, so that only someone who asks for them gets them."""
 
     def chapter_at(self, time: float) -> Chapter | None:
         return next((chapter for chapter in reversed(self.chapters) if chapter.start <= time), None)

@@ -78,3 +78,14 @@ def test_a_coordinator_works_through_the_register_and_on_to_a_person(page, app, 
     page.get_by_role("button", name="Person").click()
     expect(page.locator(".grid tbody th")).to_have_text([INES, "Ines Weber", KARL])
     expect(page.get_by_text("too little to go on for talkativity")).to_be_visible()
+
+
+def test_a_dismissed_outcome_is_listed_and_restored(page, app, archive, tmp_path):
+    plant(archive, tmp_path / "calls")
+    archive.dismiss_outcome(archive.meetings()[0], one(archive, "pears"))
+    page.goto(f"{app}/actions?show=Dismissed")
+    expect(page.locator(".outcome")).to_contain_text(["pears"])
+    expect(page.get_by_text("1 dismissed")).to_be_visible()
+    page.get_by_role("button", name="Restore").click()
+    expect(page.get_by_text("1 decision", exact=True)).to_be_visible()
+    assert one(archive, "pears").state == "decided"
