@@ -134,7 +134,7 @@ class RegisterRow extends Drafts {
       onchange: () => change({ state: tick.checked ? "done" : "open" }),
     });
     const name = owner ? personLink(...owner) : h("span.muted", {}, "No owner");
-    const whose = isAction ? [outcome.owner !== this.list.whose || !owner ? name : null, outcome.due && h("span.due", {}, outcome.due)] : [h("span.badge", {}, "Decision")];
+    const whose = isAction ? [outcome.owner !== this.list.whose || !owner ? name : null, outcome.due && h("span.due", {}, outcome.due)] : [h("span.badge.decision", {}, "Decision")];
     const labels = [
       ...(this.list.whose ? whose : []),
       outcome.subject && h("span.muted", { dir: "auto" }, outcome.subject),
@@ -145,12 +145,12 @@ class RegisterRow extends Drafts {
       canChange && !outcome.is_sure && iconButton("check", `Keep this ${outcome.kind}`, () => change({})),
       canChange && iconButton("pencil", `Change this ${outcome.kind}`, () => this.element.append(outcomeForm(outcome, this))),
       canChange && iconButton("close", `Dismiss this ${outcome.kind}`, () => this.#tryTo({ action: "dismiss outcome", id: outcome.id })),
-      this.list.canEdit && isDismissed && h("button.plain.undo", { type: "button", onclick: () => this.#tryTo({ action: "restore outcome", id: outcome.id }) }, "Restore"),
+      this.list.canEdit && isDismissed && !undoable && h("button.plain.undo", { type: "button", onclick: () => this.#tryTo({ action: "restore outcome", id: outcome.id }) }, "Restore"),
       undoable && undoButton(() => this.#tryTo({ action: "undo", id: undoable.id })),
     ];
     const pick = !this.#isGone && !isDismissed && { meeting: this.meeting, outcome: outcome.id };
     const focused = this.element.querySelector(":focus");
-    this.element.className = `outcome ${this.#isGone ? "gone" : outcome.state}`;
+    this.element.className = `outcome ${this.#isGone || isDismissed ? "gone" : outcome.state}`;
     this.element.replaceChildren(
       h("label.box", {}, tick), this.list.whose ? "" : h(".whose", {}, whose),
       placeRow(this.about, this.row, { snippet: outcomeWords(outcome, this.about.speakers), labels, query: "", pick }),

@@ -82,10 +82,7 @@ class RecapEditing(Editing):
     def restore_outcome(self, meeting: MeetingName, outcome: str | Outcome) -> Edit | None:
         """Bring back one of `outcomes(state="dismissed")`, with its edits. It counts as sure."""
         entry, id_ = self._entry(meeting), outcome if isinstance(outcome, str) else outcome.id
-        recap = self._recap(entry)
-        found = recap_results.outcome_named(
-            entry, Recap([], [], recap.outcomes + recap.dismissed), id_
-        )
+        found = recap_results.outcome_named(entry, self._recap(entry).with_dismissed(), id_)
         if not found.is_dismissed:
             return None
         return self._saved(lambda: minutes.restore(self._store, entry, found))

@@ -43,8 +43,11 @@ class RegisterViews(Opened):
 
     @repairing
     def outcome_rows(self, meeting: MeetingName) -> View:
+        """The dismissed ones too, so that a row which is edited can show what became of it."""
         entry = self._entry(meeting)
-        return meeting_rows(self._indexed, entry, self._indexed.analyses.recap(entry))
+        return meeting_rows(
+            self._indexed, entry, self._indexed.analyses.recap(entry).with_dismissed()
+        )
 
     def attendance(self, meetings: Sequence[MeetingInfo]) -> Attendance:
         return self._attendance(self._indexed.catalogue, frozenset(one.id for one in meetings))

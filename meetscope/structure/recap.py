@@ -45,6 +45,9 @@ class Recap(msgspec.Struct, frozen=True):
     dismissed: list[Outcome] = []
     """Kept apart, so that only someone who asks for them gets them."""
 
+    def with_dismissed(self) -> "Recap":
+        return Recap(self.chapters, self.summary, self.outcomes + self.dismissed)
+
     def chapter_at(self, time: float) -> Chapter | None:
         return next((chapter for chapter in reversed(self.chapters) if chapter.start <= time), None)
 

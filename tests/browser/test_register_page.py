@@ -89,3 +89,6 @@ def test_a_dismissed_outcome_is_listed_and_restored(page, app, archive, tmp_path
     page.get_by_role("button", name="Restore").click()
     expect(page.get_by_text("1 decision", exact=True)).to_be_visible()
     assert one(archive, "pears").state == "decided"
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("1 dismissed")).to_be_visible()
+    expect(page.get_by_role("button", name="Restore")).to_be_visible()
