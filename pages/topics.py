@@ -35,15 +35,7 @@ def show() -> None:
     if not len(archive):
         return show_empty_archive()
     with (bar := st.container(horizontal=True, vertical_alignment="center", key="filter-bar")):
-        typed = st.text_input(
-            "Follow",
-            key="about",
-            bind="query-params",
-            placeholder="Follow anything through the meetings",
-            label_visibility="collapsed",
-            icon=":material/timeline:",
-            autocomplete="off",
-        ).strip()
+        typed = _followed()
         series = series_filter()
     among = archive.meetings(series=series) if series else None
     if waiting := archive.views.without_topics():
@@ -53,6 +45,29 @@ def show() -> None:
     if id_ := st.query_params.get("topic"):
         return _show_topic(archive, id_, among, bar)
     return _show_lanes(archive, among, bar)
+
+
+def _followed() -> str:
+    """The box mirrors the address. Bound to it, it would bring its last query back from the menu."""
+
+    def follow() -> None:
+        if text := st.session_state["follow"].strip():
+            st.query_params["about"] = text
+        else:
+            st.query_params.pop("about", None)
+
+    if st.session_state.get("follow", "") != (about := st.query_params.get("about", "").strip()):
+        st.session_state["follow"] = about
+    st.text_input(
+        "Follow",
+        key="follow",
+        on_change=follow,
+        placeholder="Follow anything through the meetings",
+        label_visibility="collapsed",
+        icon=":material/timeline:",
+        autocomplete="off",
+    )
+    return about
 
 
 def _show_lanes(archive: Archive, among: Among, bar: DeltaGenerator) -> None:

@@ -41,6 +41,7 @@ export default function navigation({ data }) {
     place.release();
   };
   for (const name of ACTS) addEventListener(name, act, { capture: true });
+  addEventListener("click", followTheMenu, { capture: true });
   addEventListener("wheel", () => place.release(), { capture: true, passive: true });
   addEventListener("scroll", ({ target }) => target === scroller() && place.saveSoon(), { capture: true });
   addEventListener("popstate", ({ isTrusted }) => {
@@ -48,6 +49,17 @@ export default function navigation({ data }) {
     if (isTrusted) place.restore();
   });
   place.restore();
+}
+
+// Streamlit's menu does nothing for the page that is open, and on a phone it goes on covering the page.
+function followTheMenu(event) {
+  const link = event.target.closest?.('a[data-testid$="NavLink"]');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  setTimeout(() => document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click());
+  if (link.getAttribute("aria-current") !== "page") return;
+  // The series follows, as it does to other pages.
+  history.pushState({}, "", here.with({ series: here.get("series") }, link.href));
+  setTimeout(here.redraw);
 }
 
 // How far the page is scrolled. The browser would keep that only for the window, which never scrolls here.

@@ -72,3 +72,36 @@ def test_the_meetings_sort_and_filter_are_steps_and_outlast_a_reload(page, demo)
     expect(titles.first).to_have_text("Battery test results")
     page.go_back()
     expect(titles.first).to_have_text("First ten days")
+
+
+def test_the_menu_leads_to_all_topics_and_back_to_what_was_followed(page, demo):
+    box = page.get_by_role("textbox", name="Follow")
+    page.goto(f"{demo}/topics")
+    for by_way_of in ([], ["People"]):
+        page.locator(".lanes").wait_for()
+        box.fill("goat")
+        box.press("Enter")
+        page.locator(".rows").wait_for()
+        for name in by_way_of:
+            go_to(page, name)
+            page.locator(".grid").wait_for()
+        go_to(page, "Topics")
+        page.locator(".lanes").wait_for()
+        expect(box).to_have_value("")
+        expect(page).to_have_url(f"{demo}/topics")
+    page.go_back()
+    page.locator(".grid").wait_for()
+    page.go_back()
+    expect(box).to_have_value("goat")
+
+
+def test_a_phones_menu_gives_way_to_the_page_that_was_chosen(page, demo):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{demo}/topics")
+    page.locator(".lanes").wait_for()
+    page.get_by_test_id("stExpandSidebarButton").click()
+    (link := page.get_by_test_id("stSidebarNavLink").filter(has_text="People")).click()
+    page.locator(".grid").wait_for()
+    expect(link).not_to_be_in_viewport()
+    page.go_back()
+    page.locator(".lanes").wait_for()
