@@ -9,6 +9,7 @@ const RAMPS = {
 };
 const BOUNDARY = "#f27200";
 const NAME_HEIGHT = 19;
+const SMALLEST_WITH_NAMES = 380;
 
 export function grid({ data, playback, view, signal }, name, matrix, { explain, framesReturns, onPaint }) {
   // One byte a cell: 0 for silence, then 1 (unlike) to 255 (alike).
@@ -16,9 +17,10 @@ export function grid({ data, playback, view, signal }, name, matrix, { explain, 
   const size = Math.sqrt(cells.length);
   const canvas = h("canvas", { role: "img", "aria-label": `${name}: a grid that compares every two minutes` });
   const [across, down, names, now] = [h(".axis.across"), h(".axis.down"), h(".names"), h(".spot")];
+  const numbered = h("p.numbered");
   const minuteAt = (offset) => matrix.first + Math.min(Math.max(Math.floor((offset / canvas.clientWidth) * size), 0), size - 1);
   const share = (time) => Math.min(Math.max((time / 60 - matrix.first) / size, 0), 1);
-  const chapters = data.chapters.length > 1 ? data.chapters.map((one) => ({ ...one, from: share(one.start), to: share(one.end) })) : [];
+  const chapters = data.chapters.length > 1 ? data.chapters.map((one, n) => ({ ...one, number: n + 1, from: share(one.start), to: share(one.end) })) : [];
 
   const tooltip = withTooltip(canvas, (x, y) => {
     const [column, row] = [minuteAt(x), minuteAt(y)];
@@ -52,14 +54,18 @@ export function grid({ data, playback, view, signal }, name, matrix, { explain, 
     const ticks = timeTicks(matrix.first * 60, (matrix.first + size) * 60, side / 60).filter((time) => time <= data.duration);
     across.replaceChildren(...ticks.map((time) => h("span", { style: { left: `${100 * share(time)}%` } }, clock(time))));
     down.replaceChildren(...ticks.map((time) => h("span", { style: { top: `${100 * share(time)}%` } }, clock(time))));
-    names.replaceChildren(...chapterNames(chapters, side));
+    // Names would hide a small matrix, so its blocks have numbers, which are explained below it.
+    const isSmall = side < SMALLEST_WITH_NAMES;
+    const labelled = placesOfNames(chapters, side);
+    names.replaceChildren(...labelled.map(({ title, number, style }) => (isSmall ? h("b", { style }, String(number)) : h("bdi", { style }, title))));
+    numbered.replaceChildren(...(isSmall ? chapters : []).map(({ title, number }) => h("span", {}, h("b", {}, String(number)), " ", h("bdi", {}, title))));
     movePlayhead();
     onPaint(isDark);
   };
   playback.addEventListener("time", movePlayhead, { signal });
   view.addEventListener("sensitivity", draw, { signal });
   keepDrawn(canvas, draw, signal);
-  return h(".plot", {}, across, down, h(".square", {}, canvas, names, now), tooltip);
+  return h(".plot", {}, across, down, h(".square", {}, canvas, names, now), numbered, tooltip);
 }
 
 function paintCells(context, side, cells, ramp) {
@@ -79,7 +85,7 @@ function paintCells(context, side, cells, ramp) {
 
 // Each name touches its block on the side with more room. The matrix is symmetric, so what a name
 // covers shows across the diagonal. Where names would overlap, the longer chapter keeps its own.
-function chapterNames(chapters, side) {
+function placesOfNames(chapters, side) {
   const placed = [];
   for (const chapter of [...chapters].sort((a, b) => b.to - b.from - (a.to - a.from))) {
     const top = Math.min(Math.max(((chapter.from + chapter.to) / 2) * side - NAME_HEIGHT / 2, 0), side - NAME_HEIGHT);
@@ -88,8 +94,8 @@ function chapterNames(chapters, side) {
     const place = places.find(isFree) ?? (places[0].room * side <= 50 && { edge: "left", room: 1 - chapter.from });
     if (place) placed.push({ ...chapter, ...place, top });
   }
-  return placed.map(({ title, edge, room, top }) => {
+  return placed.map(({ title, number, edge, room, top }) => {
     const style = { top: `${top}px`, [edge]: `calc(${100 * (1 - room)}% + 3px)`, maxWidth: `calc(${100 * room}% - 5px)` };
-    return h("bdi", { style }, title);
+    return { title, number, style };
   });
 }

@@ -43,10 +43,18 @@ function figure(page, name, matrix, { explain, list, framesReturns, about, onDia
       h(
         "p.key", {}, h("span", {}, "unlike", h("i.ramp"), "alike"),
         data.chapters.length > 1 && h("span", {}, h("i.frame"), "chapter"), framesReturns && h("span", {}, h("i.frame.dashed"), "return"),
+        hasSilence(matrix) && h("span", {}, "blank: nothing is said"),
       ),
       !data.turns.why && sensitivity(page), listed,
     ),
   );
+}
+
+// A minute that is silent is not even like itself.
+function hasSilence({ cells }) {
+  const bytes = atob(cells);
+  const size = Math.sqrt(bytes.length);
+  return Array.from({ length: size }, (_, minute) => bytes[minute * (size + 1)]).includes("\0");
 }
 
 function sensitivity({ data, view, signal }) {

@@ -136,3 +136,17 @@ def test_an_exported_page_plays_offline(page, sample, tmp_path, highlights):
     assert duration == pytest.approx(110 if highlights else entry.duration, abs=15)
     assert position(page) == pytest.approx(duration / 2, abs=3)
     expect(page.locator(".line.current")).to_be_in_viewport()
+
+
+def test_a_small_matrix_numbers_its_chapters_and_a_large_one_names_them(page, demo, sample):
+    meeting = sample.meeting("Launch planning")
+    titles = [chapter.title for chapter in sample.chapters(meeting)]
+    page.set_viewport_size({"width": 390, "height": 800})
+    open_meeting(page, demo, meeting, "&view=topics")
+    expect(page.locator(".numbered span")).to_have_text(
+        [f"{n} {x}" for n, x in enumerate(titles, 1)]
+    )
+    assert all(map(str.isdecimal, page.locator(".names > *").all_inner_texts()))
+    page.set_viewport_size({"width": 1400, "height": 900})
+    expect(page.locator(".numbered")).to_be_hidden()
+    assert set(page.locator(".names > *").all_inner_texts()) == set(titles)
