@@ -92,7 +92,7 @@ def show_agenda() -> None:
             on_click="ignore",
             icon=":material/download:",
         )
-        st.text(f"The last was {last.title}, on {date_text(last.date)}.")
+        st.text(f"The last of {series} was {last.title}, on {date_text(last.date)}.")
     show_register([last], _SELECTIONS["Decisions"], "None was found.", title="Decided last time")
     show_register([last], _SELECTIONS["Actions"], "None was found.", title="Actions from last time")
     show_register(earlier, _SELECTIONS["Open"], "Nothing.", title="Still open from earlier")

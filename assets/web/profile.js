@@ -27,7 +27,7 @@ export default function profile({ parentElement, data }) {
 
 const standing = ({ name, talkativity, meetings, regulars, rank }) =>
   h("p", {}, "Talkativity ", h("b", {}, talkativity.toFixed(1)), " in ", h("bdi", {}, name),
-    h("span.muted", {}, `: number ${rank} of ${regulars} regulars, the middle one of whom has 1. From ${meetings} meetings.`));
+    h("span.muted", {}, `, where 1 is typical. That is number ${rank} of ${regulars} regulars, from ${meetings} meetings.`));
 
 function shareChart(turnouts, colour) {
   const [first, last] = [turnouts[0], turnouts.at(-1)].map(({ day }) => Date.parse(day));

@@ -9,7 +9,7 @@ export function speakerTable(data, playback) {
   const most = Math.max(...habits.map((habit) => habit.share)) || 1;
   const headings = [
     ["Person"], ["Talk time"], ["Turns", "Times they took the floor, not counting an “mm-hm”"], ["Longest", "Their longest monologue"],
-    speakers.length > 2 && ["Follows", "Who most often spoke just before them"],
+    speakers.length > 2 && ["Often after", "Who most often spoke just before them"],
     knowsOverlap && ["Cuts in", "Times they took the floor while someone else still had it"],
   ].filter(Boolean);
   const row = ({ speaker, seconds, share, turns, longest, follows, interruptions }) =>
