@@ -36,10 +36,17 @@ def calls_archive() -> Archive:
     return _imported("calls", unpacked("calls") / "calls", meetings=92)
 
 
-def _imported(name: str, folder: Path, meetings: int) -> Archive:
+@cache
+def ami_archive(names: frozenset[str]) -> Archive:
+    files = (unpacked("ami") / "words").glob("*.words.xml")
+    wanted = sorted(path for path in files if path.name.split(".")[0] in names)
+    return _imported("ami", *wanted, meetings=len(names))
+
+
+def _imported(name: str, *paths: Path, meetings: int) -> Archive:
     archive = Archive(BUILD / f"{name}-archive")
     if len(archive) < meetings:
-        archive.add(folder)
+        archive.add(*paths)
     archive.analyse()
     return archive
 

@@ -3,18 +3,20 @@
 import csv
 import json
 import re
+import zlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from benchmarks.corpora import CORPORA, calls_archive, icsi_archive, unpacked
+from benchmarks.corpora import CORPORA, ami_archive, calls_archive, icsi_archive, unpacked
 from meetscope import Archive
 
 FOLDS = 5
 PLAIN = ("fact", "why", "who", "decision")
-_LEAD = {"calls": 20, "icsi": 15}
+_LEAD = {"calls": 20, "icsi": 15, "ami": 15}
 """Seconds by which a hit may start before its span."""
+_PRACTICE = Path(__file__).with_name("questions.tsv")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ class Question:
 
     @property
     def archive(self) -> Archive:
-        return calls_archive() if self.corpus == "calls" else icsi_archive()
+        return _archive(self.corpus)
 
     @property
     def lead(self) -> float:
@@ -70,16 +72,34 @@ def call_ids() -> dict[str, str]:
     }
 
 
+def fold_of_name(name: str) -> int:
+    return zlib.crc32(name.encode()) % FOLDS
+
+
 @cache
-def call_questions() -> list[Question]:
-    """A series lies in one fold. The unanswerable have none, and are dealt out in turn."""
+def series_folds() -> dict[str, int]:
+    """A series lies in one fold, and each fold has about as many of the corpus's questions."""
+    counts = Counter(dict.fromkeys((call.split("/")[0] for call in call_ids()), 0))
     rows = _lines(unpacked("calls") / "questions.jsonl")
+    counts.update(row["call"].split("/")[0] for row in rows if row.get("call"))
     sizes, folds = [0] * FOLDS, {}
-    for series, count in Counter(
-        r["call"].split("/")[0] for r in rows if r.get("call")
-    ).most_common():
+    for series, count in counts.most_common():
         folds[series] = fold = sizes.index(min(sizes))
         sizes[fold] += count
+    return folds
+
+
+@cache
+def icsi_folds() -> dict[str, int]:
+    """Of the meetings that QMSum asks about."""
+    titles = sorted({row["meeting"] for row in _lines(CORPORA / "icsi-queries.jsonl")})
+    return {title: n % FOLDS for n, title in enumerate(titles)}
+
+
+@cache
+def call_questions() -> list[Question]:
+    """The corpus's own, which are scored. The unanswerable have no series, and are dealt in turn."""
+    rows, folds = _lines(unpacked("calls") / "questions.jsonl"), series_folds()
     return [
         Question(
             row["question"],
@@ -100,13 +120,12 @@ def call_questions() -> list[Question]:
 def icsi_questions() -> list[Question]:
     """QMSum's queries, and its answers as long descriptions. A meeting lies in one fold."""
     rows = _lines(CORPORA / "icsi-queries.jsonl")
-    titles = sorted({row["meeting"] for row in rows})
     return [
         Question(
             row[kind],
             kind,
             "icsi",
-            titles.index(row["meeting"]) % FOLDS,
+            icsi_folds()[row["meeting"]],
             icsi_archive().meeting(row["meeting"]).id,
             tuple(map(tuple, row["spans"])),
         )
@@ -114,6 +133,50 @@ def icsi_questions() -> list[Question]:
         for row in rows
         if row.get(kind)
     ]
+
+
+def _practice_rows(corpus: str) -> list[dict[str, str]]:
+    with _PRACTICE.open(encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [row for row in rows if _corpus_of(row["meeting"]) == corpus]
+
+
+def _corpus_of(meeting: str) -> str:
+    series = meeting.split("/", maxsplit=1)[0]
+    return series if series in _LEAD else "calls"
+
+
+@cache
+def _archive(corpus: str) -> Archive:
+    if corpus == "ami":
+        return ami_archive(
+            frozenset(row["meeting"].split("/")[1] for row in _practice_rows(corpus))
+        )
+    return calls_archive() if corpus == "calls" else icsi_archive()
+
+
+@cache
+def practice_questions(corpus: str) -> list[Question]:
+    """Model-written for this project, to learn from. A span is just the sentences that answer."""
+    return [_practice_question(row, corpus) for row in _practice_rows(corpus)]
+
+
+def _practice_question(row: dict[str, str], corpus: str) -> Question:
+    series, name = row["meeting"].split("/")
+    if corpus == "calls":
+        fold, meeting = series_folds()[series], call_ids()[row["meeting"]]
+    else:
+        fold, meeting = (
+            icsi_folds().get(name, fold_of_name(name)),
+            _archive(corpus).meeting(name).id,
+        )
+    spans = tuple((float(a), float(b)) for a, b in re.findall(r"(\d+)-(\d+)", row["spans"]))
+    text = row["question"]
+    if "@" in text:  # stands for whoever answers, so that the file names nobody
+        start = spans[0][0] if spans else 600
+        said = _archive(corpus).read(meeting, start + 1, start + 30)
+        text = text.replace("@", ((said and said[0].speaker) or "someone").split()[0])
+    return Question(text, row["kind"], corpus, fold, meeting, spans)
 
 
 @cache

@@ -1,7 +1,6 @@
 """Fits the weights of search and answers. Run, it writes those that ship, from every fold."""
 
 import re
-import zlib
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,7 +11,7 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.corpora import calls_archive
-from benchmarks.search_cases import FOLDS, Question, call_questions, icsi_questions, names
+from benchmarks.search_cases import Question, call_questions, fold_of_name, icsi_questions, names
 from meetscope.indexing.answers.doubts import OF_MEANING, SIZE, doubts
 from meetscope.indexing.answers.passages import Passage, Passages, gather
 from meetscope.indexing.answers.quoting import surroundings
@@ -115,10 +114,6 @@ def fit_excerpts(without: int | None) -> dict[str, Weighing]:
         kind: fit_choice([case for own, case in cases if own == kind], penalty=15, start=start)
         for kind in ("question", "subject", "description")
     }
-
-
-def fold_of_name(word: str) -> int:
-    return zlib.crc32(word.encode()) % FOLDS
 
 
 @cache

@@ -16,7 +16,15 @@ from benchmarks import search_fitting as fitting
 from benchmarks.baselines import PaperSearch, excerpts_of, stems
 from benchmarks.corpora import calls_archive, icsi_archive, print_table, records
 from benchmarks.labelled import share_of, terms
-from benchmarks.search_cases import FOLDS, PLAIN, Question, call_questions, icsi_questions, names
+from benchmarks.search_cases import (
+    FOLDS,
+    PLAIN,
+    Question,
+    call_questions,
+    fold_of_name,
+    icsi_questions,
+    names,
+)
 from meetscope.choices import Mode
 from meetscope.indexing.answers.answering import Reply, quote
 from meetscope.indexing.weights import shipped
@@ -153,7 +161,7 @@ def misheard() -> None:
     archive, rows = calls_archive(), {"Only what is said": [], "With what is learnt": []}
     weights = [fitting.fit_hearings(fold) for fold in range(FOLDS)]
     for name in (name for name in names() if name.is_scored):
-        inside(archive).search.rewriter.hearings.weights = weights[fitting.fold_of_name(name.word)]
+        inside(archive).search.rewriter.hearings.weights = weights[fold_of_name(name.word)]
         found = [
             h
             for h in archive.search(name.word, limit=1000)
