@@ -171,12 +171,17 @@ def train(wanted: dict[Example, dict[str, Floats]], spell: Spelling) -> Network:
 
 
 def export(network: Network, tokenizer: str, path: Path) -> None:
-    """In 8 bits, with the tokenizer and the credit inside."""
-    names, sample = ["tokens", "by_chair"], torch.ones((1, 8), dtype=torch.int64)
+    sample = {name: torch.ones((1, 8), dtype=torch.int64) for name in ("tokens", "by_chair")}
+    save_in_8_bits(network, sample, {"tokenizer": tokenizer, "credit": CREDIT}, path)
+
+
+def save_in_8_bits(
+    network: nn.Module, sample: dict[str, Tensor], metadata: dict[str, str], path: Path
+) -> None:
     unquantised = path.with_suffix(".float")
     with warnings.catch_warnings(action="ignore"):
-        axes = {name: {1: "length"} for name in names}
-        arguments = (sample, sample.clone())
+        names, axes = list(sample), {name: {1: "length"} for name in sample}
+        arguments = tuple(sample.values())
         torch.onnx.export(
             network, arguments, unquantised, input_names=names, dynamic_axes=axes, dynamo=False
         )
@@ -184,7 +189,7 @@ def export(network: Network, tokenizer: str, path: Path) -> None:
     quantize_dynamic(unquantised, path, per_channel=True, reduce_range=True)
     unquantised.unlink()
     model = onnx.load(path)
-    onnx.helper.set_model_props(model, {"tokenizer": tokenizer, "credit": CREDIT})
+    onnx.helper.set_model_props(model, metadata)
     onnx.save(model, path)
 
 

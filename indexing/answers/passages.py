@@ -1,18 +1,21 @@
 """The passages that may answer a question, and the evidence for each."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 from rapidfuzz import fuzz
 
+from meetscope.indexing.answers.spelling import Line
 from meetscope.indexing.answers.wording import clauses_in, cues
 from meetscope.indexing.concordance import SLOTS_PER_MEETING, code_of
 from meetscope.indexing.hits import SAME_PLACE, places
 from meetscope.indexing.queries.query import Clause, Query
 from meetscope.indexing.request import Request
 from meetscope.indexing.search import Search
+from meetscope.indexing.sentences import Sentence, Sentences
 from meetscope.indexing.weights import Weighing
 from meetscope.language.tokens import terms_of
 from meetscope.meeting.excerpts import SLOT
@@ -24,6 +27,8 @@ _OF_TALK, _OF_ASIDES = 10, 3
 _BEFORE, _AFTER = 2, 35
 """Seconds around the start of an excerpt."""
 _AROUND = 75
+_READ_BEFORE, _READ_AFTER = 25, 62
+_SILENCE = 25
 _AS_GOOD, _NEARLY = 0.4, 0.95
 _TELLING_LETTERS, _LIKE_LETTERS = 5, (65, 90)
 
@@ -40,6 +45,14 @@ class Passage:
     cosine: float = np.nan
     """The best thereabouts, if it is encoded."""
     aside: Aside | None = None
+    sentences: Sequence[Sentence] = ()
+    """Those that are read for the answer."""
+
+    @property
+    def lines(self) -> list[Line]:
+        if self.aside:
+            return [(self.aside.author if self.aside.kind == "chat" else None, self.aside.text)]
+        return [(sentence.speaker, sentence.text) for sentence in self.sentences]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +73,7 @@ class Passages:
 
 
 def gather(search: Search, request: Request, query: Query) -> Passages | None:
-    if not (found := [*_of_talk(search, request, query), *_of_asides(search, request, query)]):
+    if not (found := [*of_talk(search, request, query), *_of_asides(search, request, query)]):
         return None
     idf = np.array(list(map(search.ranker.idf, query.content)))
     is_in = np.vstack([clauses_in(query, [one.text], one.entry.language) for one in found])
@@ -95,7 +108,7 @@ def _presence(search: Search, query: Query, passage: Passage) -> Floats:
     return np.where(is_said, 1, np.minimum(list(map(nearly, query.content)), _NEARLY))
 
 
-def _of_talk(search: Search, request: Request, query: Query) -> list[Passage]:
+def of_talk(search: Search, request: Request, query: Query) -> list[Passage]:
     if not (evidence := search.ranker.gather(query, request.meetings)):
         return []
     scores = search.ranker.scores(query, evidence, as_places=True)
@@ -114,10 +127,23 @@ def _of_talk(search: Search, request: Request, query: Query) -> list[Passage]:
             around=sentences.dialogue(sentences.between(time - _AROUND, time + _AFTER + _AROUND)),
             score=place.score - scores[rows[0]],
             cosine=np.fmax.reduce(near),
+            sentences=_read_from(sentences, time),
         )
         if text:
             found.append(passage)
     return found
+
+
+def _read_from(sentences: Sentences, time: float) -> list[Sentence]:
+    """The talk that goes on from this time. What is said after a long silence does not answer it."""
+    talk: list[Sentence] = []
+    for number in sentences.between(time - _READ_BEFORE, time + _READ_AFTER):
+        if talk and sentences[number].start - (ended := max(one.end for one in talk)) > _SILENCE:
+            if ended > time:
+                break
+            talk = []
+        talk.append(sentences[number])
+    return talk
 
 
 def _of_asides(search: Search, request: Request, query: Query) -> list[Passage]:

@@ -21,9 +21,6 @@ from meetscope.meeting.record import Floats
 from meetscope.results import TextKind
 from meetscope.storage.catalogue import Entry
 
-_BEFORE, _AFTER = 30, 70
-"""Seconds around a passage's start in which to look."""
-_SILENCE = 25
 _SOME_WORDS = 0.1
 """A share of the question's weight."""
 _WORTH_OF_A_PART = 0.85
@@ -69,7 +66,7 @@ class Quotation:
 class Surroundings:
     """The sentences around a passage, and a row for each of their terms that the question lacks."""
 
-    sentences: list[Sentence]
+    sentences: Sequence[Sentence]
     terms: list[tuple[int, str]]
     """Each with its sentence's place."""
     features: dict[str, Floats]
@@ -78,9 +75,7 @@ class Surroundings:
 
 
 def surroundings(search: Search, query: Query, passage: Passage) -> Surroundings:
-    every, language = search.sentences(passage.entry.number), passage.entry.language
-    near = [every[n] for n in every.between(passage.time - _BEFORE, passage.time + _AFTER)]
-    sentences = _up_to_a_silence(near, passage.time)
+    sentences, language = passage.sentences, passage.entry.language
     asked = {term for word in query.text.split() for term in content_terms(word, language)}
     spelt = {
         (place, term): word
@@ -103,20 +98,8 @@ def surroundings(search: Search, query: Query, passage: Passage) -> Surroundings
     return Surroundings(sentences, list(spelt), features, worded)
 
 
-def _up_to_a_silence(sentences: list[Sentence], time: float) -> list[Sentence]:
-    """The talk that goes on from this time. What is said after a long silence does not answer it."""
-    talk: list[Sentence] = []
-    for sentence in sentences:
-        if talk and sentence.start - (ended := max(one.end for one in talk)) > _SILENCE:
-            if ended > time:
-                break
-            talk = []
-        talk.append(sentence)
-    return talk
-
-
 def _of_sentences(
-    search: Search, query: Query, passage: Passage, sentences: list[Sentence]
+    search: Search, query: Query, passage: Passage, sentences: Sequence[Sentence]
 ) -> dict[str, Floats]:
     texts, intent = [sentence.text for sentence in sentences], query.intent
     idf = np.array(list(map(search.ranker.idf, query.content)))

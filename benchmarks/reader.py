@@ -1,0 +1,105 @@
+"""Fine-tunes the reader: on each half of the series, for the other benchmarks, and on everything.
+
+The networks go to build/readers. `--save` copies the last to the shipped weights.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+
+import onnx
+import torch
+from torch import Tensor, nn
+from transformers import AutoModelForSequenceClassification
+
+from benchmarks.reader_lessons import BASE, HALVES, READERS, lessons
+from benchmarks.reader_network import Network
+from benchmarks.reader_training import Course, Lesson, train
+from benchmarks.tagger import save_in_8_bits
+from meetscope.learning import tagger
+from meetscope.learning.reader import WEIGHTS_FILE, WIDTH
+
+CREDIT = (
+    "ms-marco-MiniLM-L6-v2 (Apache 2.0), fine-tuned on model-written questions about public calls "
+    "from github.com/ethereum/pm (CC BY-SA 3.0), ICSI (Janin et al. 2003) and AMI (Carletta et al. "
+    "2005), both CC BY 4.0."
+)
+WHOLE, PRUNED = Course(2, 16, 6, 1e-4), Course(2, 16, 6, 1e-4)
+NEURONS = 768
+_TABLE = "encoder.embeddings.word_embeddings.weight"
+
+
+class TaggersWords:
+    """The table of words' vectors in the tagger's file, which holds a byte for each number."""
+
+    def __init__(self) -> None:
+        self.model = onnx.load(tagger.WEIGHTS_FILE)
+        held = {one.name: one for one in self.model.graph.initializer}
+        self.bytes, self.scale, self.zero = (
+            torch.tensor(onnx.numpy_helper.to_array(held[f"{_TABLE}_{part}"]))
+            for part in ("quantized", "scale", "zero_point")
+        )
+
+    def vectors(self, rows: Tensor) -> Tensor:
+        return (rows.float() - float(self.zero)) * float(self.scale)
+
+    def places(self) -> dict[str, str]:
+        """Where in the file the table and the tokenizer start and end."""
+        file = tagger.WEIGHTS_FILE.read_bytes()
+        (tokenizer,) = (one.value for one in self.model.metadata_props if one.key == "tokenizer")
+        parts = {"words": self.bytes.numpy().tobytes(), "tokenizer": tokenizer.encode()}
+        return {
+            name: f"{(at := file.index(part))} {at + len(part)}" for name, part in parts.items()
+        }
+
+
+class Shipped(nn.Module):
+    """It is given the rows of the table, and not the tokens."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network, self.table = network, TaggersWords()
+
+    def forward(self, words: Tensor, marks: Tensor) -> tuple[Tensor, Tensor]:
+        return self.network.of_vectors(self.table.vectors(words), marks)
+
+
+def untrained() -> Network:
+    base = AutoModelForSequenceClassification.from_pretrained(
+        BASE, hidden_dropout_prob=0, attention_probs_dropout_prob=0, attn_implementation="eager"
+    )
+    table = TaggersWords()
+    return Network(base, table.vectors(table.bytes))
+
+
+def taught(seen: list[Lesson]) -> Network:
+    torch.manual_seed(0)
+    whole = train(untrained().to("cuda" if torch.cuda.is_available() else "cpu"), seen, WHOLE)
+    samples = [lesson.passages[0] for lesson in seen[:: len(seen) // 200]]
+    return train(whole.pruned(samples, NEURONS), seen, PRUNED).cpu()
+
+
+def export(network: Network, path: Path) -> None:
+    shipped = Shipped(network).eval()
+    sample = {
+        "words": torch.ones((1, 8, WIDTH), dtype=torch.uint8),
+        "marks": torch.ones((1, 8), dtype=torch.int64),
+    }
+    save_in_8_bits(shipped, sample, shipped.table.places() | {"credit": CREDIT}, path)
+
+
+def main() -> None:
+    READERS.mkdir(exist_ok=True)
+    for left_out in (*range(len(HALVES)), "all"):
+        if not (path := READERS / f"{left_out}.onnx").exists():
+            halves = [half for half in range(len(HALVES)) if half != left_out]
+            every = (
+                lessons(half, corpus) for corpus in ("calls", "icsi", "ami") for half in halves
+            )
+            export(taught([lesson for own in every for lesson in own]), path)
+    if "--save" in sys.argv:
+        shutil.copy(path, WEIGHTS_FILE)
+
+
+if __name__ == "__main__":
+    main()
