@@ -1,6 +1,5 @@
 """Teaches a network which passage answers a question, and which of its sentences do."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from benchmarks.reader_network import Network
+from meetscope.indexing.answers.spelling import OF_THE_QUESTION
 from meetscope.learning.reader import Spelt
 
 
@@ -25,44 +25,70 @@ class Lesson:
     def is_right(self) -> np.ndarray:
         return np.array([own.any() for own in self.answers])
 
-    def sampled(self, size: int, random: np.random.Generator) -> "Lesson":
+    def sampled(self, course: "Course", random: np.random.Generator) -> "Lesson":
         """A right passage if there is one, and wrong ones, the likeliest most often."""
         order = np.argsort(-self.scores - random.gumbel(size=len(self.scores)))
         is_right = self.is_right[order]
-        kept = [*order[is_right][:1], *order[~is_right]][:size]
-        passages, answers = ([every[n] for n in kept] for every in (self.passages, self.answers))
-        return Lesson(passages, self.scores[kept], answers)
+        kept = [*order[is_right][:1], *order[~is_right]][: course.passages]
+        cut = [_cut(self.passages[n], self.answers[n], course.tokens, random) for n in kept]
+        return Lesson(cut, self.scores[kept], [self.answers[n] for n in kept])
 
 
 @dataclass(frozen=True)
 class Course:
-    rounds: int
     questions: int
     """In a step."""
     passages: int
     """For a question."""
-    learning_rate: float
+    tokens: int
+    """Of a passage, at most."""
+    learning_rates: tuple[float, float]
+    """The highest, and the last."""
+
+
+def _cut(passage: Spelt, answers: np.ndarray, tokens: int, random: np.random.Generator) -> Spelt:
+    """The question, and a part with as much as may be of the answer, and many of its words."""
+    asked = int((passage.marks >= OF_THE_QUESTION).sum())
+    if len(passage.tokens) <= tokens:
+        return passage
+    worths = 3 * np.r_[answers, False][passage.line] + 0.3 * passage.marks
+    totals = np.convolve(worths[asked:], np.ones(tokens - asked), "valid")
+    first = np.argmax(totals + random.gumbel(size=len(totals)))
+    kept = np.r_[:asked, asked + first : tokens + first]
+    return Spelt(passage.tokens[kept], passage.marks[kept], passage.line[kept])
 
 
 def read(network: Network, batch: list[Lesson]) -> tuple[Tensor, Tensor]:
     """Log odds: of each question's passages after a 0 for none, and of each passage's sentences."""
     passages = [passage for lesson in batch for passage in lesson.passages]
-    with torch.autocast("cuda", torch.bfloat16, enabled=network.bert.device.type == "cuda"):
-        of_passages, of_tokens = (one.float() for one in network(*network.padded(passages)))
+    of_passages, of_tokens = _scores(network, passages)
     by_question = _padded(of_passages.split([len(lesson.passages) for lesson in batch]), -1e4)
     lines = (
         _padded([torch.tensor(one.line) for one in passages], -1).to(of_tokens.device).long() + 1
     )
-    means = of_tokens.new_zeros(len(passages), int(lines.max()) + 1)
+    means = of_tokens.new_zeros(
+        len(passages), 1 + max(len(own) for one in batch for own in one.answers)
+    )
     means = means.scatter_reduce(1, lines, of_tokens, "mean", include_self=False)
     return nn.functional.pad(by_question, (1, 0)), means[:, 1:]
+
+
+def _scores(network: Network, passages: list[Spelt]) -> tuple[Tensor, Tensor]:
+    """On a processor, passages of like length go together, so that little is padding."""
+    device, order = network.bert.device.type, np.argsort([len(one.tokens) for one in passages])
+    groups = np.array_split(order, -(-len(order) // 6) if device == "cpu" else 1)
+    with torch.autocast(device, torch.bfloat16):
+        read = [network(*network.padded([passages[n] for n in group])) for group in groups]
+    of_tokens = _padded([row for _, own in read for row in own], 0)
+    back = np.argsort(order)
+    return torch.cat([own for own, _ in read]).float()[back], of_tokens.float()[back]
 
 
 def loss_of(network: Network, batch: list[Lesson]) -> Tensor:
     of_passages, of_sentences = read(network, batch)
     right = torch.tensor([np.argmax([False, *lesson.is_right]) for lesson in batch])
     answers = [torch.tensor(own).float() for lesson in batch for own in lesson.answers]
-    wanted = _padded(answers, -1)[:, : of_sentences.shape[1]].to(of_sentences.device)
+    wanted = _padded(answers, -1).to(of_sentences.device)
     losses = nn.functional.binary_cross_entropy_with_logits(
         of_sentences, wanted.clamp(min=0), reduction="none"
     )
@@ -72,7 +98,10 @@ def loss_of(network: Network, batch: list[Lesson]) -> Tensor:
 
 
 def train(network: Network, lessons: list[Lesson], course: Course) -> Network:
-    steps = list(_batches(lessons, course))
+    """Once through the lessons, in their order."""
+    random, (highest, last) = np.random.default_rng(0), course.learning_rates
+    sampled = [lesson.sampled(course, random) for lesson in lessons]
+    steps = [sampled[n : n + course.questions] for n in range(0, len(sampled), course.questions)]
     marks = [*network.bert.embeddings.token_type_embeddings.parameters()]
     new = {*marks, *network.of_tokens.parameters()}
     groups = [
@@ -81,9 +110,10 @@ def train(network: Network, lessons: list[Lesson], course: Course) -> Network:
     optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser,
-        [course.learning_rate, 10 * course.learning_rate],
+        [highest, 10 * highest],
         total_steps=len(steps),
-        pct_start=0.08,
+        pct_start=0.05,
+        final_div_factor=highest / 25 / last,
         anneal_strategy="linear",
         cycle_momentum=False,
     )
@@ -94,18 +124,9 @@ def train(network: Network, lessons: list[Lesson], course: Course) -> Network:
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()
-        if number % 200 == 0:
+        if number % 50 == 0:
             print(f"step {number} of {len(steps)}", flush=True)
     return network.eval()
-
-
-def _batches(lessons: list[Lesson], course: Course) -> Iterator[list[Lesson]]:
-    random = np.random.default_rng(0)
-    for _ in range(course.rounds):
-        for places in np.array_split(
-            random.permutation(len(lessons)), len(lessons) // course.questions
-        ):
-            yield [lessons[n].sampled(course.passages, random) for n in places]
 
 
 def _padded(rows: list[Tensor], filler: float) -> Tensor:

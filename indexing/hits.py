@@ -45,6 +45,8 @@ class Stretch(NamedTuple):
     last: int
     best: int
     score: float
+    answer: int | None = None
+    """The row of the concordance at which the answer starts, if the stretch has been read."""
 
 
 def merge_excerpts(scores: Mapping[int, float], share: float = RELEVANT_SHARE) -> Iterator[Stretch]:

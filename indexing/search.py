@@ -1,8 +1,8 @@
 """Search: from a request to hits, by keyword as in the paper, or by keyword and meaning together."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from meetscope.choices import Mode, Order
@@ -19,6 +19,7 @@ from meetscope.indexing.ranking.locating import Locator
 from meetscope.indexing.ranking.ranker import Ranker
 from meetscope.indexing.request import Request, Results
 from meetscope.indexing.sentences import Sentences
+from meetscope.learning.reader import Reader, load_reader
 from meetscope.results import Snippet
 from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Catalogue, Entry
@@ -26,6 +27,8 @@ from meetscope.storage.catalogue import Catalogue, Entry
 _MEETINGS_AT_ONCE = 16
 _SAME_MOMENT = 15.0
 """Seconds. Two hits this close are one, cut in two by the edge of an excerpt."""
+SecondLook = Callable[["Search", Request, Query, Iterator[Stretch]], Iterator[Stretch]]
+"""It puts a question's places in a better order."""
 
 
 class Search:
@@ -37,13 +40,18 @@ class Search:
         self.ranker = Ranker(catalogue, caches, self.rewriter.hearings)
         self.sentences = lru_cache(maxsize=64)(self._sentences)
 
-    def run(self, request: Request) -> Results:
+    @cached_property
+    def reader(self) -> Reader:
+        return load_reader()
+
+    def run(self, request: Request, second_look: SecondLook | None = None) -> Results:
         query = self.rewriter.rewrite(request)
         if not query.clauses or (request.meetings is not None and not request.meetings):
             return Results(query, [])
         if request.order is not Order.BEST:
             return Results(query, self._by_date(request, query))
-        return Results(query, self._with_asides(request, query, self._best(request, query)))
+        best = self._best(request, query, second_look)
+        return Results(query, self._with_asides(request, query, best))
 
     def mentions(self, request: Request, query: Query) -> Iterator[tuple[Entry, list[Mention]]]:
         """Of each meeting that has any, in the order of dates that is asked for, else oldest first."""
@@ -113,13 +121,17 @@ class Search:
             raise MeetscopeError("That meeting is still being indexed.")
         return Sentences(candidate.concordance, self.catalogue.by_number[number].language)
 
-    def _best(self, request: Request, query: Query) -> list[Hit]:
+    def _best(
+        self, request: Request, query: Query, second_look: SecondLook | None = None
+    ) -> list[Hit]:
         if request.mode is Mode.KEYWORD:
             hits = self._keyword_hits(request, self.locator(query))
         else:
             words, keys = self.ranker.verbatim(query, request.meetings)
             stretches = self.ranker.stretches(request, query, keys)
             wants_answers = query.intent.is_question and not keys
+            if wants_answers and second_look:
+                stretches = second_look(self, request, query, stretches)
             locator = Locator(query, self._idf(query), words, wants_answers=wants_answers)
             hits = self._collect(request, locator, stretches)
         return self._completed(request, query, hits) if len(query.content) == 1 else hits

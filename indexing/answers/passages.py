@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -23,7 +23,7 @@ from meetscope.meeting.record import Floats
 from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Entry
 
-_OF_TALK, _OF_ASIDES = 10, 3
+OF_TALK, _OF_ASIDES = 10, 3
 _BEFORE, _AFTER = 2, 35
 """Seconds around the start of an excerpt."""
 _AROUND = 75
@@ -113,25 +113,29 @@ def of_talk(search: Search, request: Request, query: Query) -> list[Passage]:
         return []
     scores = search.ranker.scores(query, evidence, as_places=True)
     rows = np.flatnonzero(evidence.is_allowed)
-    rows = rows[np.argsort(-scores[rows], kind="stable")][: _OF_TALK * (2 * SAME_PLACE + 1)]
+    rows = rows[np.argsort(-scores[rows], kind="stable")][: OF_TALK * (2 * SAME_PLACE + 1)]
     found = []
-    for place in islice(places({row: scores[row] for row in rows.tolist()}), _OF_TALK):
-        number, slot = divmod(int(evidence.keys[place.best]), SLOTS_PER_MEETING)
-        sentences, time = search.sentences(number), slot * SLOT
-        text = sentences.dialogue(sentences.between(time - _BEFORE, time + _AFTER), query.speakers)
+    for place in islice(places({row: scores[row] for row in rows.tolist()}), OF_TALK):
         near = evidence.cosine[max(place.best - SAME_PLACE, 0) : place.best + 3]
-        passage = Passage(
-            search.catalogue.by_number[number],
-            time,
-            text,
-            around=sentences.dialogue(sentences.between(time - _AROUND, time + _AFTER + _AROUND)),
-            score=place.score - scores[rows[0]],
-            cosine=np.fmax.reduce(near),
-            sentences=_read_from(sentences, time),
+        passage = passage_at(
+            search, query, int(evidence.keys[place.best]), place.score - scores[rows[0]]
         )
-        if text:
-            found.append(passage)
+        if passage.text:
+            found.append(replace(passage, cosine=np.fmax.reduce(near)))
     return found
+
+
+def passage_at(search: Search, query: Query, key: int, score: float) -> Passage:
+    number, slot = divmod(key, SLOTS_PER_MEETING)
+    sentences, time = search.sentences(number), slot * SLOT
+    return Passage(
+        search.catalogue.by_number[number],
+        time,
+        sentences.dialogue(sentences.between(time - _BEFORE, time + _AFTER), query.speakers),
+        around=sentences.dialogue(sentences.between(time - _AROUND, time + _AFTER + _AROUND)),
+        score=score,
+        sentences=_read_from(sentences, time),
+    )
 
 
 def _read_from(sentences: Sentences, time: float) -> list[Sentence]:

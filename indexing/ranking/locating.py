@@ -64,12 +64,16 @@ class Locator:
         first, last, best = (key - entry.number * SLOTS_PER_MEETING for key in stretch[:3])
         slots = range(first, last + 2)
         low, high = concordance.span(slots.start, slots.stop - 1)
+        if stretch.answer is not None:
+            low, high = min(low, stretch.answer), max(high, stretch.answer + 1)
         # A margin lets a phrase or a snippet run over the edge.
         extract = Extract.of(concordance, low - _LOOK_BACK, high + self._after)
         found = extract.matches(self._wanted(concordance))
         inside = [match for match in found if extract.starts[match.row] // SLOT_MS in slots]
         content = [match for match in inside if self._weights[match.clause]]
-        anchor = self._start_of_an_answer(extract, best) if self._wants_answers else None
+        anchor = None if stretch.answer is None else stretch.answer - extract.first
+        if anchor is None and self._wants_answers:
+            anchor = self._start_of_an_answer(extract, best)
         if anchor is None and content:
             anchor = self._anchor(extract, found, inside, self._coverage(content))
         elif anchor is None:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -55,21 +55,26 @@ class Reader:
         )
         self.words = words.reshape(-1, WIDTH)
         self.spell = spelling_of(Tokenizer.from_buffer(vocabulary.tobytes()))
+        # A question's hits and its answer are read from the same passages.
+        self._scores = lru_cache(maxsize=128)(self._run)
 
     def read(self, passages: Sequence[Spelt]) -> list[Reading]:
-        # One at a time: 8-bit scales are set by the batch, so company would change the scores.
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return list(pool.map(self._reading, passages))
 
     def _reading(self, passage: Spelt) -> Reading:
-        inputs = {
-            "words": self.words[passage.tokens][None],
-            "marks": passage.marks[None].astype(np.int64),
-        }
-        (of_passage,), (of_tokens,) = self._session.run(None, inputs)
+        of_passage, of_tokens = self._scores(
+            *(tuple(a.tolist()) for a in (passage.tokens, passage.marks))
+        )
         lines = passage.line - NO_LINE
         means = np.bincount(lines, of_tokens) / np.maximum(np.bincount(lines), 1)
-        return Reading(float(of_passage), means[1:])
+        return Reading(of_passage, means[1:])
+
+    def _run(self, tokens: tuple[int, ...], marks: tuple[int, ...]) -> tuple[float, Floats]:
+        # One at a time: 8-bit scales are set by the batch, so company would change the scores.
+        inputs = {"words": self.words[np.array([tokens])], "marks": np.array([marks], np.int64)}
+        (of_passage,), (of_tokens,) = self._session.run(None, inputs)
+        return float(of_passage), of_tokens
 
 
 @cache
