@@ -77,9 +77,10 @@ def _scores(network: Network, passages: list[Spelt]) -> tuple[Tensor, Tensor]:
     """On a processor, passages of like length go together, so that little is padding."""
     device, order = network.bert.device.type, np.argsort([len(one.tokens) for one in passages])
     groups = np.array_split(order, -(-len(order) // 6) if device == "cpu" else 1)
-    with torch.autocast(device, torch.bfloat16):
+    is_quicker = device == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
+    with torch.autocast(device, torch.bfloat16, enabled=is_quicker):
         read = [network(*network.padded([passages[n] for n in group])) for group in groups]
-    of_tokens = _padded([row for _, own in read for row in own], 0)
+    of_tokens = _padded([row for _, own in read for row in own], 0)[:, : len(passages[order[-1]].line)]
     back = np.argsort(order)
     return torch.cat([own for own, _ in read]).float()[back], of_tokens.float()[back]
 
