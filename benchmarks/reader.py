@@ -12,9 +12,10 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification
 
-from benchmarks.reader_lessons import BASE, HALVES, READERS, lessons
+from benchmarks.reader_lessons import BASE, lessons
 from benchmarks.reader_network import Network
 from benchmarks.reader_training import Course, Lesson, train
+from benchmarks.search_cases import HALVES, READERS
 from benchmarks.tagger import save_in_8_bits
 from meetscope.learning import tagger
 from meetscope.learning.reader import WEIGHTS_FILE, WIDTH
@@ -24,7 +25,7 @@ CREDIT = (
     "from github.com/ethereum/pm (CC BY-SA 3.0), ICSI (Janin et al. 2003) and AMI (Carletta et al. "
     "2005), both CC BY 4.0."
 )
-WHOLE, PRUNED = Course(2, 16, 6, 1e-4), Course(2, 16, 6, 1e-4)
+CUT, WHOLE = Course(8, 3, 160, (1.2e-4, 3e-5)), Course(8, 3, 384, (3e-5, 1e-6))
 NEURONS = 768
 _TABLE = "encoder.embeddings.word_embeddings.weight"
 

@@ -3,9 +3,9 @@
 import numpy as np
 from transformers import AutoTokenizer
 
-from benchmarks.corpora import BUILD, remember
+from benchmarks.corpora import remember
 from benchmarks.reader_training import Lesson
-from benchmarks.search_cases import Question, practice_questions
+from benchmarks.search_cases import Question, half_of, practice_questions
 from meetscope.indexing.answers.passages import Passage, of_talk
 from meetscope.indexing.answers.spelling import Speller
 from meetscope.indexing.request import Request
@@ -14,13 +14,6 @@ from meetscope.meeting.record import Flags
 from tests.helpers import inside
 
 BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"
-READERS = BUILD / "readers"
-HALVES = ((0, 1), (2, 3, 4))
-"""Folds. The first two are series that share their people and subjects."""
-
-
-def half_of(question: Question) -> int:
-    return int(question.fold in HALVES[1])
 
 
 def lesson(question: Question, meetings: set[int] | None, spell: Spelling) -> Lesson:

@@ -80,7 +80,9 @@ def _scores(network: Network, passages: list[Spelt]) -> tuple[Tensor, Tensor]:
     is_quicker = device == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
     with torch.autocast(device, torch.bfloat16, enabled=is_quicker):
         read = [network(*network.padded([passages[n] for n in group])) for group in groups]
-    of_tokens = _padded([row for _, own in read for row in own], 0)[:, : len(passages[order[-1]].line)]
+    of_tokens = _padded([row for _, own in read for row in own], 0)[
+        :, : len(passages[order[-1]].line)
+    ]
     back = np.argsort(order)
     return torch.cat([own for own, _ in read]).float()[back], of_tokens.float()[back]
 

@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from benchmarks.corpora import CORPORA, ami_archive, calls_archive, icsi_archive, unpacked
+from benchmarks.corpora import BUILD, CORPORA, ami_archive, calls_archive, icsi_archive, unpacked
 from meetscope import Archive
 
 FOLDS = 5
+HALVES = ((0, 1), (2, 3, 4))
+"""Folds, each left out of one reader. The first two are series that share people and subjects."""
+READERS = BUILD / "readers"
 PLAIN = ("fact", "why", "who", "decision")
 _LEAD = {"calls": 20, "icsi": 15, "ami": 15}
 """Seconds by which a hit may start before its span."""
@@ -70,6 +73,10 @@ def call_ids() -> dict[str, str]:
         ).id
         for call in _lines(unpacked("calls") / "calls.jsonl")
     }
+
+
+def half_of(question: Question) -> int:
+    return int(question.fold in HALVES[1])
 
 
 def fold_of_name(name: str) -> int:

@@ -1,7 +1,7 @@
 """Fits the weights of search and answers. Run, it writes those that ship, from every fold."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -11,15 +11,25 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.corpora import calls_archive
-from benchmarks.search_cases import Question, call_questions, fold_of_name, icsi_questions, names
-from meetscope.indexing.answers.doubts import OF_MEANING, SIZE, doubts
+from benchmarks.search_cases import (
+    READERS,
+    Question,
+    call_questions,
+    fold_of_name,
+    half_of,
+    icsi_questions,
+    names,
+)
+from meetscope.indexing.answers.doubts import READING, SIZE, doubts
 from meetscope.indexing.answers.passages import Passage, Passages, gather
-from meetscope.indexing.answers.quoting import surroundings
+from meetscope.indexing.answers.quoting import OF_READING, surroundings
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
 from meetscope.indexing.ranking.evidence import kind_of
 from meetscope.indexing.request import Request
+from meetscope.indexing.search import Search
 from meetscope.indexing.weights import WEIGHTS_FILE, AnswerWeights, Weighing, Weights
 from meetscope.language.tokens import content_terms
+from meetscope.learning.reader import Reader
 from meetscope.meeting.excerpts import SLOT
 from meetscope.meeting.record import Floats
 from tests.helpers import inside
@@ -148,10 +158,20 @@ def fit_hearings(without: int | None) -> Weighing:
     return fit_chance(cases, 1.0, importance)
 
 
+@cache
+def _reader(half: int) -> Reader:
+    return Reader(READERS / f"{half}.onnx")
+
+
+def unseen_by(question: Question) -> Search:
+    """Its archive's search, with a ranking and a reader that never saw its series."""
+    search = inside(question.archive).search
+    search.ranker.weights, search.reader = fit_excerpts(question.fold), _reader(half_of(question))
+    return search
+
+
 def _passages(question: Question, meetings: list[int] | None = None) -> Passages:
-    """Found with weights that never saw its series."""
-    search, request = inside(calls_archive()).search, Request(question.text, meetings=meetings)
-    search.ranker.weights = fit_excerpts(question.fold)
+    search, request = unseen_by(question), Request(question.text, meetings=meetings)
     return gather(search, request, search.rewriter.rewrite(request, is_thorough=True))
 
 
@@ -186,12 +206,16 @@ def term_case(question: Question, passages: Passages) -> Case | None:
     return Case(question.fold, around.features, np.array([t in wanted for _, t in around.terms]))
 
 
+def lacking(cases: Iterable[Case], names: Collection[str]) -> list[Case]:
+    return [
+        replace(case, features={n: v for n, v in case.features.items() if n not in names})
+        for case in cases
+    ]
+
+
 def fit_doubts(among_all: list[Case], among_few: list[Case], without: Collection[str]) -> Weighing:
     """The archive's size sets only the threshold, so that each declines its share."""
-    kept = [
-        replace(case, features={n: v for n, v in case.features.items() if n not in without})
-        for case in (*among_all, *among_few)
-    ]
+    kept = lacking([*among_all, *among_few], without)
     fitted, sizes, thresholds = fit_chance(kept, 0.1), [], []
     for cases, share in ((among_all, DECLINED), (among_few, DECLINED_AMONG_FEW)):
         unanswerable = [case.features for case in cases if not case.truth[0]]
@@ -201,6 +225,7 @@ def fit_doubts(among_all: list[Case], among_few: list[Case], without: Collection
     return Weighing(fitted.weights | {SIZE: -slope}, round(fitted.bias - intercept, 3))
 
 
+@cache
 def fit_answers(without: int | None) -> AnswerWeights:
     search = inside(calls_archive()).search
     asked, among_few = (
@@ -214,18 +239,19 @@ def fit_answers(without: int | None) -> AnswerWeights:
     passages = fit_choice(choices, penalty=1)
 
     def doubted(found: dict[Question, Passages]) -> list[Case]:
-        cases = (
+        return [
             Case(q.fold, doubts(search, p, p.chances(passages)), np.array([bool(q.spans)]))
             for q, p in found.items()
-        )
-        return [case for case in cases if OF_MEANING[0] in case.features]
+        ]
 
     both = doubted(asked), doubted(among_few)
+    terms = list(filter(None, map(term_case, asked, asked.values())))
     return AnswerWeights(
         passages,
         answerable=fit_doubts(*both, without=[SIZE]),
-        answerable_by_words=fit_doubts(*both, without=[SIZE, *OF_MEANING]),
-        terms=fit_chance(list(filter(None, map(term_case, asked, asked.values()))), 0.1),
+        answerable_unread=fit_doubts(*both, without=[SIZE, READING]),
+        terms=fit_chance(terms, 0.1),
+        terms_unread=fit_chance(lacking(terms, OF_READING), 0.1),
     )
 
 

@@ -61,7 +61,7 @@ UNRELATED = (
 
 def ours(mode: Mode) -> Method:
     def hits(question: Question, by_meeting: bool) -> Hits:
-        inside(question.archive).search.ranker.weights = fitting.fit_excerpts(question.fold)
+        fitting.unseen_by(question).answer_weights = fitting.fit_answers(question.fold)
         found = question.archive.search(
             question.text, mode=mode, by="meeting" if by_meeting else "moment"
         )

@@ -19,6 +19,7 @@ from meetscope.indexing.ranking.locating import Locator
 from meetscope.indexing.ranking.ranker import Ranker
 from meetscope.indexing.request import Request, Results
 from meetscope.indexing.sentences import Sentences
+from meetscope.indexing.weights import shipped
 from meetscope.learning.reader import Reader, load_reader
 from meetscope.results import Snippet
 from meetscope.storage.asides import Aside
@@ -39,6 +40,7 @@ class Search:
         self.rewriter = QueryRewriter(catalogue, caches, glossary)
         self.ranker = Ranker(catalogue, caches, self.rewriter.hearings)
         self.sentences = lru_cache(maxsize=64)(self._sentences)
+        self.answer_weights = shipped().answers
 
     @cached_property
     def reader(self) -> Reader:

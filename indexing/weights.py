@@ -28,11 +28,13 @@ class Weighing(msgspec.Struct, frozen=True):
 
 
 class AnswerWeights(msgspec.Struct, frozen=True):
+    """Talk that is not in English goes unread."""
+
     passages: Weighing
     answerable: Weighing
-    answerable_by_words: Weighing
-    """Where there are no vectors."""
+    answerable_unread: Weighing
     terms: Weighing
+    terms_unread: Weighing
 
 
 class Weights(msgspec.Struct, frozen=True):

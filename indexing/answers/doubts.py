@@ -4,12 +4,10 @@ import numpy as np
 
 from meetscope.indexing.answers.passages import Passages
 from meetscope.indexing.search import Search
-from meetscope.language.encoder import installed_encoder
 from meetscope.language.tokens import search_words
 from meetscope.meeting.record import Floats
 
-OF_MEANING = ("meaning of the best", "meaning that all lack", "meaning that each lacks")
-"""The evidence that needs the encoder."""
+READING = "reading of the best"
 SIZE = "hours searched"
 _LIKELIEST = 3
 RARE = 6.0
@@ -39,11 +37,6 @@ def doubts(search: Search, passages: Passages, chances: Floats) -> dict[str, Flo
         "rarest name that all lack": (by_all * is_name).max(),
         "a name that is never said": (by_all * is_name * is_absent).max() * size,
     }
-    cosine = np.fmax.reduce([passages.found[n].cosine for n in likeliest])
-    if not np.isnan(cosine) and (encoder := installed_encoder()):
-        vectors = encoder.encode([query.text, *(" ".join(c.words) for c in query.content)])
-        carried = vectors[1:] @ vectors[0]
-        values["meaning of the best"] = cosine
-        values["meaning that all lack"] = (by_all * carried).max()
-        values["meaning that each lacks"] = (lacking * carried).max(axis=1).min()
+    if passages.found[likeliest[0]].reading:
+        values[READING] = passages.features["reading"][likeliest].max()
     return {name: np.array([value], float) for name, value in values.items()}

@@ -8,8 +8,9 @@ from itertools import islice
 import numpy as np
 from rapidfuzz import fuzz
 
-from meetscope.indexing.answers.spelling import Line
-from meetscope.indexing.answers.wording import clauses_in, cues
+from meetscope.choices import Kind
+from meetscope.indexing.answers.spelling import Line, Speller
+from meetscope.indexing.answers.wording import clauses_in
 from meetscope.indexing.concordance import SLOTS_PER_MEETING, code_of
 from meetscope.indexing.hits import SAME_PLACE, places
 from meetscope.indexing.queries.query import Clause, Query
@@ -17,18 +18,24 @@ from meetscope.indexing.request import Request
 from meetscope.indexing.search import Search
 from meetscope.indexing.sentences import Sentence, Sentences
 from meetscope.indexing.weights import Weighing
+from meetscope.language.detection import ENGLISH
 from meetscope.language.tokens import terms_of
+from meetscope.learning.reader import Reading
 from meetscope.meeting.excerpts import SLOT
 from meetscope.meeting.record import Floats
 from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Entry
 
 OF_TALK, _OF_ASIDES = 10, 3
+WORTH_READING = 2.5
+"""How far below the best place's score, in log odds, another's may be."""
 _BEFORE, _AFTER = 2, 35
 """Seconds around the start of an excerpt."""
 _AROUND = 75
 _READ_BEFORE, _READ_AFTER = 25, 62
 _SILENCE = 25
+_ON_THE_SUBJECT = 0.6
+"""A share of the question's weight."""
 _AS_GOOD, _NEARLY = 0.4, 0.95
 _TELLING_LETTERS, _LIKE_LETTERS = 5, (65, 90)
 
@@ -42,11 +49,13 @@ class Passage:
     """With the talk of a minute and more on either side."""
     score: float = 0.0
     """The ranking's, less the best passage's. What is typed has none."""
-    cosine: float = np.nan
-    """The best thereabouts, if it is encoded."""
     aside: Aside | None = None
     sentences: Sequence[Sentence] = ()
     """Those that are read for the answer."""
+    reading: Reading | None = None
+    """The reader knows only English."""
+    decision: int | None = None
+    """If one is asked for, the place of the sentence that settles it."""
 
     @property
     def lines(self) -> list[Line]:
@@ -73,24 +82,46 @@ class Passages:
 
 
 def gather(search: Search, request: Request, query: Query) -> Passages | None:
-    if not (found := [*of_talk(search, request, query), *_of_asides(search, request, query)]):
-        return None
+    # The last word on a subject is often not its best match.
+    margin = np.inf if query.intent.wants_latest or query.intent.wants_decision else WORTH_READING
+    talk = (one for one in of_talk(search, request, query) if one.score > -margin)
+    found = [*talk, *_of_asides(search, request, query)]
+    return weighed(search, request, query, found) if found else None
+
+
+def weighed(search: Search, request: Request, query: Query, found: list[Passage]) -> Passages:
+    found = _read(search, query, found)
+    if query.intent.wants_decision:
+        found = [replace(one, decision=_decision(search, query, one)) for one in found]
     idf = np.array(list(map(search.ranker.idf, query.content)))
-    is_in = np.vstack([clauses_in(query, [one.text], one.entry.language) for one in found])
     presence = np.array([_presence(search, query, one) for one in found])
-    coverage, is_aside = is_in @ idf / idf.sum(), np.array([bool(one.aside) for one in found])
-    intent, said = query.intent, cues([one.text for one in found])
     features = {
         "ranking": np.array([one.score for one in found]),
-        "typed": is_aside * 1.0,
-        "typed, lacking words": is_aside * (1 - coverage),
+        "reading": np.array([one.reading.of_passage if one.reading else 0 for one in found]),
+        "typed": np.array([bool(one.aside) for one in found], float),
         "words around it": presence @ idf / idf.sum(),
-        "asks": said["asks"],
-        "gives the reason": said["gives a reason"] * intent.wants_reason,
-        "gives the amount": said["gives an amount"] * intent.wants_amount,
-        "gives the decision": said["decides"] * intent.wants_decision,
     }
     return Passages(request, query, found, features, idf, presence)
+
+
+def _read(search: Search, query: Query, found: list[Passage]) -> list[Passage]:
+    if not (english := [n for n, one in enumerate(found) if one.entry.language == ENGLISH]):
+        return found
+    speller = Speller(query, search.ranker, search.reader.spell)
+    spelt = [speller.spelt(found[n].lines) for n in english]
+    readings = dict(zip(english, search.reader.read(spelt), strict=True))
+    return [replace(one, reading=readings.get(n)) for n, one in enumerate(found)]
+
+
+def _decision(search: Search, query: Query, passage: Passage) -> int | None:
+    """Of the recap's decisions here, the one that has the most of the question's words by it."""
+    recap, sentences = search.caches.analyses.last_recap(passage.entry), passage.sentences
+    times = [one.time for one in recap.outcomes if one.kind is Kind.DECISION] if recap else []
+    places = [n for n, one in enumerate(sentences) if any(one.start <= t + 0.5 < one.end for t in times)]
+    texts = (" ".join(one.text for one in sentences[max(n - 2, 0) : n + 2]) for n in places)
+    idf = np.array(list(map(search.ranker.idf, query.content)))
+    shares = clauses_in(query, texts, passage.entry.language) @ idf / idf.sum()
+    return places[shares.argmax()] if shares.max(initial=0) >= _ON_THE_SUBJECT else None
 
 
 def _presence(search: Search, query: Query, passage: Passage) -> Floats:
@@ -114,15 +145,12 @@ def of_talk(search: Search, request: Request, query: Query) -> list[Passage]:
     scores = search.ranker.scores(query, evidence, as_places=True)
     rows = np.flatnonzero(evidence.is_allowed)
     rows = rows[np.argsort(-scores[rows], kind="stable")][: OF_TALK * (2 * SAME_PLACE + 1)]
-    found = []
-    for place in islice(places({row: scores[row] for row in rows.tolist()}), OF_TALK):
-        near = evidence.cosine[max(place.best - SAME_PLACE, 0) : place.best + 3]
-        passage = passage_at(
-            search, query, int(evidence.keys[place.best]), place.score - scores[rows[0]]
-        )
-        if passage.text:
-            found.append(replace(passage, cosine=np.fmax.reduce(near)))
-    return found
+    best = islice(places({row: scores[row] for row in rows.tolist()}), OF_TALK)
+    found = (
+        passage_at(search, query, int(evidence.keys[place.best]), place.score - scores[rows[0]])
+        for place in best
+    )
+    return [passage for passage in found if passage.text]
 
 
 def passage_at(search: Search, query: Query, key: int, score: float) -> Passage:

@@ -21,10 +21,13 @@ from meetscope.meeting.record import Floats
 from meetscope.results import TextKind
 from meetscope.storage.catalogue import Entry
 
+OF_READING = ("reading", "reading, beside the best")
+_UNREAD = -4.0
+"""Log odds of a sentence that comes after all that the reader has room for."""
 _SOME_WORDS = 0.1
 """A share of the question's weight."""
 _WORTH_OF_A_PART = 0.85
-_COST_OF_A_CUT = 6
+_COST_OF_A_CUT = 15
 """In words."""
 _WORTH_ADDING = 0.2
 """For its length, beside the sentence that tells the most."""
@@ -110,7 +113,7 @@ def _of_sentences(
     lengths = np.array([len(text.split()) for text in texts])
     within = lengths * ((offset > 0) & (offset < 1.2))
     since = np.arange(len(texts))[:, None] - np.arange(len(texts))
-    return {
+    return _as_read(passage) | {
         "later": offset,
         "far from the passage": (offset - 0.6) ** 2,
         "words in it": np.sqrt(coverage),
@@ -126,20 +129,28 @@ def _of_sentences(
     }
 
 
+def _as_read(passage: Passage) -> dict[str, Floats]:
+    if not passage.reading:
+        return {}
+    read = passage.reading.of_lines
+    scores = np.r_[read, np.full(len(passage.sentences) - len(read), _UNREAD)]
+    return dict(zip(OF_READING, (scores, scores - scores.max()), strict=True))
+
+
 def most_telling(
     around: Surroundings,
     chances: Floats,
     most_words: int,
     *,
-    barred: Collection[int],
+    among: Collection[int],
     leads: Collection[int],
 ) -> list[Sentence]:
     """One speaker's, in order, with one of `leads`. `chances` are that a term is the answer's."""
     sentences = around.sentences
     by_speaker: dict[str | None, dict[int, _Option]] = {}
-    for place, sentence in enumerate(sentences):
-        if (length := len(sentence.quoted.split())) and place not in barred:
-            by_speaker.setdefault(sentence.speaker, {})[place] = _Option(length, {})
+    for place in among:
+        length = len(sentences[place].quoted.split())
+        by_speaker.setdefault(sentences[place].speaker, {})[place] = _Option(length, {})
     for (place, term), chance in zip(around.terms, chances.tolist(), strict=True):
         if option := by_speaker.get(sentences[place].speaker, {}).get(place):
             option.worths[term] = chance * _readability(sentences[place])

@@ -7,6 +7,7 @@ from meetscope.api.opened import MeetingName, Opened, repairing
 from meetscope.choices import Grouping, Mode, Order
 from meetscope.errors import MeetscopeError
 from meetscope.indexing.answers.answering import answer
+from meetscope.indexing.answers.second_look import second_look
 from meetscope.indexing.queries.query import as_typed
 from meetscope.indexing.request import Request
 from meetscope.results import Answer, Mentions, Rows, SearchHit, SearchHits
@@ -80,7 +81,7 @@ class Searching(Opened):
     @repairing
     def _hits(self, request: Request) -> SearchHits:
         search = self._indexed.search
-        results = search.run(request)
+        results = search.run(request, second_look)
         hits = SearchHits(SearchHit, map(findings.hit, results.hits))
         unsaid = search.rewriter.unsaid(results.query)
         hits.unsaid = tuple(as_typed(clause.words, request.text) for clause in unsaid)

@@ -1,0 +1,49 @@
+"""A question's best places, put in the order in which they are likely to answer it."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from meetscope.indexing.answers.passages import OF_TALK, WORTH_READING, Passage, passage_at, weighed
+from meetscope.indexing.hits import Stretch
+from meetscope.indexing.queries.query import Query
+from meetscope.indexing.request import Request
+from meetscope.indexing.search import Search
+
+_AS_LIKELY = 0.8
+"""Beside the likeliest sentence, the chance of one before it that is part of the same answer."""
+
+
+def second_look(
+    search: Search, request: Request, query: Query, stretches: Iterator[Stretch]
+) -> Iterator[Stretch]:
+    """Each takes the score of the one whose place it takes, so that scores still fall."""
+    ranked = list(islice(stretches, OF_TALK))
+    close = [one for one in ranked if one.score > ranked[0].score - WORTH_READING]
+    found = [passage_at(search, query, one.best, one.score - ranked[0].score) for one in close]
+    if not any(passage.sentences for passage in found):
+        return chain(ranked, stretches)
+    passages = weighed(search, request, query, found)
+    order = np.argsort(-passages.chances(search.answer_weights.passages), kind="stable").tolist()
+    reordered = (
+        close[n]._replace(score=other.score, answer=_answer_row(query, passages.found[n]))
+        for n, other in zip(order, close, strict=True)
+    )
+    return chain(reordered, ranked[len(close) :], stretches)
+
+
+def _answer_row(query: Query, passage: Passage) -> int | None:
+    if not passage.reading:
+        return None
+    chances = {
+        place: 1 / (1 + np.exp(-score))
+        for place, score in enumerate(passage.reading.of_lines.tolist())
+        if not query.speakers or passage.sentences[place].speaker in query.speakers
+    }
+    if not chances:
+        return None
+    first = best = max(chances, key=chances.__getitem__)
+    while chances.get(first - 1, 0) > _AS_LIKELY * chances[best]:
+        first -= 1
+    return passage.sentences[first].rows.start
