@@ -7,6 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
@@ -73,11 +74,10 @@ def untrained() -> Network:
     return Network(base, table.vectors(table.bytes))
 
 
-def taught(seen: list[Lesson]) -> Network:
-    torch.manual_seed(0)
-    whole = train(untrained().to("cuda" if torch.cuda.is_available() else "cpu"), seen, WHOLE)
-    samples = [lesson.passages[0] for lesson in seen[:: len(seen) // 200]]
-    return train(whole.pruned(samples, NEURONS), seen, PRUNED).cpu()
+def taught(network: Network, seen: list[Lesson], last: int) -> Network:
+    """Cut passages teach twice as quickly. The last lessons are whole, as in use."""
+    shuffled = [seen[n] for n in np.random.default_rng(0).permutation(len(seen))]
+    return train(train(network, shuffled[:-last], CUT), shuffled[-last:], WHOLE)
 
 
 def export(network: Network, path: Path) -> None:

@@ -1,6 +1,7 @@
 """The home page: one box, and the meetings that discussed what was typed into it."""
 
 import re
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -101,8 +102,9 @@ def _filters(archive: Archive, series: str) -> SearchFilters:
 
 
 def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
-    limit = shown(_MEETINGS_A_PAGE)
-    view = archive.views.results(text, filters, limit, st.query_params.to_dict())
+    limit, is_new = shown(_MEETINGS_A_PAGE), st.session_state.get("read") != (text, filters)
+    results = partial(archive.views.results, text, filters, limit, st.query_params.to_dict())
+    view = results(quick=is_new)
     found, beside = st.columns([2.7, 1], gap="medium")
     # The hits are drawn first. The answer and the chart take longer, and follow.
     answer = found.container()
@@ -126,12 +128,18 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
                 st.session_state["judged"] = text, archive.judge_hearing(name, heard, is_so=is_so)
         if len(view["meetings"]) >= limit:
             offer_more("More meetings", limit + 2 * _MEETINGS_A_PAGE)
-    if view["meetings"]:
-        with beside:
-            _show_counts(archive, text, filters)
-    if view["isQuestion"] and view["meetings"] and not (filters.exact or filters.hot_only):
-        with answer:
-            show_answer(archive, text, filters)
+    if not view["meetings"]:
+        return
+    if view["isQuestion"] and not filters.exact:
+        if is_new:  # the first hits stand while they are read, and are then drawn in a better order
+            results()
+            st.session_state["read"] = text, filters
+            st.rerun()
+        if not filters.hot_only:
+            with answer:
+                show_answer(archive, text, filters)
+    with beside:
+        _show_counts(archive, text, filters)
 
 
 def _show_counts(archive: Archive, text: str, filters: SearchFilters) -> None:

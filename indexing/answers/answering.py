@@ -26,7 +26,7 @@ from meetscope.meeting.record import Flags, Floats
 MOST_WORDS, _MOST_QUOTATIONS = 99, 3
 _FEWEST_WORDS = 22
 """That are kept for each quotation after the first."""
-_AS_SURE = 0.3
+_AS_SURE = 0.5
 """In log odds, how far below the reader's best sentence the one that leads may be."""
 _FOLLOWING = 2
 """Sentences."""
@@ -89,7 +89,11 @@ def _has_a_subject(query: Query) -> bool:
 
 def _leading(passages: Passages, chances: Floats) -> list[Passage]:
     best, *rest = order = np.argsort(-chances, kind="stable").tolist()
-    found, intent, words = passages.found, passages.query.intent, passages.features["words around it"]
+    found, intent, words = (
+        passages.found,
+        passages.query.intent,
+        passages.features["words around it"],
+    )
     apt = (n for n in rest if chances[n] >= _WORTH_QUOTING and words[n] >= _APT * words[best])
     likely = [found[n] for n in (best, *apt)]
     is_a_rival = _are_rivals(passages, chances)
@@ -139,6 +143,9 @@ def _quotation(
     if earlier:  # only the first is worth having in part
         open_ = [n for n in open_ if len(passage.sentences[n].quoted.split()) <= room]
     leads = _leads(query, passage, around, open_) or ([] if earlier else open_)
+    if recap := search.caches.analyses.last_recap(passage.entry):
+        chapters = [recap.chapter_at((one.start + one.end) / 2) for one in passage.sentences]
+        open_ = [n for n in open_ if any(chapters[n] is chapters[lead] for lead in leads)]
     chances = (weights.terms if passage.reading else weights.terms_unread).chances(around.features)
     run = most_telling(around, chances, room, among=open_, leads=leads)
     return Quotation.of(passage.entry, run, room) if run else None
@@ -153,7 +160,7 @@ def _quotable(
 ) -> list[int]:
     quoted = [one for one in earlier if one.entry is passage.entry and one.kind == "talk"]
     is_asking = cues([sentence.text for sentence in passage.sentences])["asks"]
-    places = range(len(passage.sentences))
+    places = list(range(len(passage.sentences)))
     if _is_about_a_speaker(query) and around.worded:
         # What someone says about a thing names it, and does not run on to their next subject.
         places = [n for n in places if any(0 <= n - m <= _FOLLOWING for m in around.worded)]

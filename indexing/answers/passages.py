@@ -34,6 +34,8 @@ _BEFORE, _AFTER = 2, 35
 _AROUND = 75
 _READ_BEFORE, _READ_AFTER = 25, 62
 _SILENCE = 25
+_RUN_UP = 2
+"""Sentences."""
 _ON_THE_SUBJECT = 0.6
 """A share of the question's weight."""
 _AS_GOOD, _NEARLY = 0.4, 0.95
@@ -114,14 +116,21 @@ def _read(search: Search, query: Query, found: list[Passage]) -> list[Passage]:
 
 
 def _decision(search: Search, query: Query, passage: Passage) -> int | None:
-    """Of the recap's decisions here, the one that has the most of the question's words by it."""
+    """Of the recap's decisions here, one that has the question's words in it or just before."""
     recap, sentences = search.caches.analyses.last_recap(passage.entry), passage.sentences
     times = [one.time for one in recap.outcomes if one.kind is Kind.DECISION] if recap else []
-    places = [n for n, one in enumerate(sentences) if any(one.start <= t + 0.5 < one.end for t in times)]
-    texts = (" ".join(one.text for one in sentences[max(n - 2, 0) : n + 2]) for n in places)
+    places = [
+        n for n, one in enumerate(sentences) if any(one.start <= t + 0.5 < one.end for t in times)
+    ]
     idf = np.array(list(map(search.ranker.idf, query.content)))
-    shares = clauses_in(query, texts, passage.entry.language) @ idf / idf.sum()
-    return places[shares.argmax()] if shares.max(initial=0) >= _ON_THE_SUBJECT else None
+
+    def shares(before: int) -> Floats:
+        texts = (" ".join(s.text for s in sentences[max(n - before, 0) : n + 1]) for n in places)
+        return np.asarray(clauses_in(query, texts, passage.entry.language) @ idf / idf.sum())
+
+    own, with_run_up = shares(0), shares(_RUN_UP)
+    is_about_it = with_run_up >= _ON_THE_SUBJECT
+    return places[(is_about_it * (1 + own)).argmax()] if is_about_it.any() else None
 
 
 def _presence(search: Search, query: Query, passage: Passage) -> Floats:

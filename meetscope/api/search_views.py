@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from meetscope.api.opened import MeetingName, Opened, repairing
 from meetscope.choices import Mode
 from meetscope.indexing import backlog
+from meetscope.indexing.answers.second_look import second_look
 from meetscope.indexing.queries.query import Query
 from meetscope.indexing.request import Request
 from meetscope.language.encoder import installed_encoder
@@ -15,10 +16,16 @@ from meetscope.sharing import View, offer_view, result_view
 class SearchViews(Opened):
     @repairing
     def results(
-        self, text: str, filters: SearchFilters, limit: int, address: Mapping[str, str]
+        self,
+        text: str,
+        filters: SearchFilters,
+        limit: int,
+        address: Mapping[str, str],
+        *,
+        quick: bool = False,
     ) -> View:
         search, request = self._indexed.search, self._request(text, filters, limit)
-        results = search.run(request)
+        results = search.run(request, None if quick else second_look)
         return {
             "isQuestion": results.query.intent.is_question,
             "offers": offer_view.offers(search, text, results.query, address),

@@ -10,6 +10,7 @@ from meetscope.indexing.answers.answering import answer
 from meetscope.indexing.answers.second_look import second_look
 from meetscope.indexing.queries.query import as_typed
 from meetscope.indexing.request import Request
+from meetscope.indexing.search import SecondLook
 from meetscope.results import Answer, Mentions, Rows, SearchHit, SearchHits
 from meetscope.sharing import findings
 
@@ -29,10 +30,12 @@ class Searching(Opened):
         speaker: str | None = None,
         hot_only: bool = False,
         context: float | None = None,
+        quick: bool = False,
     ) -> SearchHits:
         """`among` names the meetings to search: without it all are, and if it is empty none is.
 
         With `context`, a hit's text is all that is said in it and for so many seconds on either side.
+        A question's best hits are read for the answer and put in order again, unless `quick`.
         """
         if context is not None and not context >= 0:
             raise MeetscopeError("The context must be 0 seconds or more.")
@@ -48,7 +51,7 @@ class Searching(Opened):
             speaker=self._speaker(speaker),
             hot_only=hot_only,
         )
-        hits = self._hits(request)
+        hits = self._hits(request, None if quick else second_look)
         if context is not None:
             edited = lru_cache(maxsize=8)(lambda id_: self._store.meeting(self._entry(id_).number))
             hits[:] = (findings.in_context(hit, edited(hit.meeting), context) for hit in hits)
@@ -79,9 +82,9 @@ class Searching(Opened):
         return self._indexed.catalogue.find_speaker(name) if name else ""
 
     @repairing
-    def _hits(self, request: Request) -> SearchHits:
+    def _hits(self, request: Request, look: SecondLook | None) -> SearchHits:
         search = self._indexed.search
-        results = search.run(request, second_look)
+        results = search.run(request, look)
         hits = SearchHits(SearchHit, map(findings.hit, results.hits))
         unsaid = search.rewriter.unsaid(results.query)
         hits.unsaid = tuple(as_typed(clause.words, request.text) for clause in unsaid)
