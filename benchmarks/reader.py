@@ -1,10 +1,12 @@
-"""Fine-tunes the reader: on each half of the series, for the other benchmarks, and on everything.
+"""Fine-tunes the reader: on each half of the series, for the other benchmarks, and merges the two.
 
 The networks go to build/readers. `--save` copies the last to the shipped weights.
 """
 
 import shutil
 import sys
+from collections.abc import Iterable
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +29,7 @@ CREDIT = (
     "2005), both CC BY 4.0."
 )
 CUT, WHOLE = Course(8, 3, 160, (1.2e-4, 3e-5)), Course(8, 3, 384, (3e-5, 1e-6))
+WHOLE_LESSONS, LAST_LESSONS = 800, 1600
 NEURONS = 768
 _TABLE = "encoder.embeddings.word_embeddings.weight"
 
@@ -74,10 +77,25 @@ def untrained() -> Network:
     return Network(base, table.vectors(table.bytes))
 
 
-def taught(network: Network, seen: list[Lesson], last: int) -> Network:
+def shuffled(halves: Iterable[int]) -> list[Lesson]:
+    seen = [
+        one for corpus in ("calls", "icsi", "ami") for h in halves for one in lessons(h, corpus)
+    ]
+    return [seen[n] for n in np.random.default_rng(0).permutation(len(seen))]
+
+
+def taught(start: Network, seen: list[Lesson]) -> Network:
     """Cut passages teach twice as quickly. The last lessons are whole, as in use."""
-    shuffled = [seen[n] for n in np.random.default_rng(0).permutation(len(seen))]
-    return train(train(network, shuffled[:-last], CUT), shuffled[-last:], WHOLE)
+    return train(train(deepcopy(start), seen[:-WHOLE_LESSONS], CUT), seen[-WHOLE_LESSONS:], WHOLE)
+
+
+def merged(networks: list[Network]) -> Network:
+    """The mean of their weights, taught a little more."""
+    mean, states = deepcopy(networks[0]), [network.state_dict() for network in networks]
+    mean.load_state_dict(
+        {name: sum(own[name] for own in states) / len(states) for name in states[0]}
+    )
+    return train(mean, shuffled(range(len(HALVES)))[:LAST_LESSONS], WHOLE)
 
 
 def export(network: Network, path: Path) -> None:
@@ -90,16 +108,16 @@ def export(network: Network, path: Path) -> None:
 
 
 def main() -> None:
+    torch.manual_seed(0)
     READERS.mkdir(exist_ok=True)
-    for left_out in (*range(len(HALVES)), "all"):
-        if not (path := READERS / f"{left_out}.onnx").exists():
-            halves = [half for half in range(len(HALVES)) if half != left_out]
-            every = (
-                lessons(half, corpus) for corpus in ("calls", "icsi", "ami") for half in halves
-            )
-            export(taught([lesson for own in every for lesson in own]), path)
+    icsi = lessons(0, "icsi")
+    start = untrained().pruned([one.passages[0] for one in icsi[:: len(icsi) // 24]], NEURONS)
+    networks = [taught(start, shuffled([half])) for half in range(len(HALVES))]
+    for left_out, network in enumerate(reversed(networks)):
+        export(network, READERS / f"{left_out}.onnx")
+    export(merged(networks), READERS / "all.onnx")
     if "--save" in sys.argv:
-        shutil.copy(path, WEIGHTS_FILE)
+        shutil.copy(READERS / "all.onnx", WEIGHTS_FILE)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ class Network(nn.Module):
 
     def padded(self, passages: list[Spelt]) -> tuple[Tensor, Tensor, Tensor]:
         rows = [torch.stack([torch.tensor(p.tokens), torch.tensor(p.marks)], 1) for p in passages]
-        table = nn.utils.rnn.pad_sequence(rows, batch_first=True).to(self.bert.device).long()
+        table = nn.utils.rnn.pad_sequence(rows, batch_first=True).long()
         table = nn.functional.pad(table, (0, 0, 0, -table.shape[1] % 32))  # few shapes, few kernels
         return table[..., 0], table[..., 1], table[..., 0] > 0
 

@@ -63,9 +63,7 @@ def read(network: Network, batch: list[Lesson]) -> tuple[Tensor, Tensor]:
     passages = [passage for lesson in batch for passage in lesson.passages]
     of_passages, of_tokens = _scores(network, passages)
     by_question = _padded(of_passages.split([len(lesson.passages) for lesson in batch]), -1e4)
-    lines = (
-        _padded([torch.tensor(one.line) for one in passages], -1).to(of_tokens.device).long() + 1
-    )
+    lines = _padded([torch.tensor(one.line) for one in passages], -1).long() + 1
     means = of_tokens.new_zeros(
         len(passages), 1 + max(len(own) for one in batch for own in one.answers)
     )
@@ -74,11 +72,11 @@ def read(network: Network, batch: list[Lesson]) -> tuple[Tensor, Tensor]:
 
 
 def _scores(network: Network, passages: list[Spelt]) -> tuple[Tensor, Tensor]:
-    """On a processor, passages of like length go together, so that little is padding."""
-    device, order = network.bert.device.type, np.argsort([len(one.tokens) for one in passages])
-    groups = np.array_split(order, -(-len(order) // 6) if device == "cpu" else 1)
-    is_quicker = device == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
-    with torch.autocast(device, torch.bfloat16, enabled=is_quicker):
+    """Passages of like length go together, so that little is padding."""
+    order = np.argsort([len(one.tokens) for one in passages])
+    groups = np.array_split(order, -(-len(order) // 6))
+    is_quicker = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    with torch.autocast("cpu", torch.bfloat16, enabled=is_quicker):
         read = [network(*network.padded([passages[n] for n in group])) for group in groups]
     of_tokens = _padded([row for _, own in read for row in own], 0)[
         :, : len(passages[order[-1]].line)
@@ -91,12 +89,12 @@ def loss_of(network: Network, batch: list[Lesson]) -> Tensor:
     of_passages, of_sentences = read(network, batch)
     right = torch.tensor([np.argmax([False, *lesson.is_right]) for lesson in batch])
     answers = [torch.tensor(own).float() for lesson in batch for own in lesson.answers]
-    wanted = _padded(answers, -1).to(of_sentences.device)
+    wanted = _padded(answers, -1)
     losses = nn.functional.binary_cross_entropy_with_logits(
         of_sentences, wanted.clamp(min=0), reduction="none"
     )
     is_taught = (wanted >= 0) & (wanted > 0).any(dim=1, keepdim=True)
-    choosing = nn.functional.cross_entropy(of_passages, right.to(of_passages.device))
+    choosing = nn.functional.cross_entropy(of_passages, right)
     return choosing + (losses * is_taught).sum() / (4 * len(batch))
 
 

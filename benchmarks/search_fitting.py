@@ -163,7 +163,7 @@ def _reader(half: int) -> Reader:
     return Reader(READERS / f"{half}.onnx")
 
 
-def unseen_by(question: Question) -> Search:
+def _unseen_by(question: Question) -> Search:
     """Its archive's search, with a ranking and a reader that never saw its series."""
     search = inside(question.archive).search
     search.ranker.weights, search.reader = fit_excerpts(question.fold), _reader(half_of(question))
@@ -171,7 +171,7 @@ def unseen_by(question: Question) -> Search:
 
 
 def _passages(question: Question, meetings: list[int] | None = None) -> Passages:
-    search, request = unseen_by(question), Request(question.text, meetings=meetings)
+    search, request = _unseen_by(question), Request(question.text, meetings=meetings)
     return gather(search, request, search.rewriter.rewrite(request, is_thorough=True))
 
 
@@ -253,6 +253,12 @@ def fit_answers(without: int | None) -> AnswerWeights:
         terms=fit_chance(terms, 0.1),
         terms_unread=fit_chance(lacking(terms, OF_READING), 0.1),
     )
+
+
+def left_out(question: Question) -> None:
+    """Gives its archive's search only weights that never saw its series."""
+    weights = fit_answers(question.fold)
+    _unseen_by(question).answer_weights = weights
 
 
 if __name__ == "__main__":

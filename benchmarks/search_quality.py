@@ -25,9 +25,9 @@ from benchmarks.search_cases import (
     icsi_questions,
     names,
 )
+from meetscope import Archive
 from meetscope.choices import Mode
 from meetscope.indexing.answers.answering import Reply, quote
-from meetscope.indexing.weights import shipped
 from meetscope.language.tokens import search_words
 from meetscope.meeting.record import Floats, Meeting
 from meetscope.results import Answer, SearchHit
@@ -61,7 +61,7 @@ UNRELATED = (
 
 def ours(mode: Mode) -> Method:
     def hits(question: Question, by_meeting: bool) -> Hits:
-        fitting.unseen_by(question).answer_weights = fitting.fit_answers(question.fold)
+        fitting.left_out(question)
         found = question.archive.search(
             question.text, mode=mode, by="meeting" if by_meeting else "moment"
         )
@@ -196,8 +196,7 @@ def rare_queries(meetings: list[Meeting]) -> list[tuple[str, ...]]:
 
 
 def extremes() -> None:
-    archive, questions = icsi_archive(), icsi_questions()
-    inside(archive).search.ranker.weights = shipped().excerpts
+    archive, questions = Archive(icsi_archive().folder), icsi_questions()
     rare = [" ".join(run) for run in rare_queries(records(archive))]
     missed = [
         text

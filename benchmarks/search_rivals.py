@@ -7,6 +7,7 @@ All have the same excerpts and encoder, and are timed from the query's text to t
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import bm25s
 import lancedb
@@ -16,7 +17,7 @@ import Stemmer
 from benchmarks.baselines import Place, excerpts_of, peaks
 from benchmarks.corpora import BUILD, calls_archive, print_table, records
 from benchmarks.search_cases import PLAIN, Question, call_questions, icsi_questions
-from benchmarks.search_fitting import fit_excerpts
+from benchmarks.search_fitting import left_out
 from meetscope import Archive
 from meetscope.language.encoder import Vectors, load_encoder
 from meetscope.meeting.excerpts import SLOT
@@ -82,7 +83,8 @@ def compare(archive: Archive, questions: list[Question], folder: str) -> None:
     entries = indexed.catalogue.entries
     stored = list(map(indexed.search.caches.vectors.of, entries))
     vectors = np.array([stored[n][int(start // SLOT)] for n, start in places])
-    weights = {question.fold: fit_excerpts(question.fold) for question in questions}
+    for question in questions:  # fitting and loading are not to be timed
+        left_out(question)
 
     def rival(ranking: Ranking) -> Callable[[Question], list[tuple[str, float]]]:
         def hits(question: Question) -> list[tuple[str, float]]:
@@ -92,14 +94,15 @@ def compare(archive: Archive, questions: list[Question], folder: str) -> None:
 
         return hits
 
-    def ours(question: Question, mode: str) -> list[tuple[str, float]]:
-        indexed.search.ranker.weights = weights[question.fold]
-        return [(hit.meeting, hit.start) for hit in archive.search(question.text, mode=mode)]
+    def ours(question: Question, **options: object) -> list[tuple[str, float]]:
+        left_out(question)
+        return [(hit.meeting, hit.start) for hit in archive.search(question.text, **options)]
 
     rows = []
     for name, method in {
-        "Meetscope, with snippets": lambda question: ours(question, "hybrid"),
-        "Meetscope, keyword, with snippets": lambda question: ours(question, "keyword"),
+        "Meetscope, read": ours,
+        "Meetscope, first hits": partial(ours, quick=True),
+        "Meetscope, keyword": partial(ours, mode="keyword"),
         "bm25s, with a stop list": rival(by_bm25s(texts)),
         "Vectors alone": rival(by_vectors(vectors)),
         "LanceDB, hybrid": rival(by_lancedb(texts, vectors, folder)),

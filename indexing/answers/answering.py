@@ -32,6 +32,8 @@ _FOLLOWING = 2
 """Sentences."""
 _WORTH_QUOTING = 0.08
 """The chance that a further passage is the answer."""
+_READS_WORSE = 3.0
+"""In log odds, by how much the reader may prefer the likeliest passage to one that follows it."""
 _APT, _AS_APT = 0.6, 0.8
 """Of the query's words around the likeliest passage, what another needs to follow it, and to lead."""
 _AS_LIKELY = 0.03
@@ -88,14 +90,11 @@ def _has_a_subject(query: Query) -> bool:
 
 
 def _leading(passages: Passages, chances: Floats) -> list[Passage]:
-    best, *rest = order = np.argsort(-chances, kind="stable").tolist()
-    found, intent, words = (
-        passages.found,
-        passages.query.intent,
-        passages.features["words around it"],
-    )
-    apt = (n for n in rest if chances[n] >= _WORTH_QUOTING and words[n] >= _APT * words[best])
-    likely = [found[n] for n in (best, *apt)]
+    order = np.argsort(-chances, kind="stable").tolist()
+    best, found, intent = order[0], passages.found, passages.query.intent
+    words, reading = passages.features["words around it"], passages.features["reading"]
+    is_apt = (words >= _APT * words[best]) & (reading >= reading[best] - _READS_WORSE)
+    likely = [found[n] for n in order if n == best or (is_apt[n] and chances[n] >= _WORTH_QUOTING)]
     is_a_rival = _are_rivals(passages, chances)
     rivals = [found[n] for n in order if is_a_rival[n]]
     if intent.wants_latest:

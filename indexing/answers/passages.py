@@ -27,8 +27,8 @@ from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Entry
 
 OF_TALK, _OF_ASIDES = 10, 3
-WORTH_READING = 2.5
-"""How far below the best place's score, in log odds, another's may be."""
+_CLOSE, _SEEMS_TO_ANSWER = 1.5, 1.0
+"""Log odds: the ranking's, below those of the best place; and the reader's."""
 _BEFORE, _AFTER = 2, 35
 """Seconds around the start of an excerpt."""
 _AROUND = 75
@@ -84,15 +84,12 @@ class Passages:
 
 
 def gather(search: Search, request: Request, query: Query) -> Passages | None:
-    # The last word on a subject is often not its best match.
-    margin = np.inf if query.intent.wants_latest or query.intent.wants_decision else WORTH_READING
-    talk = (one for one in of_talk(search, request, query) if one.score > -margin)
-    found = [*talk, *_of_asides(search, request, query)]
+    found = [*of_talk(search, request, query), *_of_asides(search, request, query)]
     return weighed(search, request, query, found) if found else None
 
 
 def weighed(search: Search, request: Request, query: Query, found: list[Passage]) -> Passages:
-    found = _read(search, query, found)
+    found = _worth_weighing(search, query, found)
     if query.intent.wants_decision:
         found = [replace(one, decision=_decision(search, query, one)) for one in found]
     idf = np.array(list(map(search.ranker.idf, query.content)))
@@ -104,6 +101,16 @@ def weighed(search: Search, request: Request, query: Query, found: list[Passage]
         "words around it": presence @ idf / idf.sum(),
     }
     return Passages(request, query, found, features, idf, presence)
+
+
+def _worth_weighing(search: Search, query: Query, found: list[Passage]) -> list[Passage]:
+    """Reading is slow, so it stops at those that rank well, if one of them seems to answer."""
+    # The last word on a subject is often not its best match.
+    if not (query.intent.wants_latest or query.intent.wants_decision):
+        close = _read(search, query, [one for one in found if one.score > -_CLOSE])
+        if any(one.reading and one.reading.of_passage > _SEEMS_TO_ANSWER for one in close):
+            return close
+    return _read(search, query, found)
 
 
 def _read(search: Search, query: Query, found: list[Passage]) -> list[Passage]:

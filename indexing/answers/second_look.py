@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from meetscope.indexing.answers.passages import OF_TALK, WORTH_READING, Passage, passage_at, weighed
+from meetscope.indexing.answers.passages import OF_TALK, Passage, passage_at, weighed
 from meetscope.indexing.hits import Stretch
 from meetscope.indexing.queries.query import Query
 from meetscope.indexing.request import Request
@@ -20,17 +20,16 @@ def second_look(
 ) -> Iterator[Stretch]:
     """Each takes the score of the one whose place it takes, so that scores still fall."""
     ranked = list(islice(stretches, OF_TALK))
-    close = [one for one in ranked if one.score > ranked[0].score - WORTH_READING]
-    found = [passage_at(search, query, one.best, one.score - ranked[0].score) for one in close]
-    if not any(passage.sentences for passage in found):
-        return chain(ranked, stretches)
+    found = [passage_at(search, query, one.best, one.score - ranked[0].score) for one in ranked]
+    if not found:
+        return stretches
     passages = weighed(search, request, query, found)
     order = np.argsort(-passages.chances(search.answer_weights.passages), kind="stable").tolist()
     reordered = (
-        close[n]._replace(score=other.score, answer=_answer_row(query, passages.found[n]))
-        for n, other in zip(order, close, strict=True)
+        ranked[n]._replace(score=ranked[place].score, answer=_answer_row(query, passages.found[n]))
+        for place, n in enumerate(order)
     )
-    return chain(reordered, ranked[len(close) :], stretches)
+    return chain(reordered, ranked[len(order) :], stretches)
 
 
 def _answer_row(query: Query, passage: Passage) -> int | None:

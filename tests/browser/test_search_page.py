@@ -3,7 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.actions import media, search
-from tests.helpers import meeting_with, wait_until
+from tests.helpers import add, meeting_with, vtt, wait_until, write
+from tests.test_reader import ANSWER, LINES, QUESTION
 
 
 def test_a_click_on_an_answer_plays_it(page, demo, sample):
@@ -20,6 +21,15 @@ def test_a_click_on_an_answer_plays_it(page, demo, sample):
     answer.locator(".hit .when").first.click()
     wait_until(lambda: media(page, "media.played.length"))
     assert abs(media(page, "media.played.start(0)") - first.start) < 0.5
+
+
+def test_a_questions_hits_end_in_the_order_in_which_they_answer(page, app, archive, tmp_path):
+    add(archive, write(tmp_path / "Pump.vtt", vtt(LINES)))
+    page.goto(app)
+    for text in (QUESTION, "fences", QUESTION):
+        search(page, text)
+        first = page.locator(".card .hit").first
+        expect(first).to_contain_text(ANSWER if text == QUESTION else "fences")
 
 
 def test_counts_context_verdicts_and_prose(page, model_server, app, archive, tmp_path):
