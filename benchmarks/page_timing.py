@@ -1,13 +1,16 @@
 """How long the pages take as a user sees them, measured inside Chromium."""
 
 import shutil
+import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Locator, Page, sync_playwright
 
 from benchmarks.corpora import print_table
 from benchmarks.large_archive import write_meeting
@@ -51,6 +54,11 @@ _FRAME_RATE = """() => new Promise((resolve) => {
 })"""
 
 
+def _serving(command: str, **env: Path) -> AbstractContextManager[str]:
+    """Without its greeting, which would stand among the tables."""
+    return serving([*COMMAND, command], env, stdout=subprocess.DEVNULL)
+
+
 def _until(page: Page, selector: str, action: Callable[[], object]) -> float:
     page.wait_for_timeout(700)
     page.evaluate(_STOPWATCH, selector)
@@ -64,64 +72,54 @@ def _search(page: Page, text: str, shown: str = ".card") -> float:
     return _until(page, shown, lambda: box.press("Enter"))
 
 
-def _follow(page: Page, text: str, times: dict[str, list[float]]) -> None:
-    """A lone meeting has no topics, and gets the timeline of a query, to which the page returns."""
-    navigation = page.get_by_test_id("stTopNav")
-    times["Topics page"].append(
-        _until(page, ".lanes, .rows", navigation.get_by_role("link", name="Topics").click)
-    )
+def _click(page: Page, target: Locator, selector: str, turn: int = 0) -> float:
+    """Each turn takes the next of the targets."""
+    target.first.wait_for()
+    return _until(page, selector, target.nth(turn % target.count()).click)
+
+
+def _open(page: Page, name: str, selector: str) -> float:
+    return _click(page, page.get_by_test_id("stTopNav").get_by_role("link", name=name), selector)
+
+
+def _follow(page: Page, turn: int) -> float:
+    """A lone meeting has no topics, and gets the timeline of a query."""
     if (topics := page.locator("a.name")).count():
-        times["A timeline"].append(
-            _until(page, ".rows", topics.nth(len(times["A timeline"])).click)
-        )
-    else:
-        box = page.get_by_role("textbox", name="Follow")
-        box.fill(text)
-        times["A timeline"].append(_until(page, ".rows", lambda: box.press("Enter")))
+        return _click(page, topics, ".rows", turn)
+    box = page.get_by_role("textbox", name="Follow")
+    box.fill(QUERIES[turn])
+    return _until(page, ".rows", lambda: box.press("Enter"))
+
+
+def _round(page: Page, turn: int) -> Iterator[tuple[str, float]]:
+    """Through every page but the search, to end in a meeting."""
+    yield "Topics page", _open(page, "Topics", ".lanes")
+    yield "A timeline", _follow(page, turn)
     page.locator(".rows .tick input").first.check()
-    times["A briefing of it"].append(
-        _until(page, ".pick", navigation.get_by_role("link", name="Briefing").click)
-    )
+    yield "A briefing of it", _open(page, "Briefing", ".pick")
+    yield "Import page", _open(page, "Import", "input[type=file]")
+    yield "Actions page", _open(page, "Actions", ".register")
+    yield "People page", _open(page, "People", ".grid")
+    yield "A person's page", _click(page, page.locator(".grid tbody th a"), ".turnouts", turn)
+    yield "Meetings page", _open(page, "Meetings", ".overview")
+    yield "A meeting drawn", _click(page, page.locator("td.title > a"), ".timeline", turn)
+    if (related := page.get_by_role("tab", name="Related")).count():
+        related.click()
+        yield "From it to a related one", _click(page, page.locator(".panel a"), ".timeline", turn)
 
 
-def _browse(page: Page, address: str, questions: list[str]) -> dict[str, list[float]]:
+def _browse(page: Page, address: str, archive: Archive) -> dict[str, list[float]]:
+    # A small archive may lack even an everyday word, and then there is nothing to wait for.
+    queries = [text for text in QUERIES if archive.search(text)]
+    asked = (f"What was said about {text}?" for text in queries)
+    questions = [text for text in asked if archive.ask(text).citations]
     page.goto(address)
-    times = {
-        "Enter to results": [_search(page, text) for text in QUERIES][1:],
-        "Enter to an answer": [_search(page, text, ".answer") for text in questions][1:],
-        "Meetings page": [],
-        "Actions page": [],
-        "People page": [],
-        "Topics page": [],
-        "A timeline": [],
-        "A briefing of it": [],
-        "Import page": [],
-        "A person's page": [],
-        "A meeting drawn": [],
-    }
-    navigation = page.get_by_test_id("stTopNav")
-    for row in range(3):
-        _follow(page, QUERIES[row], times)
-        times["Import page"].append(
-            _until(page, "input[type=file]", navigation.get_by_role("link", name="Import").click)
-        )
-        times["Actions page"].append(
-            _until(page, ".register", navigation.get_by_role("link", name="Actions").click)
-        )
-        times["People page"].append(
-            _until(page, ".grid", navigation.get_by_role("link", name="People").click)
-        )
-        people = page.locator(".grid tbody th a")
-        times["A person's page"].append(
-            _until(page, ".turnouts", people.nth(row % people.count()).click)
-        )
-        times["Meetings page"].append(
-            _until(page, ".overview", navigation.get_by_role("link", name="Meetings").click)
-        )
-        meetings = page.locator("td.title a")
-        times["A meeting drawn"].append(
-            _until(page, ".timeline", meetings.nth(row % meetings.count()).click)
-        )
+    times = defaultdict(list)
+    times["Enter to results"] = [_search(page, text) for text in queries][1:]
+    times["Enter to an answer"] = [_search(page, text, ".answer") for text in questions][1:]
+    for turn in range(3):
+        for what, elapsed in _round(page, turn):
+            times[what].append(elapsed)
     return times
 
 
@@ -131,28 +129,28 @@ def _frames_a_second(page: Page) -> float:
     return page.evaluate(_FRAME_RATE)
 
 
-def _time_archive(page: Page, archive: Archive) -> dict[str, float]:
-    with serving([*COMMAND, "serve"], {"MEETSCOPE_ARCHIVE": archive.folder}) as address:
-        asked = (f"What was said about {text}?" for text in QUERIES)
-        times = _browse(page, address, [text for text in asked if archive.ask(text).citations])
+def _time_archive(page: Page, archive: Archive) -> dict[str, int]:
+    with _serving("serve", MEETSCOPE_ARCHIVE=archive.folder) as address:
+        times = _browse(page, address, archive)
         # A meeting that was seen before is cached, so a lone one counts only the first time.
         del times["A meeting drawn"][len(archive) :]
-        rate = _frames_a_second(page)
-    return {what: median(own) for what, own in times.items()} | {"Frames a second, playing": rate}
+        times["Frames a second, playing"] = [_frames_a_second(page)]
+    return {what: round(median(own)) for what, own in times.items() if own}
 
 
 def _time_demo(page: Page) -> list[list[object]]:
-    with serving([*COMMAND, "demo"], {}):
+    with _serving("demo"):
         Archive.sample().analyse()
     start = time.perf_counter()
-    with serving([*COMMAND, "demo"], {}) as address:
+    with _serving("demo") as address:
         page.goto(address)
         page.locator(".overview").wait_for()
         first_page, hits = 1000 * (time.perf_counter() - start), []
         for text in ("goat", "permit", "coin cell"):
             page.goto(address)
             _search(page, text)
-            hits.append(_until(page, "", page.locator(".hit .when").first.click))
+            # Not every meeting has a recording, and only a hit that can be heard has an icon.
+            hits.append(_click(page, page.locator(".hit .when:has(svg)"), ""))
         open_meeting(page, address, Archive.sample().meeting("Launch planning"))
         seeks = [
             _until(page, "", lambda at=at: click_track(page, "speaker", at))
@@ -175,8 +173,9 @@ def time_pages(archives: dict[str, Archive]) -> None:
             name: _time_archive(page, archive)
             for name, archive in (archives | {_LONG: long}).items()
         }
+        fullest = max(columns.values(), key=len)
         print_table(
             ["In Chromium, ms", *columns],
-            [[what, *(round(own[what]) for own in columns.values())] for what in columns[_LONG]],
+            [[what, *(own.get(what, "") for own in columns.values())] for what in fullest],
         )
         print_table(["The sample archive", "ms"], _time_demo(page))
