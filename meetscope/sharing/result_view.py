@@ -66,7 +66,7 @@ def rows(indexed: IndexedStore, hits: Iterable[Hit], text: str) -> list[View]:
             "href": meeting_href(entry, hit.start if is_timed else None, text),
             "elsewhere": is_timed and link and link.at(hit.start),
             "similarHref": has_similar
-            and "/?" + urlencode({"like": entry.id, "at": round(hit.start)}),
+            and "/?" + urlencode({"like": entry.id, "at": round(hit.start, 3)}),
         }
 
     return list(map(row, hits))

@@ -101,3 +101,16 @@ def test_a_summary_and_a_title_are_written_on_request(page, model_server, app, a
     page.get_by_text("Chapter titles").click()
     page.get_by_role("button", name="Use").first.click()
     wait_until(lambda: archive.chapters(orchard)[0].title == "Frost and heaters")
+
+
+def test_more_like_this_names_the_hit_as_it_was_shown_and_back_returns(page, demo):
+    page.goto(f"{demo}/?q=permit")
+    rows = page.locator(".hit-row:has(.similar)")
+    for place in range(3):
+        expect(rows.first.locator("mark").first).to_be_visible()
+        time = rows.nth(place).locator(".when").inner_text().strip()
+        rows.nth(place).get_by_role("link", name="More like this").click()
+        expect(page.locator(".notice")).to_contain_text(f"Moments like {time} in")
+        expect(page.locator(".hit mark")).to_have_count(0)
+        expect(rows.first).to_be_visible()
+        page.go_back()
