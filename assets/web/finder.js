@@ -16,6 +16,7 @@ export class Finder {
     Object.assign(this, { data, playback, view, signal });
     const oninput = () => {
       view.set("find", this.box.value.trim());
+      view.set("similar", "");
       this.#pending = null;
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#search(), PAUSE_IN_TYPING);
@@ -66,14 +67,17 @@ export class Finder {
     return (this.#pending ??= asked().then(ifCurrent, () => NO_ANSWER).then((answer) => {
       if (text !== view.find || this.signal.aborted) return;
       const found = text ? withLetters(data, text, answer) : NOTHING_FOUND;
-      this.#show({ ...found, text });
-      const similar = answer.similar.map((line) => ({ start: data.lines.start[line], line }));
-      this.offer.hidden = found.stops.length > 0 || !similar.length;
-      this.offer.textContent = `${similar.length} similar`;
+      const similar = !found.stops.length && answer.similar.length > 0 && wholeLines(data, answer.similar);
+      const show = () => {
+        const isSimilar = Boolean(similar && view.similar);
+        this.offer.hidden = !similar || isSimilar;
+        this.#show({ ...(isSimilar ? similar : found), text, isSimilar });
+      };
+      show();
+      this.offer.textContent = `${answer.similar.length} similar`;
       this.offer.onclick = () => {
-        const lines = Object.fromEntries(answer.similar.map((line) => [line, [[0, data.lines.text[line].length]]]));
-        this.offer.hidden = true;
-        this.#show({ text, stops: similar, lines, chat: {} });
+        view.set("similar", "1");
+        show();
         this.step(1);
       };
     }));
@@ -86,11 +90,17 @@ export class Finder {
   }
 
   #showCount() {
-    const { stops, text } = this.view.found;
-    const count = !text ? "" : stops.length ? `${(this.#at ?? this.#reached()) + 1 || "–"} of ${stops.length}` : "No matches";
+    const { stops, text, isSimilar } = this.view.found;
+    const place = `${(this.#at ?? this.#reached()) + 1 || "–"} of ${stops.length}${isSimilar ? " similar" : ""}`;
+    const count = !text ? "" : stops.length ? place : "No matches";
     if (this.count.textContent !== count) this.count.textContent = count;
     this.arrows.hidden = !stops.length;
   }
+}
+
+function wholeLines({ lines }, indices) {
+  const marks = indices.map((line) => [line, [[0, lines.text[line].length]]]);
+  return { stops: indices.map((line) => ({ start: lines.start[line], line })), lines: Object.fromEntries(marks), chat: {} };
 }
 
 // Words that begin with the letters count too. Letters inside a word count if nothing else does.

@@ -16,7 +16,7 @@ export function trackRows(data, view) {
     ...lanes(data, view),
     data.chat.length > 0 && chatRow(data.chat),
     data.bookmarks.length > 0 && markRow("bookmarks", "Bookmarks", data.bookmarks, WRITTEN),
-    view.found.stops.length > 0 && markRow("matches", "Matches", view.found.stops, MATCH),
+    view.found.stops.length > 0 && markRow("matches", view.found.isSimilar ? "Similar" : "Matches", view.found.stops, MATCH),
   ].filter(Boolean);
 }
 

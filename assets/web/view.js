@@ -1,5 +1,5 @@
 // What the reader has chosen on a meeting's page. It outlives a redraw, and tells the parts when it changes.
-export const USUAL = { view: "recap", sensitivity: "5", chat: "beside", find: "" };
+export const USUAL = { view: "recap", sensitivity: "5", chat: "beside", find: "", similar: "" };
 export const NOTHING_FOUND = { stops: [], lines: {}, chat: {} };
 
 export class View extends EventTarget {

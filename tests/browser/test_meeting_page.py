@@ -231,4 +231,13 @@ def test_talk_that_is_close_in_meaning_is_offered_where_no_word_matches(
     assert page.locator(".line mark").count() == 0
     page.get_by_role("button", name=re.compile(r"\d similar")).click()
     expect(page.locator(".line mark").last).to_contain_text("irrigation pump")
-    expect(page.locator(".matches [role=status]")).to_contain_text(" of ")
+    count = page.locator(".matches [role=status]")
+    expect(count).to_have_text(re.compile(r"1 of \d similar"))
+    expect(page.locator("[data-row=matches]")).to_have_text("Similar")
+
+    wait_until(lambda: in_address(page, "similar"))
+    page.reload()
+    expect(count).to_have_text(re.compile(r"1 of \d similar"))
+    page.get_by_label("Search this meeting").fill("sprinklers")
+    expect(count).to_have_text("No matches")
+    assert page.locator(".line mark").count() == 0
