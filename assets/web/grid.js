@@ -9,6 +9,7 @@ const RAMPS = {
 };
 const BOUNDARY = "#f27200";
 const NAME_HEIGHT = 19;
+const NUMBER_WIDTH = 18;
 const SMALLEST_WITH_NAMES = 380;
 
 export function grid({ data, playback, view, signal }, name, matrix, { explain, framesReturns, onPaint }) {
@@ -56,8 +57,7 @@ export function grid({ data, playback, view, signal }, name, matrix, { explain, 
     down.replaceChildren(...ticks.map((time) => h("span", { style: { top: `${100 * share(time)}%` } }, clock(time))));
     // Names would hide a small matrix, so its blocks have numbers, which are explained below it.
     const isSmall = side < SMALLEST_WITH_NAMES;
-    const labelled = placesOfNames(chapters, side);
-    names.replaceChildren(...labelled.map(({ title, number, style }) => (isSmall ? h("b", { style }, String(number)) : h("bdi", { style }, title))));
+    names.replaceChildren(...(isSmall ? numbersOf : namesOf)(chapters, side));
     numbered.replaceChildren(...(isSmall ? chapters : []).map(({ title, number }) => h("span", {}, h("b", {}, String(number)), " ", h("bdi", {}, title))));
     movePlayhead();
     onPaint(isDark);
@@ -65,7 +65,7 @@ export function grid({ data, playback, view, signal }, name, matrix, { explain, 
   playback.addEventListener("time", movePlayhead, { signal });
   view.addEventListener("sensitivity", draw, { signal });
   keepDrawn(canvas, draw, signal);
-  return h(".plot", {}, across, down, h(".square", {}, canvas, names, now), numbered, tooltip);
+  return [h(".plot", {}, across, down, h(".square", {}, canvas, names, now), tooltip), numbered];
 }
 
 function paintCells(context, side, cells, ramp) {
@@ -85,7 +85,7 @@ function paintCells(context, side, cells, ramp) {
 
 // Each name touches its block on the side with more room. The matrix is symmetric, so what a name
 // covers shows across the diagonal. Where names would overlap, the longer chapter keeps its own.
-function placesOfNames(chapters, side) {
+function namesOf(chapters, side) {
   const placed = [];
   for (const chapter of [...chapters].sort((a, b) => b.to - b.from - (a.to - a.from))) {
     const top = Math.min(Math.max(((chapter.from + chapter.to) / 2) * side - NAME_HEIGHT / 2, 0), side - NAME_HEIGHT);
@@ -94,8 +94,23 @@ function placesOfNames(chapters, side) {
     const place = places.find(isFree) ?? (places[0].room * side <= 50 && { edge: "left", room: 1 - chapter.from });
     if (place) placed.push({ ...chapter, ...place, top });
   }
-  return placed.map(({ title, number, edge, room, top }) => {
+  return placed.map(({ title, edge, room, top }) => {
     const style = { top: `${top}px`, [edge]: `calc(${100 * (1 - room)}% + 3px)`, maxWidth: `calc(${100 * room}% - 5px)` };
-    return { title, number, style };
+    return h("bdi", { style }, title);
+  });
+}
+
+// Each number lies on an outer corner of its block or, if both are taken, farther out from the diagonal.
+function numbersOf(chapters, side) {
+  const within = (place) => Math.min(Math.max(place, NUMBER_WIDTH / 2), side - NUMBER_WIDTH / 2);
+  const taken = [];
+  const isFree = ([x, y]) => taken.every((other) => Math.hypot(other[0] - x, other[1] - y) >= NUMBER_WIDTH);
+  return chapters.map(({ from, to, number }) => {
+    const [middle, corner] = [((from + to) / 2) * side, Math.max(((to - from) / 2) * side, NUMBER_WIDTH * 0.6)];
+    const offsets = Array.from({ length: side / 4 }, (_, step) => [corner + 2 * step, -corner - 2 * step]).flat();
+    const places = offsets.map((offset) => [within(middle + offset), within(middle - offset)]);
+    const [x, y] = places.find(isFree) ?? places[0];
+    taken.push([x, y]);
+    return h("b", { style: { left: `${x}px`, top: `${y}px` } }, String(number));
   });
 }

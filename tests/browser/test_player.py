@@ -1,3 +1,6 @@
+import math
+from itertools import combinations
+
 import pytest
 from playwright.sync_api import expect
 
@@ -146,7 +149,14 @@ def test_a_small_matrix_numbers_its_chapters_and_a_large_one_names_them(page, de
     expect(page.locator(".numbered span")).to_have_text(
         [f"{n} {x}" for n, x in enumerate(titles, 1)]
     )
-    assert all(map(str.isdecimal, page.locator(".names > *").all_inner_texts()))
+    numbers = page.locator(".names > *")
+    assert numbers.all_inner_texts() == [str(n + 1) for n in range(len(titles))]
+    corners = [(box["x"], box["y"]) for box in (one.bounding_box() for one in numbers.all())]
+    assert min(math.dist(*pair) for pair in combinations(corners, 2)) > 15
+    for part in (page.locator(".matrix canvas"), page.get_by_role("slider", name="Sensitivity")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    page.set_viewport_size({"width": 1366, "height": 640})
+    expect(page.locator(".numbered")).to_be_hidden()
     page.set_viewport_size({"width": 1400, "height": 900})
     expect(page.locator(".numbered")).to_be_hidden()
     assert set(page.locator(".names > *").all_inner_texts()) == set(titles)
