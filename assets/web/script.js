@@ -36,7 +36,10 @@ export class Script {
   }
 
   line(index) {
-    for (const step of [-1, 0, 1]) this.#fill(Math.floor(index / LINES_PER_BLOCK) + step);
+    const block = Math.floor(index / LINES_PER_BLOCK);
+    for (const step of [-1, 0, 1]) this.#fill(block + step);
+    // A line can lie beyond its block's guessed height, and scrolling there would show the next block instead.
+    this.blocks[block]?.classList.add("laid-out");
     return this.lines[index];
   }
 
