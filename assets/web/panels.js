@@ -21,6 +21,7 @@ export function panels(page, transcript) {
     chapters, moments, speakers, ...written,
   }).flatMap(([key, tab]) => (tab ? [{ key, ...tab }] : []));
   const buttons = every.map(({ key, name }) => h("button", { role: "tab", onclick: () => view.set("view", key) }, name));
+  const strip = h(".tabs", { role: "tablist" }, buttons);
   const panel = h(".panel", { role: "tabpanel", tabindex: 0 });
   const [above, side] = [h(".above"), h(".side")];
 
@@ -31,6 +32,8 @@ export function panels(page, transcript) {
       buttons[n].hidden = !offered.includes(tab);
       buttons[n].setAttribute("aria-selected", tab === chosen);
     });
+    // The strip has no width before it is on the page.
+    requestAnimationFrame(() => centreChosen(strip));
     panel.setAttribute("aria-label", chosen.name);
     panel.dataset.view = chosen.key;
     panel.replaceChildren(...[chosen.content].flat(2).filter(Boolean));
@@ -45,7 +48,13 @@ export function panels(page, transcript) {
   PHONE.addEventListener("change", show, { signal });
   // With no sound to start and no transcript in sight, a tap would seem to do nothing.
   playback.addEventListener("jump", () => PHONE.matches && !playback.media && view.view !== "transcript" && view.set("view", "transcript"), { signal });
-  return { tabs: h("section.views", {}, above, h(".tabs", { role: "tablist" }, buttons), panel), side };
+  return { tabs: h("section.views", {}, above, strip, panel), side };
+}
+
+// Where the tabs do not all fit, the open one is in sight, and so are its neighbours.
+function centreChosen(strip) {
+  const chosen = strip.querySelector('[aria-selected="true"]');
+  if (chosen) strip.scrollLeft = chosen.offsetLeft - (strip.clientWidth - chosen.offsetWidth) / 2;
 }
 
 function videoFrame({ data, playback: { media }, view, signal }) {

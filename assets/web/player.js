@@ -72,8 +72,9 @@ function askedView() {
   const view = new View();
   for (const [name, usual] of Object.entries(USUAL)) view[name] = here.get(name) ?? usual;
   // The address follows what is typed and chosen here, and a reload must not rearrange the page for that.
-  view.isFromASearch = here.recall("isFromASearch") ?? (Boolean(view.find) && !here.get("view"));
-  view.opensAtTheWords = Boolean(view.find || here.get("t")) && !here.get("view");
+  const wasFromASearch = here.recall("isFromASearch");
+  view.isFromASearch = wasFromASearch ?? (Boolean(view.find) && !here.get("view"));
+  view.opensAtTheWords = wasFromASearch === undefined && Boolean(view.find || here.get("t")) && !here.get("view");
   return view;
 }
 

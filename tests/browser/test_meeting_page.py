@@ -210,6 +210,28 @@ def test_on_a_phone_the_picture_and_the_words_are_under_the_controls(page, call)
     assert_sound(page)
 
 
+def test_on_a_phone_a_reload_keeps_the_tab_and_shows_it(page, call):
+    page.set_viewport_size({"width": 390, "height": 844})
+    visit(page, call, "&t=120")
+    chosen = page.get_by_role("tab", selected=True)
+    expect(chosen).to_have_text("Transcript")
+    for name, noted in (("Talk time", "speakers"), ("Recap", None)):
+        page.get_by_role("tab", name=name).click()
+        wait_until(lambda noted=noted: in_address(page, "view") == noted)
+        page.reload()
+        expect(chosen).to_have_text(name)
+        expect(chosen).to_be_in_viewport(ratio=0.99)
+        assert page.locator(".panel").evaluate("one => one.scrollWidth - one.clientWidth") == 0
+
+
+def test_a_link_shows_its_line_however_tall_the_lines_before_it(page, app, archive, tmp_path):
+    lines = [(20 * n, 20 * n + 19, "AB"[n % 2], f"{SAID[20]} " * 8) for n in range(240)]
+    add(archive, write(tmp_path / "Lecture.vtt", vtt(lines)))
+    page.set_viewport_size({"width": 390, "height": 844})
+    open_meeting(page, app, archive.meeting("Lecture"), f"&t={20 * 158}")
+    expect(page.locator('.line.current[data-line="158"]')).to_be_in_viewport()
+
+
 @pytest.mark.parametrize(("asked", "first"), [("", "views"), ("&find=frost", "timed")])
 def test_a_reload_keeps_the_order_of_the_page(page, app, orchard, asked, first):
     open_meeting(page, app, orchard, asked)
