@@ -22,7 +22,7 @@ from benchmarks.search_cases import (
 )
 from meetscope.indexing.answers.doubts import READING, SIZE, doubts
 from meetscope.indexing.answers.passages import Passage, Passages, gather
-from meetscope.indexing.answers.quoting import OF_READING, surroundings
+from meetscope.indexing.answers.surroundings import OF_READING, surroundings
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
 from meetscope.indexing.ranking.evidence import kind_of
 from meetscope.indexing.request import Request

@@ -7,14 +7,7 @@ import numpy as np
 from meetscope.indexing.answers import passages as gathering
 from meetscope.indexing.answers.doubts import RARE, READING, doubts
 from meetscope.indexing.answers.passages import Passage, Passages
-from meetscope.indexing.answers.quoting import (
-    Quotation,
-    Surroundings,
-    most_telling,
-    shortened,
-    surroundings,
-)
-from meetscope.indexing.answers.wording import cues
+from meetscope.indexing.answers.quoting import Quotation, quotation
 from meetscope.indexing.queries.query import Query
 from meetscope.indexing.request import Request
 from meetscope.indexing.search import Search
@@ -26,10 +19,6 @@ from meetscope.meeting.record import Flags, Floats
 MOST_WORDS, _MOST_QUOTATIONS = 99, 3
 _FEWEST_WORDS = 22
 """That are kept for each quotation after the first."""
-_AS_SURE = 0.5
-"""In log odds, how far below the reader's best sentence the one that leads may be."""
-_FOLLOWING = 2
-"""Sentences."""
 _WORTH_QUOTING = 0.08
 """The chance that a further passage is the answer."""
 _READS_WORSE = 3.0
@@ -65,7 +54,7 @@ def quote(search: Search, passages: Passages, weights: AnswerWeights) -> list[Qu
     left = MOST_WORDS
     for place, passage in enumerate(chosen, 1):
         room = left - _FEWEST_WORDS * (len(chosen) - place)
-        if one := _quotation(search, passages.query, passage, weights, room, quotations):
+        if one := quotation(search, passages.query, passage, weights, room, quotations):
             leading = (quotations or [one])[0].entry
             is_earlier = passages.query.intent.wants_latest and one.entry.day < leading.day
             quotations.append(replace(one, is_earlier=is_earlier))
@@ -116,70 +105,3 @@ def _are_rivals(passages: Passages, chances: Floats) -> Flags:
     is_numbered = np.array([clause.is_identifier for clause in passages.query.content])
     is_named = passages.presence[:, is_numbered & (passages.idf < RARE)] == 1
     return np.asarray(is_as_apt & (is_named >= is_named[best]).all(axis=1))
-
-
-def _quotation(
-    search: Search,
-    query: Query,
-    passage: Passage,
-    weights: AnswerWeights,
-    room: int,
-    earlier: list[Quotation],
-) -> Quotation | None:
-    """`room` is in words, those of the speaker's name and of "Earlier" included."""
-    if aside := passage.aside:
-        author = aside.author if aside.kind == "chat" else None
-        text = shortened(aside.text, room - len((author or "").split()) - 1)
-        start = passage.time
-        return Quotation(
-            passage.entry, start=start, end=start + 1, speaker=author, text=text, kind=aside.kind
-        )
-    room -= max(len((one.speaker or "").split()) for one in passage.sentences) + 1
-    if room <= 0:
-        return None
-    around = surroundings(search, query, passage)
-    open_ = _quotable(query, passage, around, earlier)
-    if earlier:  # only the first is worth having in part
-        open_ = [n for n in open_ if len(passage.sentences[n].quoted.split()) <= room]
-    leads = _leads(query, passage, around, open_) or ([] if earlier else open_)
-    if recap := search.caches.analyses.last_recap(passage.entry):
-        chapters = [recap.chapter_at((one.start + one.end) / 2) for one in passage.sentences]
-        open_ = [n for n in open_ if any(chapters[n] is chapters[lead] for lead in leads)]
-    chances = (weights.terms if passage.reading else weights.terms_unread).chances(around.features)
-    run = most_telling(around, chances, room, among=open_, leads=leads)
-    return Quotation.of(passage.entry, run, room) if run else None
-
-
-def _is_about_a_speaker(query: Query) -> bool:
-    return bool(query.speakers) and query.intent.wants_overview
-
-
-def _quotable(
-    query: Query, passage: Passage, around: Surroundings, earlier: list[Quotation]
-) -> list[int]:
-    quoted = [one for one in earlier if one.entry is passage.entry and one.kind == "talk"]
-    is_asking = cues([sentence.text for sentence in passage.sentences])["asks"]
-    places = list(range(len(passage.sentences)))
-    if _is_about_a_speaker(query) and around.worded:
-        # What someone says about a thing names it, and does not run on to their next subject.
-        places = [n for n in places if any(0 <= n - m <= _FOLLOWING for m in around.worded)]
-    return [
-        n
-        for n in places
-        if (sentence := passage.sentences[n]).quoted
-        and not any(one.start <= sentence.start < one.end for one in quoted)
-        and (not query.speakers or sentence.speaker in query.speakers)
-        and (not is_asking[n] or query.intent.wants_person)
-    ]
-
-
-def _leads(query: Query, passage: Passage, around: Surroundings, open_: list[int]) -> list[int]:
-    """A quotation holds one of these sentences."""
-    if passage.decision in open_:
-        return [passage.decision]
-    if _is_about_a_speaker(query):
-        return [n for n in open_ if n in around.worded]
-    if not passage.reading:
-        return [n for n in open_ if n in around.worded or n - 1 in around.worded]
-    scores = {n: score for n, score in enumerate(passage.reading.of_lines.tolist()) if n in open_}
-    return [n for n, score in scores.items() if score >= max(scores.values()) - _AS_SURE]

@@ -34,6 +34,8 @@ _BEFORE, _AFTER = 2, 35
 _AROUND = 75
 _READ_BEFORE, _READ_AFTER = 25, 62
 _SILENCE = 25
+_INTO_IT = 0.5
+"""Seconds, so that a sentence's start is not taken for the end of the one before."""
 _RUN_UP = 2
 """Sentences."""
 _ON_THE_SUBJECT = 0.6
@@ -127,7 +129,9 @@ def _decision(search: Search, query: Query, passage: Passage) -> int | None:
     recap, sentences = search.caches.analyses.last_recap(passage.entry), passage.sentences
     times = [one.time for one in recap.outcomes if one.kind is Kind.DECISION] if recap else []
     places = [
-        n for n, one in enumerate(sentences) if any(one.start <= t + 0.5 < one.end for t in times)
+        n
+        for n, one in enumerate(sentences)
+        if any(one.start <= t + _INTO_IT < one.end for t in times)
     ]
     idf = np.array(list(map(search.ranker.idf, query.content)))
 

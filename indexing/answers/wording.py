@@ -10,8 +10,6 @@ from meetscope.language.tokens import terms_of
 from meetscope.meeting.record import Flags, Floats
 
 _CUES = {
-    "decides": r"\b(?:decided|decision|agreed?|settled|let's|no objections?|go(?:ing)? (?:with|ahead)"
-    r"|we(?:'ll| will|'re going to| are going to))\b",
     "gives a reason": r"\b(?:because|since|reason|so that|otherwise|due to"
     r"|problem|issue|that's why|which means)\b",
     "gives an amount": r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|\w+ty|hundred|thousand"
