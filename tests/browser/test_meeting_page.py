@@ -208,6 +208,17 @@ def test_on_a_phone_the_picture_and_the_words_are_under_the_controls(page, call)
     expect(page.locator("video")).to_be_in_viewport(ratio=1)
     expect(page.locator(".line.current")).to_be_in_viewport()
     assert_sound(page)
+    page.locator(".line.current").click(modifiers=["Shift"])
+    play, clear, copy, share = (
+        button(page, name).bounding_box()["y"]
+        for name in (
+            "Play this stretch",
+            "Clear the selection (Esc)",
+            "Copy quotation",
+            "Share this",
+        )
+    )
+    assert play == clear < copy == pytest.approx(share, abs=1)
 
 
 def test_on_a_phone_a_reload_keeps_the_tab_and_shows_it(page, call):
