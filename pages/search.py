@@ -41,7 +41,7 @@ def show() -> None:
     archive = state.archive()
     if not len(archive):
         return show_empty_archive()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="filter-bar"):
         text = st.text_input(
             "Search",
             key="q",

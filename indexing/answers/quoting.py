@@ -17,7 +17,7 @@ from meetscope.language.fillers import CUT, punctuated, without_run_up
 from meetscope.results import TextKind
 from meetscope.storage.catalogue import Entry
 
-_AS_SURE = 0.5
+_AS_SURE = 3.0
 """In log odds, how far below the reader's best sentence the one that leads may be."""
 _FOLLOWING = 2
 """Sentences."""

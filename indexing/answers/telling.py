@@ -8,7 +8,7 @@ from meetscope.indexing.sentences import Sentence
 from meetscope.meeting.record import Floats
 
 _WORTH_OF_A_PART = 0.85
-_COST_OF_A_CUT = 15
+_COST_OF_A_CUT = 10
 """In words."""
 _WORTH_ADDING = 0.2
 """For its length, beside the sentence that tells the most."""
