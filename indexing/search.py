@@ -202,12 +202,8 @@ class Search:
                     continue
             elif len(hits) >= request.limit:
                 break
-            entry = self.catalogue.by_number.get(number)
-            concordance = entry and self.caches.wordings.concordance(entry)
-            hit = entry and concordance and locator.hit(entry, concordance, stretch)
+            hit = self._hit(request, locator, stretch)
             if not hit or (needs_words and not hit.coverage):
-                continue
-            if not self._passes(request, hit.entry, hit.time):
                 continue
             own = places.setdefault(number, [])
             if twins := [n for n in own if abs(hits[n].start - hit.start) < _SAME_MOMENT]:
@@ -216,6 +212,15 @@ class Search:
                 own.append(len(hits))
                 hits.append(hit)
         return grouped(hits) if request.by_meeting else hits
+
+    def _hit(self, request: Request, locator: Locator, stretch: Stretch) -> Hit | None:
+        """At its answer, or if a filter bars that, where it would be without one."""
+        entry = self.catalogue.by_number.get(stretch.best // SLOTS_PER_MEETING)
+        if not entry or not (concordance := self.caches.wordings.concordance(entry)):
+            return None
+        ways = dict.fromkeys([stretch, stretch._replace(answer=None)])
+        hits = (locator.hit(entry, concordance, way) for way in ways)
+        return next((hit for hit in hits if hit and self._passes(request, entry, hit.time)), None)
 
     def _passes(self, request: Request, entry: Entry, time: float) -> bool:
         return not request.hot_only or self.ranker.hot_spots(entry.number).covers(time)

@@ -106,8 +106,8 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
     results = partial(archive.views.results, text, filters, limit, st.query_params.to_dict())
     view = results(quick=is_new)
     found, beside = st.columns([2.7, 1], gap="medium")
-    # The hits are drawn first. The answer and the chart take longer, and follow.
-    answer = found.container()
+    # The hits are drawn first. The answer and the chart take longer, and another query's must go.
+    answer, counts = ((part.empty() if is_new else part).container() for part in (found, beside))
     with found:
         _offer_to_undo(archive)
         if not filters.exact:
@@ -128,18 +128,17 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
                 st.session_state["judged"] = text, archive.judge_hearing(name, heard, is_so=is_so)
         if len(view["meetings"]) >= limit:
             offer_more("More meetings", limit + 2 * _MEETINGS_A_PAGE)
-    if not view["meetings"]:
-        return
-    if view["isQuestion"] and not filters.exact:
-        if is_new:  # the first hits stand while they are read, and are then drawn in a better order
-            results()
-            st.session_state["read"] = text, filters
-            st.rerun()
-        if not filters.hot_only:
-            with answer:
-                show_answer(archive, text, filters)
-    with beside:
-        _show_counts(archive, text, filters)
+    is_question = view["isQuestion"] and view["meetings"] and not filters.exact
+    st.session_state["read"] = text, filters
+    if is_new and is_question:
+        results()  # the reader remembers, so the first hits stand until a better order is ready
+        st.rerun()
+    if is_question and not filters.hot_only:
+        with answer:
+            show_answer(archive, text, filters)
+    if view["meetings"]:
+        with counts:
+            _show_counts(archive, text, filters)
 
 
 def _show_counts(archive: Archive, text: str, filters: SearchFilters) -> None:

@@ -76,9 +76,30 @@ def test_talk_that_only_repeats_the_question_is_not_quoted(farm):
 
 
 def test_a_quick_search_finds_the_same_places_unread(farm):
-    quick, read = (farm.search(QUESTION, quick=is_quick) for is_quick in (True, False))
-    assert quick[0].start < 10
-    assert {hit.start > 300 for hit in quick} == {hit.start > 300 for hit in read} == {True, False}
+    starts = [[hit.start for hit in farm.search(QUESTION, quick=q)] for q in (True, False)]
+    assert starts == [[1, 400], [410, 1]]
+
+
+def test_a_hit_whose_answer_is_barred_stays_at_the_question(archive, tmp_path):
+    asked = (400, 404, "Ines", "Karl, why did the irrigation pump fail again?")
+    lines = [asked, (420, 426, "Karl", ANSWER), (426, 429, "Karl", "That was on Monday.")]
+    add(archive, write(tmp_path / "Pump.vtt", vtt(lines)))
+    assert archive.search("Why did the irrigation pump break?")[0].start == 420
+    assert archive.search("Why did the irrigation pump break? -Monday")[0].start == 400
+
+
+def test_a_hit_for_a_phrase_shows_it(farm):
+    hits = farm.search('Why did the "irrigation pump" fail later?')
+    assert len(hits) == 2
+    assert all("irrigation pump" in hit.text for hit in hits)
+
+
+def test_an_answer_holds_no_excluded_word(farm):
+    assert "sand" not in (farm.ask(f"{QUESTION} -sand").answer or "")
+
+
+def test_a_speaker_is_not_quoted_for_another_ones_answer(farm):
+    assert "Thank you" not in (farm.ask(QUESTION, speaker="Ines").answer or "")
 
 
 def test_a_speakers_hit_starts_in_their_own_words(farm):

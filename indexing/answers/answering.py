@@ -23,8 +23,6 @@ _WORTH_QUOTING = 0.08
 """The chance that a further passage is the answer."""
 _READS_WORSE = 3.0
 """In log odds, by how much the reader may prefer the likeliest passage to one that follows it."""
-_IN_PASSING = 1.0
-"""Log odds against answering, by the reader, at which a passage only mentions the subject."""
 _APT, _AS_APT = 0.6, 0.8
 """Of the query's words around the likeliest passage, what another needs to follow it, and to lead."""
 _AS_LIKELY = 0.03
@@ -103,8 +101,6 @@ def _are_rivals(passages: Passages, chances: Floats) -> Flags:
     """The likeliest, and those that may lead in its place by being later or the decision."""
     best, words = chances.argmax(), passages.features["words around it"]
     is_as_apt = (chances >= _AS_LIKELY * chances[best]) & (words >= _AS_APT * words[best])
-    reading = passages.features["reading"]
-    is_as_apt &= reading >= min(reading[best], 0) - _IN_PASSING
     # Another number is spelt much the same, and is another thing. A rare one may be garbled.
     is_numbered = np.array([clause.is_identifier for clause in passages.query.content])
     is_named = passages.presence[:, is_numbered & (passages.idf < RARE)] == 1

@@ -87,6 +87,7 @@ class Passages:
 
 def gather(search: Search, request: Request, query: Query) -> Passages | None:
     found = [*of_talk(search, request, query), *_of_asides(search, request, query)]
+    found = [one for one in found if not _has_an_exclusion(query, one)]
     return weighed(search, request, query, found) if found else None
 
 
@@ -103,6 +104,11 @@ def weighed(search: Search, request: Request, query: Query, found: list[Passage]
         "words around it": presence @ idf / idf.sum(),
     }
     return Passages(request, query, found, features, idf, presence)
+
+
+def _has_an_exclusion(query: Query, passage: Passage) -> bool:
+    texts, unwanted = (text for _, text in passage.lines), Query("", query.excluded)
+    return bool(query.excluded) and bool(clauses_in(unwanted, texts, passage.entry.language).any())
 
 
 def _worth_weighing(search: Search, query: Query, found: list[Passage]) -> list[Passage]:
@@ -139,9 +145,8 @@ def _decision(search: Search, query: Query, passage: Passage) -> int | None:
         texts = (" ".join(s.text for s in sentences[max(n - before, 0) : n + 1]) for n in places)
         return np.asarray(clauses_in(query, texts, passage.entry.language) @ idf / idf.sum())
 
-    own, with_run_up = shares(0), shares(_RUN_UP)
-    is_about_it = with_run_up >= _ON_THE_SUBJECT
-    return places[(is_about_it * (1 + own)).argmax()] if is_about_it.any() else None
+    own, about_it = shares(0), np.flatnonzero(shares(_RUN_UP) >= _ON_THE_SUBJECT)
+    return places[about_it[own[about_it].argmax()]] if len(about_it) else None
 
 
 def _presence(search: Search, query: Query, passage: Passage) -> Floats:

@@ -87,17 +87,13 @@ def quotation(
     return Quotation.of(passage.entry, run, room) if run else None
 
 
-def _is_about_a_speaker(query: Query) -> bool:
-    return bool(query.speakers) and query.intent.wants_overview
-
-
 def _may_be_quoted(
     query: Query, passage: Passage, around: Surroundings, earlier: list[Quotation]
 ) -> list[int]:
     quoted = [one for one in earlier if one.entry is passage.entry and one.kind == "talk"]
     is_asking = cues([sentence.text for sentence in passage.sentences])["asks"]
     places = list(range(len(passage.sentences)))
-    if _is_about_a_speaker(query) and around.worded:
+    if query.speakers and around.worded:
         # What someone says about a thing names it, and does not run on to their next subject.
         places = [n for n in places if any(0 <= n - m <= _FOLLOWING for m in around.worded)]
     return [
@@ -114,7 +110,7 @@ def _leads(query: Query, passage: Passage, around: Surroundings, quotable: list[
     """A quotation holds one of these sentences."""
     if passage.decision in quotable:
         return [passage.decision]
-    if _is_about_a_speaker(query):
+    if query.speakers and query.intent.wants_overview:
         return [n for n in quotable if n in around.worded]
     if not passage.reading:
         return [n for n in quotable if n in around.worded or n - 1 in around.worded]

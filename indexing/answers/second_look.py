@@ -8,10 +8,11 @@ import numpy as np
 from meetscope.indexing.answers.passages import OF_TALK, Passage, passage_at, weighed
 from meetscope.indexing.hits import Stretch
 from meetscope.indexing.queries.query import Query
+from meetscope.indexing.ranking.ranker import KEYWORDS
 from meetscope.indexing.request import Request
 from meetscope.indexing.search import Search
 
-_AS_LIKELY = 0.8
+_SAME_ANSWER = 0.8
 """Beside the likeliest sentence, the chance of one before it that is part of the same answer."""
 
 
@@ -19,21 +20,24 @@ def second_look(
     search: Search, request: Request, query: Query, stretches: Iterator[Stretch]
 ) -> Iterator[Stretch]:
     """Each takes the score of the one whose place it takes, so that scores still fall."""
-    ranked = list(islice(stretches, OF_TALK))
-    found = [passage_at(search, query, one.best, one.score - ranked[0].score) for one in ranked]
-    if not found:
+    if not (ranked := list(islice(stretches, OF_TALK))):
         return stretches
+    found = [passage_at(search, query, one.best, one.score - ranked[0].score) for one in ranked]
     passages = weighed(search, request, query, found)
     order = np.argsort(-passages.chances(search.answer_weights.passages), kind="stable").tolist()
-    reordered = (
-        ranked[n]._replace(score=ranked[place].score, answer=_answer_row(query, passages.found[n]))
-        for place, n in enumerate(order)
-    )
-    return chain(reordered, ranked[len(order) :], stretches)
+    unread = {(p.entry.number, p.time): one for p, one in zip(found, ranked, strict=True)}
+    read = [
+        unread.pop((p.entry.number, p.time))._replace(answer=_answer_row(query, p))
+        for p in map(passages.found.__getitem__, order)
+    ]
+    reordered = zip([*read, *unread.values()], ranked, strict=True)
+    return chain((one._replace(score=other.score) for one, other in reordered), stretches)
 
 
 def _answer_row(query: Query, passage: Passage) -> int | None:
-    if not passage.reading:
+    """A hit for a word or two, a phrase or an identifier stays where it shows them."""
+    is_for_words = len(query.content) <= KEYWORDS or any(c.is_required for c in query.content)
+    if is_for_words or not passage.reading:
         return None
     chances = {
         place: 1 / (1 + np.exp(-score))
@@ -43,6 +47,6 @@ def _answer_row(query: Query, passage: Passage) -> int | None:
     if not chances:
         return None
     first = best = max(chances, key=chances.__getitem__)
-    while chances.get(first - 1, 0) > _AS_LIKELY * chances[best]:
+    while chances.get(first - 1, 0) > _SAME_ANSWER * chances[best]:
         first -= 1
     return passage.sentences[first].rows.start

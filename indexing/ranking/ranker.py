@@ -29,7 +29,7 @@ from meetscope.storage.catalogue import Catalogue, Entry
 _CANDIDATES_BY_WORDS, _CANDIDATES_BY_MEANING = 14, 10
 _CANDIDATES_BY_LIKENESS = 60
 _WITHIN_EARSHOT = (0.1, 0.2, 0.4, 0.2, 0.1)
-_KEYWORDS = 2
+KEYWORDS = 2
 """So few words are looked for wherever they are said, and more are about one place."""
 _RARE = 40
 """Excerpts. Words that are said verbatim in no more than this always come first."""
@@ -57,7 +57,7 @@ class Ranker:
         if found is None:
             return iter(())
         is_verbatim = np.isin(found.keys, verbatim)
-        is_about_a_place = len(query.content) > _KEYWORDS and not verbatim
+        is_about_a_place = len(query.content) > KEYWORDS and not verbatim
         scores = self.scores(query, found, as_places=is_about_a_place)
         scores += _VERBATIM_BONUS * is_verbatim
         if len(query.content) == 1:

@@ -46,16 +46,14 @@ class Reader:
         from tokenizers import Tokenizer
 
         self._session = onnx_session(path, threads=1)
-        places, file = (
-            self._session.get_modelmeta().custom_metadata_map,
-            np.memmap(tagger.WEIGHTS_FILE, mode="r"),
-        )
+        places = self._session.get_modelmeta().custom_metadata_map
+        file = np.memmap(tagger.WEIGHTS_FILE, mode="r")
         words, vocabulary = (
             file[slice(*map(int, places[part].split()))] for part in ("words", "tokenizer")
         )
         self.words = words.reshape(-1, WIDTH)
         self.spell = spelling_of(Tokenizer.from_buffer(vocabulary.tobytes()))
-        # A question's hits and its answer are read from the same passages.
+        # A question's hits and its answer are mostly read from the same passages.
         self._scores = lru_cache(maxsize=128)(self._run)
 
     def read(self, passages: Sequence[Spelt]) -> list[Reading]:

@@ -32,6 +32,16 @@ def test_a_questions_hits_end_in_the_order_in_which_they_answer(page, app, archi
         expect(first).to_contain_text(ANSWER if text == QUESTION else "fences")
 
 
+def test_an_answer_never_stands_above_another_questions_hits(page, demo):
+    page.goto(demo)
+    search(page, "How long do we keep location data?")
+    answer = page.get_by_role("region", name="Answer")
+    expect(answer).to_contain_text("Rider privacy")
+    search(page, "What did we decide about the price?")
+    page.locator(".card .hit", has_text="price").first.wait_for()
+    assert not answer.filter(has_text="Rider privacy").count()
+
+
 def test_counts_context_verdicts_and_prose(page, model_server, app, archive, tmp_path):
     texts = [f"Crate {n} came from Korva today." for n in range(5)]
     chat = [(2, "Karl", "Quorva shipped it"), (65, "Noor", "ask Quorva")]
