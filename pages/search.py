@@ -107,7 +107,7 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
     view = results(quick=is_new)
     found, beside = st.columns([2.7, 1], gap="medium")
     # The hits are drawn first. The answer and the chart take longer, and another query's must go.
-    answer, counts = ((part.empty() if is_new else part).container() for part in (found, beside))
+    answer, counts = (part.empty() if is_new else part.container() for part in (found, beside))
     with found:
         _offer_to_undo(archive)
         if not filters.exact:
@@ -134,10 +134,10 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
         results()  # the reader remembers, so the first hits stand until a better order is ready
         st.rerun()
     if is_question and not filters.hot_only:
-        with answer:
+        with answer.container():
             show_answer(archive, text, filters)
     if view["meetings"]:
-        with counts:
+        with counts.container():
             _show_counts(archive, text, filters)
 
 

@@ -89,7 +89,7 @@ def test_a_hit_whose_answer_is_barred_stays_at_the_question(archive, tmp_path):
 
 
 def test_a_hit_for_a_phrase_shows_it(farm):
-    hits = farm.search('Why did the "irrigation pump" fail later?')
+    hits = farm.search('What happened when the "irrigation pump" failed?')
     assert len(hits) == 2
     assert all("irrigation pump" in hit.text for hit in hits)
 
