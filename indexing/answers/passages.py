@@ -29,6 +29,8 @@ from meetscope.storage.catalogue import Entry
 OF_TALK, _OF_ASIDES = 10, 3
 _CLOSE, _SEEMS_TO_ANSWER = 1.5, 1.0
 """Log odds: the ranking's, below those of the best place; and the reader's."""
+_FAR_BEHIND = 2.0
+"""Beyond this the ranking tells no more, and could only overrule a reader that is sure."""
 _BEFORE, _AFTER = 2, 35
 """Seconds around the start of an excerpt."""
 _AROUND = 75
@@ -98,7 +100,7 @@ def weighed(search: Search, request: Request, query: Query, found: list[Passage]
     idf = np.array(list(map(search.ranker.idf, query.content)))
     presence = np.array([_presence(search, query, one) for one in found])
     features = {
-        "ranking": np.array([one.score for one in found]),
+        "ranking": np.maximum([one.score for one in found], -_FAR_BEHIND),
         "reading": np.array([one.reading.of_passage if one.reading else 0 for one in found]),
         "typed": np.array([bool(one.aside) for one in found], float),
         "words around it": presence @ idf / idf.sum(),
