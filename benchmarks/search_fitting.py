@@ -40,7 +40,7 @@ CREDIT = (
 )
 _INTO_ITS_SLOT = 4
 """Seconds, at which a hit starts on average."""
-DECLINED, DECLINED_AMONG_FEW = 0.82, 0.68
+DECLINED, DECLINED_AMONG_FEW = 0.82, 0.62
 """The share of unanswerable questions, among those fitted to, that is to get no answer. A small
 archive lacks many of any question's words, and so gives more of the benefit of the doubt."""
 
