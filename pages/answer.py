@@ -12,7 +12,9 @@ from meetscope.results import Answer, SearchFilters
 _REMEMBERED = 20
 
 
-def show_answer(archive: Archive, question: str, filters: SearchFilters) -> None:
+def show_answer(
+    archive: Archive, question: str, filters: SearchFilters, *, with_prose: bool
+) -> None:
     answer = archive.ask(question, among=filters.among, speaker=filters.speaker)
     if not answer.citations:
         where = (
@@ -25,7 +27,7 @@ def show_answer(archive: Archive, question: str, filters: SearchFilters) -> None
         notice(problem)
     prose = st.container() if archive.language_model else None
     show_quotations(archive, answer, "Answer", is_numbered=prose is not None)
-    if prose:
+    if prose and with_prose:
         with prose:
             show_prose(archive, answer, archive.write_answer(answer))
     return None

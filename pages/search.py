@@ -129,13 +129,13 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
         if len(view["meetings"]) >= limit:
             offer_more("More meetings", limit + 2 * _MEETINGS_A_PAGE)
     is_question = view["isQuestion"] and view["meetings"] and not filters.exact
+    if is_question and not filters.hot_only:
+        with answer.container():
+            show_answer(archive, text, filters, with_prose=not is_new)
     st.session_state["read"] = text, filters
     if is_new and is_question:
         results()  # the reader remembers, so the first hits stand until a better order is ready
         st.rerun()
-    if is_question and not filters.hot_only:
-        with answer.container():
-            show_answer(archive, text, filters)
     if view["meetings"]:
         with counts.container():
             _show_counts(archive, text, filters)
