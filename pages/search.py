@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from meetscope import Archive
 from meetscope.choices import Mode, Order
@@ -103,11 +104,12 @@ def _filters(archive: Archive, series: str) -> SearchFilters:
 
 def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
     limit, is_new = shown(_MEETINGS_A_PAGE), st.session_state.get("read") != (text, filters)
+    st.session_state["queries"] = queries = st.session_state.get("queries", 0) + is_new
     results = partial(archive.views.results, text, filters, limit, st.query_params.to_dict())
     view = results(quick=is_new)
     found, beside = st.columns([2.7, 1], gap="medium")
     # The hits are drawn first. The answer and the chart take longer, and another query's must go.
-    answer, counts = (part.empty() if is_new else part.container() for part in (found, beside))
+    answer, counts = (_place_for(queries, column) for column in (found, beside))
     with found:
         _offer_to_undo(archive)
         if not filters.exact:
@@ -130,15 +132,25 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
             offer_more("More meetings", limit + 2 * _MEETINGS_A_PAGE)
     is_question = view["isQuestion"] and view["meetings"] and not filters.exact
     if is_question and not filters.hot_only:
-        with answer.container():
+        with answer:
             show_answer(archive, text, filters, with_prose=not is_new)
     st.session_state["read"] = text, filters
     if is_new and is_question:
         results()  # the reader remembers, so the first hits stand until a better order is ready
         st.rerun()
     if view["meetings"]:
-        with counts.container():
+        with counts:
             _show_counts(archive, text, filters)
+
+
+def _place_for(query_number: int, column: DeltaGenerator) -> DeltaGenerator:
+    """A container that holds nothing of the query before.
+
+    Streamlit leaves a container's old contents up until the run ends, even after `st.empty`
+    in the same place. So two places take turns, and the idle one is emptied.
+    """
+    turn = query_number % 2
+    return [column.container() if place == turn else column.empty() for place in (0, 1)][turn]
 
 
 def _show_counts(archive: Archive, text: str, filters: SearchFilters) -> None:
