@@ -6,8 +6,9 @@ BIN := .venv/bin
 demo: .venv/.base
 	$(BIN)/meetscope demo
 
+# Two workers fill two cores, and more threads in each would only wait for them.
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 check: .venv/.dev
 	$(BIN)/ruff check .

@@ -46,16 +46,8 @@ def test_the_wheel_runs_in_a_clean_environment_beside_a_users_own_modules(tmp_pa
         assert "meetscope/py.typed" in packed.namelist()
     venv.create(clean := tmp_path / "clean", symlinks=True)
     python, command = clean / "bin/python", clean / "bin/meetscope"
-    install = ["install", "--no-compile", "--constraint", ROOT / "constraints.txt", wheel]
-    installed = call(
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        python,
-        *install,
-        env=os.environ | {"PYTHONPATH": ""},
-    )
+    install = ["pip", "install", "--python", python, "--constraint", ROOT / "constraints.txt"]
+    installed = call(sys.executable, "-m", "uv", *install, wheel)
     require(installed.returncode == 0, f"needs the package index: {installed.stderr[-300:]}")
 
     work = tmp_path / "work"
