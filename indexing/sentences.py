@@ -1,6 +1,6 @@
 """A meeting's talk as whole sentences, which captions cut wherever they please."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -63,10 +63,9 @@ class Sentences:
         first, last = self._starts.searchsorted([start, end], "right").tolist()
         return range(first - 1 if first and self[first - 1].end > start else first, last)
 
-    def dialogue(self, numbers: range, speakers: Collection[str] = ()) -> str:
-        """With each speaker's name. With `speakers`, only their part of it."""
-        said = (self[n] for n in numbers if not speakers or self[n].speaker in speakers)
-        turns = groupby(said, lambda sentence: sentence.speaker)
+    def dialogue(self, numbers: range) -> str:
+        """With each speaker's name."""
+        turns = groupby((self[n] for n in numbers), lambda sentence: sentence.speaker)
         return " ".join(
             (f"{speaker}: " if speaker else "") + " ".join(sentence.text for sentence in turn)
             for speaker, turn in turns

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from meetscope.choices import Kind
 from meetscope.indexing.answers.spelling import Line, Speller
-from meetscope.indexing.answers.wording import clauses_in
+from meetscope.indexing.answers.wording import clauses_in, shares_in
 from meetscope.indexing.concordance import SLOTS_PER_MEETING, code_of
 from meetscope.indexing.hits import SAME_PLACE, places
 from meetscope.indexing.queries.query import Clause, Query
@@ -50,9 +50,8 @@ _TELLING_LETTERS, _LIKE_LETTERS = 5, (65, 90)
 class Passage:
     entry: Entry
     time: float
-    text: str
     around: str
-    """With the talk of a minute and more on either side."""
+    """Its talk, with that of a minute and more on either side."""
     score: float = 0.0
     """The ranking's, less the best passage's. What is typed has none."""
     aside: Aside | None = None
@@ -141,11 +140,10 @@ def _decision(search: Search, query: Query, passage: Passage) -> int | None:
         for n, one in enumerate(sentences)
         if any(one.start <= t + _INTO_IT < one.end for t in times)
     ]
-    idf = np.array(list(map(search.ranker.idf, query.content)))
 
     def shares(before: int) -> Floats:
         texts = (" ".join(s.text for s in sentences[max(n - before, 0) : n + 1]) for n in places)
-        return np.asarray(clauses_in(query, texts, passage.entry.language) @ idf / idf.sum())
+        return shares_in(search.ranker, query, texts, passage.entry.language)
 
     own, about_it = shares(0), np.flatnonzero(shares(_RUN_UP) >= _ON_THE_SUBJECT)
     return places[about_it[own[about_it].argmax()]] if len(about_it) else None
@@ -174,19 +172,25 @@ def of_talk(search: Search, request: Request, query: Query) -> list[Passage]:
     rows = rows[np.argsort(-scores[rows], kind="stable")][: OF_TALK * (2 * SAME_PLACE + 1)]
     best = islice(places({row: scores[row] for row in rows.tolist()}), OF_TALK)
     found = (
-        passage_at(search, query, int(evidence.keys[place.best]), place.score - scores[rows[0]])
+        passage_at(search, int(evidence.keys[place.best]), place.score - scores[rows[0]])
         for place in best
     )
-    return [passage for passage in found if passage.text]
+    return [passage for passage in found if _is_spoken(search, query, passage)]
 
 
-def passage_at(search: Search, query: Query, key: int, score: float) -> Passage:
+def _is_spoken(search: Search, query: Query, passage: Passage) -> bool:
+    """By the people asked about, if there are any."""
+    sentences = search.sentences(passage.entry.number)
+    within = sentences.between(passage.time - _BEFORE, passage.time + _AFTER)
+    return any(not query.speakers or sentences[n].speaker in query.speakers for n in within)
+
+
+def passage_at(search: Search, key: int, score: float) -> Passage:
     number, slot = divmod(key, SLOTS_PER_MEETING)
     sentences, time = search.sentences(number), slot * SLOT
     return Passage(
         search.catalogue.by_number[number],
         time,
-        sentences.dialogue(sentences.between(time - _BEFORE, time + _AFTER), query.speakers),
         around=sentences.dialogue(sentences.between(time - _AROUND, time + _AFTER + _AROUND)),
         score=score,
         sentences=_read_from(sentences, time),
@@ -208,7 +212,7 @@ def _read_from(sentences: Sentences, time: float) -> list[Sentence]:
 def _of_asides(search: Search, request: Request, query: Query) -> list[Passage]:
     found = search.asides(query, request.meetings, 3 * _OF_ASIDES, whole=False)
     return [
-        Passage(entry, aside.time or 0, text, text, aside=aside)
+        Passage(entry, aside.time or 0, text, aside=aside)
         for entry, aside in found
         if aside.kind != "title" and not aside.text.endswith("?")
         for text in [f"{aside.author}: {aside.text}" if aside.kind == "chat" else aside.text]

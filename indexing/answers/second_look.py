@@ -22,7 +22,7 @@ def second_look(
     """Each takes the score of the one whose place it takes, so that scores still fall."""
     if not (ranked := list(islice(stretches, OF_TALK))):
         return stretches
-    found = [passage_at(search, query, one.best, one.score - ranked[0].score) for one in ranked]
+    found = [passage_at(search, one.best, one.score - ranked[0].score) for one in ranked]
     passages = weighed(search, request, query, found)
     order = np.argsort(-passages.chances(search.answer_weights.passages), kind="stable").tolist()
     unread = {(p.entry.number, p.time): one for p, one in zip(found, ranked, strict=True)}

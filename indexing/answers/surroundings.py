@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from meetscope.indexing.answers.passages import Passage
-from meetscope.indexing.answers.wording import clauses_in, cues
+from meetscope.indexing.answers.wording import cues, shares_in
 from meetscope.indexing.queries.query import Query
 from meetscope.indexing.search import Search
 from meetscope.indexing.sentences import Sentence
@@ -53,18 +53,16 @@ def surroundings(search: Search, query: Query, passage: Passage) -> Surroundings
         "commonness": np.array([commonness(bare(word), [language]) for word in spelt.values()]),
         "letters": np.array([len(term) for _, term in spelt], float),
     }
-    of_sentences = _of_sentences(search, query, passage, sentences)
+    of_sentences = _of_sentences(search, query, passage)
     features = of_terms | {name: values[places] for name, values in of_sentences.items()}
     worded = np.flatnonzero(of_sentences["words in it"] ** 2 >= _SOME_WORDS).tolist()
     return Surroundings(sentences, list(spelt), features, worded)
 
 
-def _of_sentences(
-    search: Search, query: Query, passage: Passage, sentences: Sequence[Sentence]
-) -> dict[str, Floats]:
-    texts, intent = [sentence.text for sentence in sentences], query.intent
-    idf = np.array(list(map(search.ranker.idf, query.content)))
-    coverage, said = clauses_in(query, texts, passage.entry.language) @ idf / idf.sum(), cues(texts)
+def _of_sentences(search: Search, query: Query, passage: Passage) -> dict[str, Floats]:
+    sentences, intent = passage.sentences, query.intent
+    texts = [sentence.text for sentence in sentences]
+    coverage, said = shares_in(search.ranker, query, texts, passage.entry.language), cues(texts)
     offset = np.array([(one.start + one.end) / 2 - passage.time for one in sentences]) / 30
     speakers = np.array([one.speaker for one in sentences], object)
     is_same_speaker = speakers[:, None] == speakers

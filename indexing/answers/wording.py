@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from meetscope.indexing.queries.query import Query
+from meetscope.indexing.ranking.ranker import Ranker
 from meetscope.language.tokens import terms_of
 from meetscope.meeting.record import Flags, Floats
 
@@ -26,6 +27,12 @@ def cues(texts: Sequence[str]) -> dict[str, Floats]:
         name: np.array([pattern.search(text) is not None for text in texts], float)
         for name, pattern in _PATTERNS.items()
     }
+
+
+def shares_in(ranker: Ranker, query: Query, texts: Iterable[str], language: str) -> Floats:
+    """How much of the query's weight each text holds, from 0 to 1."""
+    idf = np.array(list(map(ranker.idf, query.content)))
+    return np.asarray(clauses_in(query, texts, language) @ idf / idf.sum())
 
 
 def clauses_in(query: Query, texts: Iterable[str], language: str) -> Flags:
