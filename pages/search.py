@@ -51,6 +51,7 @@ def show() -> None:
             label_visibility="collapsed",
             placeholder='Which meeting discussed…? Ask a question, or use "a phrase", OR and -not',
             autocomplete="off",
+            on_change=_leave_similar,
         )
         filters = _filters(archive, series_filter())
     if text := text.strip():
@@ -62,6 +63,11 @@ def show() -> None:
     st.subheader("Latest meetings", anchor=False)
     latest = archive.meetings() if filters.among is None else filters.among
     return meetings.show_table(latest[:-9:-1])
+
+
+def _leave_similar() -> None:
+    for name in ("like", "at"):
+        st.query_params.pop(name, None)
 
 
 def _filters(archive: Archive, series: str) -> SearchFilters:

@@ -124,3 +124,11 @@ def test_more_like_this_names_the_hit_as_it_was_shown_and_back_returns(page, dem
         expect(page.locator(".hit mark")).to_have_count(0)
         expect(rows.first).to_be_visible()
         page.go_back()
+
+    rows.first.get_by_role("link", name="More like this").click()
+    expect(page.locator(".notice")).to_contain_text("Moments like")
+    search(page, "goat")
+    expect(page.locator(".hit mark").first).to_have_text("goat")
+    expect(page).to_have_url(f"{demo}/?q=goat")
+    page.go_back()
+    expect(page.locator(".notice")).to_contain_text("Moments like")
