@@ -31,7 +31,7 @@ _MEETINGS_A_PAGE = 8
 _ORDERS = {"Best first": Order.BEST, "Newest first": Order.NEWEST, "Oldest first": Order.OLDEST}
 _EXAMPLES = (
     "coin cell",
-    "why does unlocking fail?",
+    "why do the locks fail to open?",
     "subscription or pay per ride",
     "goat",
     "what did Priya say about routes?",
