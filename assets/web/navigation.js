@@ -7,9 +7,12 @@ const ACTS = ["pointerdown", "click", "keydown", "input"];
 const LONGEST_DRAWING_MS = 10_000;
 const scroller = () => document.querySelector('[data-testid="stMain"]');
 
-export default function navigation({ data }) {
-  if (Object.hasOwn(history, "pushState")) return;
-  if (data.hasPassword) watchSession();
+export default function navigation({ data, parentElement }) {
+  if (!Object.hasOwn(history, "pushState")) keepSteps();
+  if (data.hasPassword) return watchSession(parentElement);
+}
+
+function keepSteps() {
   const { pushState, replaceState } = History.prototype;
   const place = new Place();
   let [hasActed, hasArrived] = [false, false];

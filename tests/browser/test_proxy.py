@@ -7,7 +7,7 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import media, position, search
+from tests.browser.actions import media, search
 from tests.helpers import COMMAND, ROOT, free_port, require, serving, wait_until, write
 
 TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -64,11 +64,29 @@ def test_every_page_works_and_a_restart_asks_for_the_password_again(browser, sam
             page.get_by_role("button", name="Share", exact=True).click()
             with page.expect_download():
                 page.get_by_role("button", name="VTT").click()
-            heard = position(page)
+            heard = media(page, "media.currentTime")
             [cookie] = [one for one in page.context.cookies() if "meetscope_session" in one["name"]]
             assert (cookie["secure"], cookie["path"]) == (True, "/meetscope/")
         with server():
             expect(page.get_by_text("Sign in again with")).to_be_visible()
             sign_in(page)
-            assert position(page) == heard
+            # The address has it to a tenth of a second.
+            wait_until(lambda: abs(media(page, "media.currentTime") - heard) < 0.1)
+            page.get_by_role("link", name="Meetings").click()
+            page.get_by_role("link", name="Launch planning").click()
+            page.get_by_role("button", name="Bookmark this moment").click()
+            page.locator("form.draft input").fill("Ramps")
+        with server():
+            # Streamlit's dialog, which ours must cover. It asks ever more seldom.
+            page.get_by_text("status 401").wait_for(timeout=90_000)
+            expect(page.get_by_text("Meetscope was restarted")).to_be_visible()
+            with page.expect_popup() as opened:
+                # Playwright takes it for inert, with the page. A modal dialog is exempt.
+                page.get_by_role("link", name="Sign in again").click(force=True)
+            sign_in(opened.value)
+            expect(opened.value.get_by_text("Latest meetings")).to_be_visible()
+            opened.value.close()
+            expect(page.get_by_role("dialog")).to_have_count(0)
+            expect(page.locator("form.draft input")).to_have_value("Ramps")
+            page.locator("form.draft").get_by_role("button", name="Cancel").click()
     assert [url for url in asked if not url.startswith((address, "blob:"))] == []
