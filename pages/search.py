@@ -28,6 +28,8 @@ from meetscope.results import MeetingInfo, SearchFilters
 from meetscope.times import clock_text
 
 _MEETINGS_A_PAGE = 8
+_PLACES = 3
+"""Two would do, if the browser heard of every run."""
 _ORDERS = {"Best first": Order.BEST, "Newest first": Order.NEWEST, "Oldest first": Order.OLDEST}
 _EXAMPLES = (
     "coin cell",
@@ -110,12 +112,11 @@ def _filters(archive: Archive, series: str) -> SearchFilters:
 
 def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
     limit, is_new = shown(_MEETINGS_A_PAGE), st.session_state.get("read") != (text, filters)
-    st.session_state["queries"] = queries = st.session_state.get("queries", 0) + is_new
     results = partial(archive.views.results, text, filters, limit, st.query_params.to_dict())
     view = results(quick=is_new)
     found, beside = st.columns([2.7, 1], gap="medium")
     # The hits are drawn first. The answer and the chart take longer, and another query's must go.
-    answer, counts = (_place_for(queries, column) for column in (found, beside))
+    answer, counts = _places_for((text, filters), found, beside)
     with found:
         _offer_to_undo(archive)
         if not filters.exact:
@@ -149,14 +150,21 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
             _show_counts(archive, text, filters)
 
 
-def _place_for(query_number: int, column: DeltaGenerator) -> DeltaGenerator:
-    """A container that holds nothing of the query before.
+def _places_for(query: object, *columns: DeltaGenerator) -> list[DeltaGenerator]:
+    """In each column, a container that holds nothing of another query.
 
     Streamlit leaves a container's old contents up until the run ends, even after `st.empty`
-    in the same place. So two places take turns, and the idle one is emptied.
+    in the same place. So several places take turns, and the idle ones are emptied.
     """
-    turn = query_number % 2
-    return [column.container() if place == turn else column.empty() for place in (0, 1)][turn]
+    before, turn = st.session_state.get("placed", (None, 0))
+    turn = (turn + (query != before)) % _PLACES
+    places = [
+        [column.container() if place == turn else column.empty() for place in range(_PLACES)][turn]
+        for column in columns
+    ]
+    # Only now: a run that the next query cuts short must not use up a turn.
+    st.session_state["placed"] = query, turn
+    return places
 
 
 def _show_counts(archive: Archive, text: str, filters: SearchFilters) -> None:

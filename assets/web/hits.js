@@ -30,10 +30,16 @@ export function placeRow(meeting, place, { snippet, labels, query, pick = pickOf
   const actions = [
     playsElsewhere && link(".transcript", place.href, "Transcript"),
     place.isTimed && contextButton(meeting, place, shown, query),
-    place.similarHref && link(".similar", place.similarHref, "More like this"),
+    place.hasSimilar && link(".similar", similarHref(meeting, place), "More like this"),
     pick && tick([pick]),
   ];
   return h(".hit-row", {}, open, h(".labels", {}, labels, h("span.actions", {}, actions)));
+}
+
+// The filters on meetings stay. Those on a query's words go with the query.
+function similarHref({ id }, { start }) {
+  const ofTheQuery = { q: null, speaker: null, exact: null, order: null, shown: null };
+  return `/${here.with({ ...ofTheQuery, like: id, at: Number(start.toFixed(3)) }).search}`;
 }
 
 // The text of a failure takes the place of what was asked for.

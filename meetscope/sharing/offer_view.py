@@ -81,8 +81,7 @@ def _hearings(
 
 
 def _link(text: str, address: Address, **changes: str) -> View:
-    kept = {name: value for name, value in address.items() if name not in ("like", "at")}
-    return {"text": text, "href": "/?" + urlencode(kept | changes)}
+    return {"text": text, "href": "/?" + urlencode({**address, **changes})}
 
 
 def _swapped(text: str, old: str, new: str) -> str:

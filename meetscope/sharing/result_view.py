@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
-from urllib.parse import urlencode
 
 from meetscope.indexing.hits import Hit
 from meetscope.indexing.indexed_store import IndexedStore
@@ -53,7 +52,6 @@ def rows(indexed: IndexedStore, hits: Iterable[Hit], text: str) -> list[View]:
     def row(hit: Hit) -> View:
         is_timed = hit.kind not in _UNTIMED
         chapter = recap.chapter_at(hit.start) if recap and len(recap.chapters) > 1 else None
-        has_similar = hit.kind == "talk" and installed_encoder() is not None
         return {
             "start": hit.start,
             "kind": hit.kind,
@@ -65,8 +63,7 @@ def rows(indexed: IndexedStore, hits: Iterable[Hit], text: str) -> list[View]:
             "chapter": is_timed and chapter and chapter.title,
             "href": meeting_href(entry, hit.start if is_timed else None, text),
             "elsewhere": is_timed and link and link.at(hit.start),
-            "similarHref": has_similar
-            and "/?" + urlencode({"like": entry.id, "at": round(hit.start, 3)}),
+            "hasSimilar": hit.kind == "talk" and installed_encoder() is not None,
         }
 
     return list(map(row, hits))

@@ -1,5 +1,6 @@
 """The home page: answers, counts, hits that open in place, and verdicts on misheard names."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import media, search
@@ -32,12 +33,14 @@ def test_a_questions_hits_end_in_the_order_in_which_they_answer(page, app, archi
         expect(first).to_contain_text(ANSWER if text == QUESTION else "fences")
 
 
-def test_an_answer_never_stands_above_another_questions_hits(page, demo):
+@pytest.mark.parametrize("cut_short", [[], ["goat"]])
+def test_an_answer_never_stands_above_another_questions_hits(page, demo, cut_short):
     page.goto(demo)
     search(page, "How long do we keep location data?")
     answer = page.get_by_role("region", name="Answer")
     expect(answer).to_contain_text("Rider privacy")
-    search(page, "What did we decide about the price?")
+    for text in (*cut_short, "What did we decide about the price?"):
+        search(page, text)
     page.locator(".card .hit", has_text="price").first.wait_for()
     assert not answer.filter(has_text="Rider privacy").count()
 
@@ -132,3 +135,15 @@ def test_more_like_this_names_the_hit_as_it_was_shown_and_back_returns(page, dem
     expect(page).to_have_url(f"{demo}/?q=goat")
     page.go_back()
     expect(page.locator(".notice")).to_contain_text("Moments like")
+
+
+def test_more_like_this_stays_within_the_series(page, app, archive, tmp_path, encoder):
+    for name, series in (("Monday", "Farm"), ("Tuesday", "Farm"), ("Friday", "Shop")):
+        meeting_with(archive, tmp_path, *[f"On {name} the frost took the apricots."] * 3, name=name)
+        archive.edit(name, series=series)
+    archive.analyse()
+    page.goto(f"{app}/?q=frost&series=Farm")
+    page.get_by_role("link", name="More like this").first.click()
+    expect(page.locator(".notice")).to_contain_text("Moments like")
+    expect(page.locator(".hit mark")).to_have_count(0)
+    assert set(page.locator(".card h2").all_inner_texts()) == {"Monday", "Tuesday"}
