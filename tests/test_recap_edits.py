@@ -3,15 +3,19 @@
 import json
 import re
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
 from meetscope import Archive, ConflictError, MeetscopeError
 from meetscope.assets import SAMPLE
-from meetscope.learning.sentences import Quote
+from meetscope.learning import tagger
+from meetscope.learning.sentences import Quote, Sentences
+from meetscope.storage import tags
+from meetscope.storage.cache import Cache
 from meetscope.storage.headings import with_titles
 from meetscope.structure.recap import Chapter
-from tests.helpers import add, write
+from tests.helpers import ORCHARD, add, meeting_of, write
 
 LAUNCH = "Launch planning"
 
@@ -209,3 +213,35 @@ def test_a_summary_keeps_signs_that_stand_alone(archive, tmp_path):
     said = "We have decided that R & D will get 20 % of the budget, which is 900 € a month."
     add(archive, write(tmp_path / "Money.vtt", f"WEBVTT\n\n00:01.000 --> 00:09.000\nAnn: {said}\n"))
     assert [point.quote for point in archive.summary("Money")] == [said]
+
+
+def test_talk_is_tagged_again_only_when_what_the_tagger_sees_has_changed(archive, monkeypatch):
+    add(archive, *SAMPLE.glob("*Rider privacy*"))
+    [meeting] = archive.meetings()
+    first, second, *_ = meeting.speakers
+    tagged = Mock(wraps=tagger.tagged)
+    monkeypatch.setattr(tags, "tagged", tagged)
+
+    def quotations():
+        archive.analyse()
+        return [one.quotes[0].text for one in archive.outcomes(meeting, possible=True)]
+
+    before = quotations()
+    assert before
+    archive.rename(first, "Zora")
+    assert (quotations(), tagged.call_count) == (before, 1)
+    archive.rename(second, "Zora")  # fewer turns now change hands
+    quotations()
+    assert tagged.call_count == 2
+    archive.correct(meeting, archive.read(meeting)[0].id, text="Other words.")
+    quotations()
+    assert tagged.call_count == 3
+
+
+def test_kept_tags_are_the_taggers(tmp_path):
+    sentences = Sentences.of(meeting_of(ORCHARD))
+    results = Cache(tmp_path / "cache.sqlite", lambda _: True)
+    fresh = tagger.tagged(sentences)
+    for kept in (tags.kept_tags(results, 1, sentences) for _ in range(2)):
+        own, expected = (one.of_sentences | one.of_words for one in (kept, fresh))
+        assert own == {tag: pytest.approx(scores) for tag, scores in expected.items()}

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from meetscope.learning.sentences import Sentences
-from meetscope.meeting.record import UNKNOWN, Ints
+from meetscope.meeting.record import Ints
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -49,11 +49,10 @@ def passages(sentences: Sentences, spell: Spelling, shift: float = 0.0) -> Itera
     """Training moves the cuts by `shift` seconds, to see each sentence in new company."""
     rows: list[tuple[int, bool, int]] = []
     firsts, word_number = [], 0
-    for text, speaker, is_new in zip(
-        sentences.texts, sentences.spans.speaker.tolist(), sentences.takes_floor, strict=True
+    for text, by_chair, is_new in zip(
+        sentences.texts, sentences.is_by_chair.tolist(), sentences.takes_floor, strict=True
     ):
         firsts.append(len(rows))
-        by_chair = speaker == sentences.chair != UNKNOWN
         if is_new:
             rows.append((_NEW_SPEAKER, by_chair, NO_WORD))
         for word in text.split():

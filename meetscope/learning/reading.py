@@ -11,7 +11,7 @@ import numpy as np
 from meetscope.language.detection import ENGLISH
 from meetscope.learning.linear import blur
 from meetscope.learning.sentences import Sentences
-from meetscope.learning.tagger import Tags, load_tagger
+from meetscope.learning.tagger import Tags, tagged
 from meetscope.meeting.record import Flags, Floats, Meeting, Message
 
 T = TypeVar("T")
@@ -30,10 +30,15 @@ class Reading:
     chat: Sequence[Message] = ()
 
     @classmethod
-    def of(cls, meeting: Meeting, chat: Sequence[Message] = ()) -> Self:
+    def of(
+        cls,
+        meeting: Meeting,
+        chat: Sequence[Message] = (),
+        tag: Callable[[Sentences], Tags] = tagged,
+    ) -> Self:
         sentences = Sentences.of(meeting)
         is_readable = meeting.language == ENGLISH and len(sentences)
-        return cls(sentences, load_tagger().tags(sentences) if is_readable else None, chat)
+        return cls(sentences, tag(sentences) if is_readable else None, chat)
 
     @property
     def meeting(self) -> Meeting:
@@ -58,8 +63,8 @@ class Reading:
         """Where the business itself is about everyday things, small talk has to stand out from it."""
         if self.tags is None or len(self.sentences) < _FEWEST_SENTENCES:
             return np.full(len(self.sentences), _USUAL_BUSINESS)
-        tagged = self.tags.of_sentences["small talk"]
-        return tagged - float(np.clip(np.median(tagged) - _USUAL_BUSINESS, 0, _PLAIN_GREETING))
+        odds = self.tags.of_sentences["small talk"]
+        return odds - float(np.clip(np.median(odds) - _USUAL_BUSINESS, 0, _PLAIN_GREETING))
 
 
 def once_for_each(work: Callable[[Reading], T]) -> Callable[[Reading], T]:

@@ -78,6 +78,10 @@ class Sentences:
         return int(np.bincount(heard.astype(np.int64) + 1, minlength=1).argmax()) - 1
 
     @cached_property
+    def is_by_chair(self) -> Flags:
+        return np.asarray((self.spans.speaker == self.chair) & (self.chair != UNKNOWN))
+
+    @cached_property
     def takes_floor(self) -> Flags:
         return np.asarray(np.diff(self.spans.speaker, prepend=UNKNOWN) != 0)
 

@@ -96,3 +96,7 @@ def _mean(totals: Floats, counts: Floats) -> Floats:
 @cache
 def load_tagger() -> Tagger:
     return Tagger(WEIGHTS_FILE)
+
+
+def tagged(sentences: Sentences) -> Tags:
+    return load_tagger().tags(sentences)

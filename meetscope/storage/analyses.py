@@ -20,6 +20,7 @@ from meetscope.storage.catalogue import Entry
 from meetscope.storage.headings import with_titles
 from meetscope.storage.outcome_overlay import with_edits
 from meetscope.storage.store import Store
+from meetscope.storage.tags import kept_tags
 from meetscope.storage.vectors import ExcerptVectors
 from meetscope.structure.recap import Recap, recap, recap_stamp
 from meetscope.structure.subjects import SUBJECTS_VERSION, Subject, subjects
@@ -167,7 +168,7 @@ class Analyses:
         meeting = self._store.meeting(number)
         asides = asides_of(self._store, self._store.entry(number), meeting)
         chat = [Message(a.time or 0, a.author or "", a.text) for a in asides if a.kind == "chat"]
-        return Reading.of(meeting, chat)
+        return Reading.of(meeting, chat, partial(kept_tags, self._cache, number))
 
     def _cached(self, entry: Entry, name: str) -> bytes | None:
         return self._cache.result(entry.number, name, self._stamp(entry, name))
