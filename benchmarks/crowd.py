@@ -42,7 +42,9 @@ def open_page(socket: ClientConnection, page: str, **parameters: str) -> bytes:
         received.append(socket.recv(60))
         message = ForwardMsg.FromString(received[-1])
         assert not message.delta.new_element.HasField("exception")
-        if message.HasField("script_finished"):
+        # A question's page is drawn twice, and the first run finishes early.
+        is_finished = message.HasField("script_finished")
+        if is_finished and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
             return b"".join(received)
 
 

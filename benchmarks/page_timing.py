@@ -99,6 +99,7 @@ def _round(page: Page, turn: int) -> Iterator[tuple[str, float]]:
     yield "A briefing of it", _open(page, "Briefing", ".pick")
     yield "Import page", _open(page, "Import", "input[type=file]")
     yield "Actions page", _open(page, "Actions", ".register")
+    yield "History page", _open(page, "History", ".notice, p.row")
     yield "People page", _open(page, "People", ".grid")
     yield "A person's page", _click(page, page.locator(".grid tbody th a"), ".turnouts", turn)
     yield "Meetings page", _open(page, "Meetings", ".overview")
@@ -129,12 +130,22 @@ def _frames_a_second(page: Page) -> float:
     return page.evaluate(_FRAME_RATE)
 
 
+def _prepare(page: Page, address: str, series: str) -> float:
+    """Last of all, since the series then follows to every page."""
+    page.goto(f"{address}/prepare")
+    page.get_by_role("combobox", name="Series").fill(series)
+    return _click(page, page.get_by_role("option", name=series), ".register")
+
+
 def _time_archive(page: Page, archive: Archive) -> dict[str, int]:
     with _serving("serve", MEETSCOPE_ARCHIVE=archive.folder) as address:
         times = _browse(page, address, archive)
         # A meeting that was seen before is cached, so a lone one counts only the first time.
         del times["A meeting drawn"][len(archive) :]
-        times["Frames a second, playing"] = [_frames_a_second(page)]
+        rate = _frames_a_second(page)
+        if len(every := archive.series()) > 1:
+            times["The next meeting"] = [_prepare(page, address, name) for name in every[:3]]
+        times["Frames a second, playing"] = [rate]
     return {what: round(median(own)) for what, own in times.items() if own}
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import baselines
+from benchmarks.command_timing import time_commands
 from benchmarks.corpora import BUILD, calls_archive, icsi_archive, print_table, records, unpacked
 from benchmarks.crowd import crowd
 from benchmarks.large_archive import large_archive, write_meeting
@@ -35,23 +36,6 @@ from meetscope.structure.turn_matrix import turn_distances
 from meetscope.structure.turns import transitions
 from tests.helpers import inside
 
-_COMMANDS = (
-    "list --help",
-    "list --json",
-    "search overlap --mode keyword",
-    "search overlap",
-    "ask QUESTION",
-    "outcomes --json",
-    "people",
-    "topics",
-    "timeline testing",
-    "export ID --format json",
-    "export ID --format html",
-    "edit ID --title TITLE",
-    "glossary",
-    "analyse",
-)
-
 
 def timed(action: Callable[[], object]) -> float:
     """In milliseconds."""
@@ -62,11 +46,6 @@ def timed(action: Callable[[], object]) -> float:
 
 def each_timed(action: Callable[[str], object], texts: Iterable[str]) -> list[float]:
     return [timed(lambda text=text: action(text)) for text in texts]
-
-
-def command(archive: Path, *arguments: object) -> float:
-    line = [sys.executable, "-m", "meetscope", *arguments, "--archive", archive]
-    return timed(lambda: subprocess.run(line, capture_output=True, check=True))
 
 
 def importing(hours: int) -> None:
@@ -86,14 +65,12 @@ def importing(hours: int) -> None:
                 path = write_meeting(number, folder)
                 adding.append(timed(lambda copy=copy, path=path: copy.add(path, analyse=False)))
                 analysing.append(timed(lambda copy=copy: copy.analyse()))
-            removing = command(copy.folder, "remove", copy.meetings()[0].id)
             shutil.rmtree(copy.folder)
             rows.append(
                 [
                     f"One more hour at {size:,} hours",
                     f"{np.median(adding):.0f} ms to searchable, "
-                    f"{np.median(analysing) / 1000:.1f} s for every analysis, "
-                    f"{removing / 1000:.1f} s to remove it",
+                    f"{np.median(analysing) / 1000:.1f} s for every analysis",
                 ]
             )
     print_table(["Import", "Time"], rows)
@@ -174,23 +151,14 @@ def searching(hours: int) -> None:
 
 def archives(hours: int) -> dict[str, Archive]:
     return {
-        "One meeting": large_archive(1),
+        "10 hours": large_archive(10),
         "92 calls": calls_archive(),
         f"{hours:,} hours": large_archive(hours),
     }
 
 
 def commands(hours: int) -> None:
-    sizes, rows = archives(hours), []
-    for line in _COMMANDS:
-        row: list[object] = [f"`{line}`"]
-        for archive in sizes.values():
-            entry = inside(archive).catalogue.entries[-1]
-            words = {"ID": entry.id, "TITLE": entry.title, "QUESTION": "Who runs the tests?"}
-            arguments = [words.get(word, word) for word in line.split()]
-            row.append(round(min(command(archive.folder, *arguments) for _ in range(3))))
-        rows.append(row)
-    print_table(["Whole process, ms", *sizes], rows)
+    time_commands(archives(hours))
 
 
 def pages(hours: int) -> None:
