@@ -60,7 +60,7 @@ def visit(address: str, ids: list[str], seed: int, until: float) -> list[tuple[s
                 ("Search", "", {"q": text}, "byMeaning"),
                 ("A meeting", "meeting", {"id": id_, "find": text}, id_),
                 chance.choice(
-                    [("Meetings", "meetings", {}, "strip"), ("People", "people", {}, "predicted")]
+                    [("Meetings", "meetings", {}, "strip"), ("People", "people", {}, "fewestMeetings")]
                 ),
             ]
             for name, page, parameters, expected in steps[: 2 + (chance.random() < 0.3)]:
