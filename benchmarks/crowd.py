@@ -60,7 +60,10 @@ def visit(address: str, ids: list[str], seed: int, until: float) -> list[tuple[s
                 ("Search", "", {"q": text}, "byMeaning"),
                 ("A meeting", "meeting", {"id": id_, "find": text}, id_),
                 chance.choice(
-                    [("Meetings", "meetings", {}, "strip"), ("People", "people", {}, "fewestMeetings")]
+                    [
+                        ("Meetings", "meetings", {}, "strip"),
+                        ("People", "people", {}, "fewestMeetings"),
+                    ]
                 ),
             ]
             for name, page, parameters, expected in steps[: 2 + (chance.random() < 0.3)]:
@@ -84,7 +87,7 @@ def server_megabytes() -> int:
     return int(status.partition("RssAnon:")[2].split()[0]) // 1024
 
 
-def crowd(hours: int, minutes: int = 10) -> None:
+def crowd(hours: int, minutes: int = 5) -> None:
     archive = large_archive(hours)
     ids = [entry.id for entry in inside(archive).catalogue]
     recording = SAMPLE / "2026-02-10 Launch planning.opus"

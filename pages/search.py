@@ -1,6 +1,7 @@
 """The home page: one box, and the meetings that discussed what was typed into it."""
 
 import re
+import time
 from functools import partial
 from typing import Any
 
@@ -28,6 +29,8 @@ from meetscope.results import MeetingInfo, SearchFilters
 from meetscope.times import clock_text
 
 _MEETINGS_A_PAGE = 8
+_HEAD_START = 0.15
+"""Seconds, for the hits. A chart that arrives with them is drawn first, and holds them up."""
 _PLACES = 3
 """Two would do, if the browser heard of every run."""
 _ORDERS = {"Best first": Order.BEST, "Newest first": Order.NEWEST, "Oldest first": Order.OLDEST}
@@ -146,6 +149,7 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
         results()  # the reader remembers, so the first hits stand until a better order is ready
         st.rerun()
     if view["meetings"]:
+        time.sleep(_HEAD_START if is_new else 0)
         with counts:
             _show_counts(archive, text, filters)
 
@@ -197,11 +201,11 @@ def _offer_to_undo(archive: Archive) -> None:
 
 def _show_similar(archive: Archive, meeting: MeetingInfo, filters: SearchFilters) -> None:
     at = st.query_params.get("at", "")
-    time = float(at) if re.fullmatch(r"\d{1,6}(\.\d+)?", at) else 0.0
-    view = archive.views.similar(meeting, time, filters, _MEETINGS_A_PAGE)
+    start = float(at) if re.fullmatch(r"\d{1,6}(\.\d+)?", at) else 0.0
+    view = archive.views.similar(meeting, start, filters, _MEETINGS_A_PAGE)
     with st.columns([2.7, 1], gap="medium")[0]:
         subject = "Moments" if view["meetings"] else "No other moment is"
-        notice(f"{subject} like {clock_text(time)} in “{meeting.title}”.")
+        notice(f"{subject} like {clock_text(start)} in “{meeting.title}”.")
         _draw(view)
 
 

@@ -18,10 +18,12 @@ def offer_merges() -> None:
     if not can_edit() or not (pairs := archive.views.likely_duplicates()):
         return
     count = "Two names" if len(pairs) == 1 else f"{len(pairs)} pairs of names"
+    label = f"{count} may be the same person"
     # The key keeps it open while its label counts down.
-    with st.expander(
-        f"{count} may be the same person", icon=":material/merge:", width=760, key="merges"
-    ):
+    offer = st.expander(label, icon=":material/merge:", width=760, key="merges", on_change="rerun")
+    if not offer.open:  # its many buttons would hold up the table
+        return
+    with offer:
         for kept, other in pairs[:_MOST_PAIRS]:
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.text(f"“{other}” → “{kept}”", width="stretch")
