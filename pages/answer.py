@@ -13,9 +13,8 @@ _REMEMBERED = 20
 
 
 def show_answer(
-    archive: Archive, question: str, filters: SearchFilters, *, with_prose: bool
+    archive: Archive, answer: Answer, filters: SearchFilters, *, with_prose: bool
 ) -> None:
-    answer = archive.ask(question, among=filters.among, speaker=filters.speaker)
     if not answer.citations:
         where = (
             "that passes your filters"

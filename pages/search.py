@@ -116,10 +116,12 @@ def _filters(archive: Archive, series: str) -> SearchFilters:
 def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
     limit, is_new = shown(_MEETINGS_A_PAGE), st.session_state.get("read") != (text, filters)
     results = partial(archive.views.results, text, filters, limit, st.query_params.to_dict())
-    view = results(quick=is_new)
+    read_for, view, answer = st.session_state.pop("just read", (None, None, None))
+    if read_for != (text, filters, limit):
+        view, answer = results(quick=is_new), None
     found, beside = st.columns([2.7, 1], gap="medium")
     # The hits are drawn first. The answer and the chart take longer, and another query's must go.
-    answer, counts = _places_for((text, filters), found, beside)
+    above, counts = _places_for((text, filters), found, beside)
     with found:
         _offer_to_undo(archive)
         if not filters.exact:
@@ -142,11 +144,13 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
             offer_more("More meetings", limit + 2 * _MEETINGS_A_PAGE)
     is_question = view["isQuestion"] and view["meetings"] and not filters.exact
     if is_question and not filters.hot_only:
-        with answer:
-            show_answer(archive, text, filters, with_prose=not is_new)
+        answer = answer or archive.ask(text, among=filters.among, speaker=filters.speaker)
+        with above:
+            show_answer(archive, answer, filters, with_prose=not is_new)
     st.session_state["read"] = text, filters
     if is_new and is_question:
-        results()  # the reader remembers, so the first hits stand until a better order is ready
+        # The first hits stand until a better order is ready, for the next run to draw.
+        st.session_state["just read"] = (text, filters, limit), results(), answer
         st.rerun()
     if view["meetings"]:
         time.sleep(_HEAD_START if is_new else 0)
