@@ -18,9 +18,15 @@ def offer_merges() -> None:
     if not can_edit() or not (pairs := archive.views.likely_duplicates()):
         return
     count = "Two names" if len(pairs) == 1 else f"{len(pairs)} pairs of names"
-    label = f"{count} may be the same person"
-    # The key keeps it open while its label counts down.
-    offer = st.expander(label, icon=":material/merge:", width=760, key="merges", on_change="rerun")
+    offer = st.expander(
+        f"{count} may be the same person",
+        # Each new label makes it a new widget, which must stay open as the count falls.
+        expanded=st.session_state.get("merges", False),
+        icon=":material/merge:",
+        width=760,
+        key="merges",
+        on_change="rerun",
+    )
     if not offer.open:  # its many buttons would hold up the table
         return
     with offer:

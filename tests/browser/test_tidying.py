@@ -42,6 +42,9 @@ def test_merges_are_offered_where_the_meetings_are(page, app, archive, orchard, 
     page.get_by_role("button", name="Merge", exact=True).first.click()
     page.get_by_text("Two names may be the same person").wait_for()
     expect(page.get_by_role("button", name="Not the same")).to_have_count(1)
+    for count in (0, 1):
+        page.get_by_text("Two names may be the same person").click()
+        expect(page.get_by_text("Not the same")).to_have_count(count)
     page.get_by_role("button", name="Not the same").click()
     expect(page.get_by_text("may be the same person")).to_have_count(0)
     assert len(archive.people()) == 3
