@@ -159,4 +159,5 @@ def test_a_small_matrix_numbers_its_chapters_and_a_large_one_names_them(page, de
     expect(page.locator(".numbered")).to_be_hidden()
     page.set_viewport_size({"width": 1400, "height": 900})
     expect(page.locator(".numbered")).to_be_hidden()
-    assert set(page.locator(".names > *").all_inner_texts()) == set(titles)
+    # The names are laid out a frame after the window is resized.
+    wait_until(lambda: set(page.locator(".names > *").all_inner_texts()) == set(titles), 10)
