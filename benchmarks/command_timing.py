@@ -1,6 +1,5 @@
 """How long each command takes, as a whole process."""
 
-import subprocess
 import tempfile
 import time
 from collections import defaultdict
@@ -11,7 +10,7 @@ from benchmarks.corpora import BUILD, print_table
 from benchmarks.large_archive import write_meeting
 from meetscope import Archive
 from meetscope.results import MeetingInfo
-from tests.helpers import COMMAND, write
+from tests.helpers import run, write
 
 _ROUNDS = 3
 _LINES = """\
@@ -86,10 +85,9 @@ def _words(archive: Archive, turn: int, scratch: Path) -> dict[str, object]:
 
 
 def _milliseconds(archive: Archive, line: str, words: dict[str, object]) -> int:
-    arguments = [str(words.get(word, word)) for word in line.split()]
+    arguments = [words.get(word, word) for word in line.split()]
     start = time.perf_counter()
-    done = subprocess.run([*COMMAND, *arguments, "--archive", archive.folder], capture_output=True)
-    assert done.returncode == 0, (line, done.stderr)
+    run(*arguments, archive=archive.folder)
     return round(1000 * (time.perf_counter() - start))
 
 
