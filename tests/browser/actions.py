@@ -46,5 +46,11 @@ def type_into(page, label, text):
     page.get_by_role("option", name=text).first.click()
 
 
+def upload(page, label, files):
+    """By its label: Streamlit draws a page's upload fields in no fixed order."""
+    field = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    field.locator("input[type=file]").set_input_files(files)
+
+
 def go_to(page, name):
     page.get_by_test_id("stTopNav").get_by_role("link", name=name).click()

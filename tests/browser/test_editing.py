@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from meetscope.assets import SAMPLE
 from meetscope.meeting.recording import probe
-from tests.browser.actions import has_ink, open_meeting
+from tests.browser.actions import has_ink, open_meeting, upload
 from tests.helpers import add, find, said, talk_about, vtt, wait_until, write, write_recording
 
 
@@ -121,11 +121,11 @@ def test_a_dropped_folder_keeps_its_name_and_a_removed_meeting_leaves_the_page(
 ):
     folder = write(tmp_path / "2026-03-02 09.00.00 Harvest/transcript.vtt", vtt()).parent
     for field, dropped, title in (
-        (1, folder, "Harvest"),
-        (0, folder / "transcript.vtt", "transcript"),
+        ("folders' names", folder, "Harvest"),
+        ("Transcripts", folder / "transcript.vtt", "transcript"),
     ):
         page.goto(f"{app}/import")
-        page.locator("input[type=file]").nth(field).set_input_files(dropped)
+        upload(page, field, dropped)
         page.get_by_role("button", name="Import 1 file").click()
         expect(page.locator(".imported")).to_contain_text("1 added")
         [meeting] = archive.meetings()

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.actions import upload
 from tests.helpers import add, vtt, wait_until, write
 
 ROW = 35
@@ -27,7 +28,7 @@ def test_the_glossary_loses_nothing_that_was_typed(page, app, archive):
     wait_until(lambda: archive.glossary() == [("SQL", "sequel"), ("Word, Inc.", "ward ink")], 20)
 
     file = {"name": "terms.csv", "mimeType": "text/csv", "buffer": b"Tern = turn\nKestrel"}
-    page.locator("input[type=file]").last.set_input_files(file)
+    upload(page, "these two columns", file)
     page.get_by_text("line 2 ('Kestrel') has nothing that it is heard as").wait_for()
     type_cell(page, 0, 1, "see quill")
     expected = {("SQL", "see quill"), ("Word, Inc.", "ward ink"), ("Tern", "turn")}

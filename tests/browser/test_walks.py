@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from meetscope.assets import SAMPLE
 from meetscope.meeting.recording import probe
-from tests.browser.actions import media, open_meeting, position, search, type_into
+from tests.browser.actions import media, open_meeting, position, search, type_into, upload
 from tests.helpers import (
     COMMAND,
     find,
@@ -29,7 +29,7 @@ def test_from_a_messy_pile_of_files_to_a_clip_for_a_colleague(page, app, archive
     ]
     page.goto(app)
     page.get_by_role("link", name="Import meetings").click()
-    page.locator("input[type=file][multiple]:not([webkitdirectory])").set_input_files(files)
+    upload(page, "Transcripts", files)
     page.get_by_role("button", name="Import 4 files").click()
     expect(page.locator(".imported")).to_contain_text("1 failed, 2 added, 1 updated")
     expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
