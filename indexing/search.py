@@ -90,7 +90,8 @@ class Search:
     def like_moment(self, entry: Entry, time: float, request: Request) -> list[Hit]:
         """Other moments that are about the same thing."""
         stretches = self.ranker.stretches_like(entry, time, request.meetings)
-        return self._collect(request, Locator(Query("", ()), {}), stretches)
+        hits = self._collect(request, self.locator(self.rewriter.rewrite(request)), stretches)
+        return hits if request.order is Order.BEST else self._in_date_order(request, hits)
 
     def asides(
         self, query: Query, meetings: Collection[int] | None, limit: int, *, whole: bool = True
@@ -155,7 +156,6 @@ class Search:
 
     def _by_date(self, request: Request, query: Query) -> list[Hit]:
         """The mentions; or where the query is nowhere said whole, the best hits."""
-        is_newest = request.order is Order.NEWEST
         nearest = {
             entry.number for entry, _ in islice(self.mentions(request, query), request.limit)
         }
@@ -164,9 +164,12 @@ class Search:
             hits += self._aside_hits(replace(request, limit=10_000), query, score=1.0)
         else:
             hits = self._with_asides(request, query, self._best(request, query))
-        place = {entry.number: n for n, entry in enumerate(self.catalogue)}
-        hits.sort(key=lambda hit: (place[hit.entry.number] * (-1 if is_newest else 1), hit.start))
-        return _limited(request, hits)
+        return _limited(request, self._in_date_order(request, hits))
+
+    def _in_date_order(self, request: Request, hits: list[Hit]) -> list[Hit]:
+        sign = -1 if request.order is Order.NEWEST else 1
+        place = {entry.number: sign * n for n, entry in enumerate(self.catalogue)}
+        return sorted(hits, key=lambda hit: (place[hit.entry.number], hit.start))
 
     def _keyword_hits(self, request: Request, locator: Locator) -> list[Hit]:
         if not any(map(self._index.excerpt_count, locator.query.content)):

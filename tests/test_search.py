@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from nltk.stem import PorterStemmer
 from rank_bm25 import BM25Okapi
 
-from meetscope.choices import Mode
+from meetscope.choices import Mode, Order
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
 from meetscope.indexing.hits import Stretch, merge_excerpts, places
 from meetscope.indexing.queries.query import parse_query
 from meetscope.indexing.request import Request
 from meetscope.language.tokens import stem, terms_of, tokens
-from tests.helpers import find, hot_spots_of, inside, meeting_with, record_of
+from tests.helpers import add, find, hot_spots_of, inside, meeting_with, record_of, vtt, write
 
 MODES = pytest.mark.parametrize("mode", Mode)
 
@@ -252,6 +252,20 @@ def test_similar_moments(sample):
         other.entry.title == "Permit and suppliers" and other.start > 110 for other in similar
     )
     assert all(other.entry != entry or abs(other.start - hit.start) > 30 for other in similar)
+
+
+def test_similar_moments_follow_the_speaker_and_the_order(archive, tmp_path, encoder):
+    for day, speaker in ((1, "Ines"), (2, "Karl"), (3, "Noor"), (4, "Karl")):
+        lines = [(0, 9, speaker, f"The frost took {day} rows of apricots.")]
+        add(archive, write(tmp_path / f"Orchard 2026-03-0{day}.vtt", vtt(lines)))
+    archive.analyse()
+
+    def days(**asked):
+        first, request = inside(archive).catalogue.entries[0], Request("", **asked)
+        return [hit.entry.day.day for hit in inside(archive).search.like_moment(first, 0, request)]
+
+    assert days(order=Order.OLDEST) == [2, 3, 4]
+    assert days(order=Order.NEWEST, speaker="Karl") == [4, 2]
 
 
 def test_related_meetings_are_those_on_the_same_subject(archive, tmp_path, encoder):
