@@ -1,5 +1,14 @@
 """What people do on the pages."""
 
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+
+def wait_for_the_whole_page(page):
+    """A page arrives in pieces, and its old ones are faded until the last has come."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
 
 def search(page, text):
     box = page.get_by_role("textbox", name="Search", exact=True)
@@ -10,6 +19,10 @@ def search(page, text):
 def open_meeting(page, address, entry, extra=""):
     page.goto(f"{address}/meeting?id={entry.id}{extra}")
     page.locator(".timeline canvas").wait_for()
+
+
+def in_address(page, name):
+    return parse_qs(urlsplit(page.evaluate("location.href")).query).get(name, [None])[0]
 
 
 def media(page, expression):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.actions import open_meeting
+from tests.browser.actions import open_meeting, wait_for_the_whole_page
 
 
 def test_a_model_that_failed_is_asked_again_only_after_a_reload(page, model_server, app, orchard):
@@ -11,9 +11,7 @@ def test_a_model_that_failed_is_asked_again_only_after_a_reload(page, model_serv
         page.get_by_role("dialog").get_by_text(choice, exact=True).click()
         shown = "Written from" if choice == "Summary" else "Passages of each chapter"
         expect(page.get_by_text(shown)).to_be_visible()
-        expect(page.get_by_test_id("stApp")).to_have_attribute(
-            "data-test-script-state", "notRunning"
-        )
+        wait_for_the_whole_page(page)
         expect(page.get_by_text("with status 500. Reload the page")).to_be_visible()
     assert len(model_server.requests) == 2
 

@@ -1,7 +1,6 @@
 """A meeting's page on one invented call with video and a busy chat: its views, search and sharing."""
 
 import re
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +8,7 @@ from playwright.sync_api import expect
 from meetscope import Archive
 from meetscope.structure.boundaries import turn_boundaries
 from meetscope.structure.turns import transitions
-from tests.browser.actions import media, open_meeting, position
+from tests.browser.actions import in_address, media, open_meeting, position
 from tests.browser.test_states import CROWD, assert_sound
 from tests.helpers import (
     COMMAND,
@@ -59,10 +58,6 @@ def call(tmp_path_factory):
 
 def visit(page, call, extra="", title="Harvest"):
     open_meeting(page, call[0], call[1].meeting(title), extra)
-
-
-def in_address(page, name):
-    return parse_qs(urlsplit(page.evaluate("location.href")).query).get(name, [None])[0]
 
 
 def button(page, name):

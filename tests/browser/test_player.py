@@ -5,7 +5,16 @@ import pytest
 from playwright.sync_api import expect
 
 from meetscope.choices import Format
-from tests.browser.actions import click_at, click_track, media, open_meeting, position, search
+from tests.browser.actions import (
+    click_at,
+    click_track,
+    in_address,
+    media,
+    open_meeting,
+    position,
+    search,
+    wait_for_the_whole_page,
+)
 from tests.helpers import add, record_of, vtt, wait_until, write, write_recording
 
 
@@ -43,6 +52,7 @@ def test_clicks_on_the_raster_the_track_and_both_matrices_seek_without_a_rerun(
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     open_meeting(page, demo, launch)
     assert media(page, "media.currentTime") == record_of(sample, launch).first_speech
+    wait_for_the_whole_page(page)
     page.wait_for_timeout(1000)
     sent.clear()
     for row, across in (("speaker", 0.5), ("hot", 0.25)):
@@ -65,7 +75,7 @@ def test_keys_zoom_and_reload(page, demo, launch):
     assert 700 < position(page) < 800
     page.keyboard.press("Space")
     paused_at = media(page, "media.paused && media.currentTime")
-    page.wait_for_timeout(400)
+    wait_until(lambda: float(in_address(page, "t")) == pytest.approx(paused_at, abs=0.1))
     page.reload()
     wait_until(lambda: media(page, "media.currentTime") == pytest.approx(paused_at, abs=0.2))
 

@@ -146,4 +146,5 @@ def test_more_like_this_stays_within_the_series(page, app, archive, tmp_path, en
     page.get_by_role("link", name="More like this").first.click()
     expect(page.locator(".notice")).to_contain_text("Moments like")
     expect(page.locator(".hit mark")).to_have_count(0)
+    page.locator(".card h2").first.wait_for()
     assert set(page.locator(".card h2").all_inner_texts()) == {"Monday", "Tuesday"}

@@ -9,7 +9,13 @@ from playwright.sync_api import expect
 from meetscope import Archive
 from meetscope.assets import SAMPLE
 from meetscope.meeting.readers import read_meeting
-from tests.browser.actions import click_track, media, open_meeting, position
+from tests.browser.actions import (
+    click_track,
+    media,
+    open_meeting,
+    position,
+    wait_for_the_whole_page,
+)
 from tests.helpers import COMMAND, add, serving, vtt, wait_until, write, write_recording
 
 SENTENCES = [text for path in sorted(SAMPLE.glob("*.vtt")) for text in read_meeting(path).texts]
@@ -56,6 +62,7 @@ def assert_sound(page):
     """Streamlit's own widgets are not ours to mend, so axe looks only at our components."""
     ours = page.locator(".meetscope")
     ours.first.wait_for()
+    wait_for_the_whole_page(page)
     overflows = ours.evaluate_all("parts => parts.map((p) => p.scrollWidth - p.clientWidth)")
     assert max(overflows) <= 1
     context = {"fromShadowDom": ['[data-testid="stBidiComponentIsolated"]', ".meetscope"]}

@@ -2,17 +2,18 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import upload
+from tests.browser.actions import upload, wait_for_the_whole_page
 from tests.helpers import add, vtt, wait_until, write
 
 ROW = 35
 
 
 def type_cell(page, row, column, text):
-    grid = page.get_by_test_id("stDataFrame").bounding_box()
-    page.mouse.dblclick(
-        grid["x"] + grid["width"] * (0.3 + 0.45 * column), grid["y"] + ROW * (row + 1.5), delay=60
-    )
+    page.get_by_test_id("data-grid-canvas").wait_for()
+    wait_for_the_whole_page(page)
+    grid = page.get_by_test_id("stDataFrame")
+    cell = {"x": grid.bounding_box()["width"] * (0.3 + 0.45 * column), "y": ROW * (row + 1.5)}
+    grid.dblclick(position=cell, delay=60)
     page.locator("#portal textarea").fill(text)
     page.keyboard.press("Enter")
     expect(page.locator("#portal textarea")).to_have_count(0)
@@ -20,7 +21,6 @@ def type_cell(page, row, column, text):
 
 def test_the_glossary_loses_nothing_that_was_typed(page, app, archive):
     page.goto(f"{app}/import")
-    page.get_by_test_id("data-grid-canvas").wait_for()
     type_cell(page, 0, 0, "Word, Inc.")
     page.get_by_text("“Word, Inc.” is saved once both its cells are filled.").wait_for()
     archive.edit_glossary(add=[("SQL", "sequel")])
