@@ -116,19 +116,24 @@ def _worth_weighing(search: Search, query: Query, found: list[Passage]) -> list[
     """Reading is slow, so it stops at those that rank well, if one of them seems to answer."""
     # The last word on a subject is often not its best match.
     if not (query.intent.wants_latest or query.intent.wants_decision):
-        close = _read(search, query, [one for one in found if one.score > -_CLOSE])
-        if any(one.reading and one.reading.of_passage > _SEEMS_TO_ANSWER for one in close):
-            return close
-    return _read(search, query, found)
+        found = _read(search, query, found, above=-_CLOSE)
+        if any(one.reading and one.reading.of_passage > _SEEMS_TO_ANSWER for one in found):
+            return [one for one in found if one.score > -_CLOSE]
+    return _read(search, query, found, above=-np.inf)
 
 
-def _read(search: Search, query: Query, found: list[Passage]) -> list[Passage]:
-    if not (english := [n for n, one in enumerate(found) if one.entry.language == ENGLISH]):
+def _read(search: Search, query: Query, found: list[Passage], above: float) -> list[Passage]:
+    due = {
+        place: one
+        for place, one in enumerate(found)
+        if one.score > above and one.entry.language == ENGLISH and not one.reading
+    }
+    if not due:
         return found
     speller = Speller(query, search.ranker, search.reader.spell)
-    spelt = [speller.spelt(found[n].lines) for n in english]
-    readings = dict(zip(english, search.reader.read(spelt), strict=True))
-    return [replace(one, reading=readings.get(n)) for n, one in enumerate(found)]
+    spelt = [speller.spelt(one.lines) for one in due.values()]
+    readings = dict(zip(due, search.reader.read(spelt), strict=True))
+    return [replace(one, reading=readings.get(n, one.reading)) for n, one in enumerate(found)]
 
 
 def _decision(search: Search, query: Query, passage: Passage) -> int | None:
@@ -152,7 +157,7 @@ def _decision(search: Search, query: Query, passage: Passage) -> int | None:
 def _presence(search: Search, query: Query, passage: Passage) -> Floats:
     """In other words, or in much the same letters however they are spaced: `TX pool`, `txpool`."""
     language, letters = passage.entry.language, re.sub(r"\W", "", passage.around.casefold())
-    codes = set(map(code_of, terms_of(passage.around.split(), language)))
+    codes = set(map(code_of, terms_of(set(passage.around.split()), language)))
 
     def nearly(clause: Clause) -> float:
         related, own = search.ranker.related(clause.words), "".join(clause.words)
