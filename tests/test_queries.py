@@ -78,6 +78,14 @@ def test_a_word_that_nobody_says_is_said_to_be_so(archive, tmp_path):
     assert offered["Not counted, but sounds like “Xero”:"] == ["zero"]
 
 
+@pytest.mark.parametrize(("written", "offered"), [("clover", []), ("Clover", [["clever"]])])
+def test_sound_alikes_are_offered_for_a_name_and_not_for_a_word(
+    archive, tmp_path, written, offered
+):
+    meeting_with(archive, tmp_path, f"We lost the {written} again.", "That was clever.")
+    assert list(labels(archive, "clover").values()) == offered
+
+
 def test_a_name_that_several_have_or_none_is_asked_about(archive, tmp_path):
     meeting_with(
         archive,

@@ -91,13 +91,9 @@ class Hearings:
 
     def cases(self, name: str) -> Cases | None:
         """None unless it is an unusual word that someone types or is called."""
-        if not sound_of(name) or len(name) < 3 or self.is_everyday((name,)):
+        if not sound_of(name) or len(name) < 3 or self.is_known((name,)):
             return None
         said = self._index.keys_saying((name,), self._languages, _MOST_KEYS)
-        # The recogniser knows a listed word that it writes in lower case, such as `encrypted`.
-        is_lower_case = 2 * len(self._index.keys_capitalising(name, _MOST_KEYS)) < len(said)
-        if is_lower_case and commonness(name, self._languages):
-            return None
         written = self._written_keys(name)
         if not len(written) or not (heard := self._candidates((name,))):
             return None
@@ -230,6 +226,15 @@ class Hearings:
     def is_everyday(self, words: Words) -> bool:
         """Two words in a row are no everyday thing."""
         return len(words) == 1 and commonness(words[0], self._languages) >= EVERYDAY
+
+    def is_known(self, words: Words) -> bool:
+        """To the recogniser: an everyday word, or a listed one that it mostly writes in lower case."""
+        if self.is_everyday(words):
+            return True
+        if len(words) > 1 or not commonness(words[0], self._languages):
+            return False
+        said = self._index.keys_saying(words, self._languages, _MOST_KEYS)
+        return 2 * len(self._index.keys_capitalising(words[0], _MOST_KEYS)) < len(said)
 
     @cached_property
     def _totals(self) -> Totals:

@@ -71,8 +71,8 @@ class QueryRewriter:
         return [one for clause in query.content for one in clause.parts if not self.is_said(one)]
 
     def offers(self, clause: Clause) -> list[Words]:
-        """What sounds like it, unless it is an everyday word that is said."""
-        is_plain = self.is_said(clause) and self.hearings.is_everyday(clause.words)
+        """What sounds like it, unless it is said and the recogniser knows it."""
+        is_plain = self.is_said(clause) and self.hearings.is_known(clause.words)
         return [] if is_plain else self.hearings.sound_alikes(clause.words)
 
     def spelling(self, query: Query) -> dict[str, str]:
