@@ -1,13 +1,13 @@
 """How long each command takes, as a whole process."""
 
 import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 from shutil import copytree
 
 from benchmarks.corpora import BUILD, print_table
 from benchmarks.large_archive import write_meeting
+from benchmarks.stopwatch import timed
 from meetscope import Archive
 from meetscope.results import MeetingInfo
 from tests.helpers import run, write
@@ -86,9 +86,7 @@ def _words(archive: Archive, turn: int, scratch: Path) -> dict[str, object]:
 
 def _milliseconds(archive: Archive, line: str, words: dict[str, object]) -> int:
     arguments = [words.get(word, word) for word in line.split()]
-    start = time.perf_counter()
-    run(*arguments, archive=archive.folder)
-    return round(1000 * (time.perf_counter() - start))
+    return round(timed(lambda: run(*arguments, archive=archive.folder)))
 
 
 def time_commands(archives: dict[str, Archive]) -> None:

@@ -10,7 +10,6 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +21,7 @@ from benchmarks.crowd import crowd
 from benchmarks.large_archive import large_archive, write_meeting
 from benchmarks.page_timing import time_pages
 from benchmarks.search_cases import icsi_questions
+from benchmarks.stopwatch import each_timed, timed
 from meetscope import Archive
 from meetscope.choices import Mode
 from meetscope.learning.reading import Reading
@@ -35,17 +35,6 @@ from meetscope.structure.topic_matrix import (
 from meetscope.structure.turn_matrix import turn_distances
 from meetscope.structure.turns import transitions
 from tests.helpers import inside
-
-
-def timed(action: Callable[[], object]) -> float:
-    """In milliseconds."""
-    start = time.perf_counter()
-    action()
-    return 1000 * (time.perf_counter() - start)
-
-
-def each_timed(action: Callable[[str], object], texts: Iterable[str]) -> list[float]:
-    return [timed(lambda text=text: action(text)) for text in texts]
 
 
 def importing(hours: int) -> None:

@@ -15,7 +15,7 @@ import numpy as np
 from benchmarks.corpora import BUILD, print_table
 from benchmarks.large_archive import large_archive
 from benchmarks.search_cases import icsi_questions
-from benchmarks.speed import each_timed
+from benchmarks.stopwatch import each_timed
 from meetscope.choices import Mode
 from meetscope.indexing.keyword_index import KeywordIndex
 from meetscope.indexing.request import Request
