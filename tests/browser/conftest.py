@@ -6,7 +6,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.helpers import COMMAND, require, serving
 
-expect.set_options(timeout=20_000)
+# Only a failing test waits this long. On busy cores, Streamlit's scripts alone can take 20 s to load.
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="package")
@@ -25,6 +27,7 @@ def browser():
 def page(browser):
     """Every test also checks that no script fails and that nothing is asked of another host."""
     page, problems = browser.new_page(viewport={"width": 1280, "height": 720}), []
+    page.set_default_timeout(PATIENCE_MS)
     page.on("pageerror", lambda error: problems.append(error))
     page.on("dialog", lambda dialog: problems.append(dialog.message))
     local = ("http://localhost:", "blob:", "data:", "file:")
