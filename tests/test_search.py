@@ -244,6 +244,21 @@ def test_a_title_is_found_but_never_hides_the_talk(archive, tmp_path, mode):
     assert [(hit.kind, hit.start) for hit in find(archive, "harvest", mode)] == [("talk", 61)]
 
 
+def test_a_meeting_that_waits_to_be_encoded_again_keeps_its_place(archive, tmp_path, encoder):
+    for name, count in (("Long", 6), ("Short", 2), ("Passing", 1)):
+        talk = [f"The {name} irrigation pump leaks."] * count + ["We go on to the budget."] * 12
+        meeting_with(archive, tmp_path, *talk, name=name)
+    archive.analyse()
+
+    def titles():
+        return [hit.title for hit in archive.search("irrigation pump", by="meeting")]
+
+    assert titles()[0] == "Long"
+    archive.edit("Long", shift=60)
+    assert archive.unfinished() == [archive.meeting("Long").id]
+    assert titles()[0] == "Long"
+
+
 def test_similar_moments(sample):
     hit = find(sample, "one in seven failed")[0]
     entry = inside(sample).catalogue.find(hit.meeting)

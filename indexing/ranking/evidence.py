@@ -17,6 +17,8 @@ from meetscope.language.encoder import Vectors
 from meetscope.meeting.record import Flags, Floats, Ints
 
 _B = 0.75
+_ABOVE_THE_MEAN = 0.6
+"""Deviations, by which a guessed meaning is raised: a meeting ranks by its luckiest excerpt."""
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,12 @@ def gather(query: Query, candidates: Sequence[Candidate], asked: Asked) -> Evide
     cosine = axis.cosines(asked.vector)
 
     intent, shape, said = query.intent, axis.shape, Windows(counts)
+    words = _words(axis, said, pairs, asked)
     features = (
         {name: shape[name] for name in WEIGHED}
-        | _words(axis, said, pairs, asked)
+        | words
         | _related(axis, said, asked)
-        | _meaning(axis, cosine)
+        | _meaning(axis, cosine, words["words in the excerpt"])
     )
     features["recent, if the latest is asked for"] = (
         shape["place in the archive"] * intent.wants_latest
@@ -160,11 +163,9 @@ def _related(axis: Axis, said: Windows, asked: Asked) -> dict[str, Floats]:
     }
 
 
-def _meaning(axis: Axis, cosine: Floats) -> dict[str, Floats]:
+def _meaning(axis: Axis, cosine: Floats, words: Floats) -> dict[str, Floats]:
     known = ~np.isnan(cosine) & (cosine != 0)
-    # A meeting that is not encoded yet, or not in English, is taken to be as apt as most.
-    usual = cosine[known].mean() + 0.84 * cosine[known].std() if known.any() else 0
-    filled = np.nan_to_num(cosine, nan=usual)
+    filled = np.where(np.isnan(cosine), _expected(cosine[known], words[known], words), cosine)
     weight = (known | axis.over_meetings(axis.by_meeting(known * 1.0) == 0)).astype(np.float32)
     weighted = filled * weight
     around = np.r_[weighted[-2:], weighted, weighted[:2]]
@@ -180,6 +181,15 @@ def _meaning(axis: Axis, cosine: Floats) -> dict[str, Floats]:
             axis.by_meeting(weighted) / axis.by_meeting(weight)
         ),
     }
+
+
+def _expected(cosine: Floats, given: Floats, words: Floats) -> Floats | float:
+    """A meeting that is not encoded yet, or not in English, is as apt as most with such words."""
+    if not len(cosine):
+        return 0.0
+    slope = (given - given.mean()) @ cosine / (len(given) * given.var() + 1e-6)
+    rest = cosine - slope * given
+    return np.asarray(rest.mean() + _ABOVE_THE_MEAN * rest.std() + slope * words)
 
 
 def _is_close_before(rows: Ints, following: Ints) -> Flags:
