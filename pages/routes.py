@@ -33,6 +33,11 @@ def _recording(id_: str, _: object, request: Request) -> Response:
 def _download(id_: str, form: dict[str, Any], _: Request) -> Response:
     """The form is sent as it stands at the click, so that the file is always what was on screen."""
     meeting, start = state.archive().meeting(id_), form.get("start")
+    if start is not None and form["offset"] != state.archive().views.heading(id_)["offset"]:
+        raise MeetscopeError(
+            "Someone has just moved this transcript, so those times hold other words. "
+            "Reload the page."
+        )
     data = state.archive().export(
         meeting,
         format_ := Format(form["format"]),

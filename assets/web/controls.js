@@ -10,7 +10,7 @@ export function controls(page, share) {
     const { time } = playback;
     bar.append(drafts.oneLine("bookmark", `Note for ${clock(time)}`, "", (note) => ({ action: "bookmark", time, note })));
   };
-  const linkToHere = () => here.with({ t: playback.time.toFixed(1) }).href;
+  const linkToHere = () => here.with({ t: playback.time.toFixed(2) }).href;
 
   const play = h("button.icon.primary.play", { onclick: () => playback.toggle() });
   const now = h("span");

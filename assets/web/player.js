@@ -85,7 +85,7 @@ function keepInAddress({ data, playback, view, signal }) {
     if (here.get("id") !== data.id) return;
     const chosen = Object.entries(USUAL).map(([name, usual]) => [name, view[name] !== usual && view[name]]);
     here.remember("isFromASearch", view.isFromASearch);
-    here.note({ t: playback.time.toFixed(1), ...Object.fromEntries(chosen) });
+    here.note({ t: playback.time.toFixed(2), ...Object.fromEntries(chosen) });
     noted = askedTime();
   };
   const soon = () => {

@@ -73,7 +73,7 @@ function shareForm(data, offered, isSelected) {
     try {
       const part = form.elements.part.value;
       const [start, end] = part === "stretch" ? stretch() : [];
-      await save(await post(`/downloads/${data.id}`, { format, start, end, highlights: Number(part) || null, bookmarks: bookmarks.checked }));
+      await save(await post(`/downloads/${data.id}`, { format, start, end, offset: data.offset, highlights: Number(part) || null, bookmarks: bookmarks.checked }));
       status.textContent = "";
     } catch (error) {
       status.textContent = error.message;

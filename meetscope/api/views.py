@@ -46,6 +46,7 @@ class Views(RegisterViews, SearchViews, TopicViews):
             "version": f"{entry.id} {state} {listed['source']}",
             "source": listed["source"],
             "hasVideo": listed["hasVideo"],
+            "offset": entry.offset,
             "notices": [*list_view.about_the_recording(indexed, entry), *view["notices"]],
         }
 

@@ -110,6 +110,10 @@ def test_a_download_is_what_is_on_screen_and_files_can_be_rearranged(page, app, 
     box(page, "To").fill("0:10")
     page.get_by_role("button", name="Download audio").click()
     expect(page.locator("dialog.share")).to_contain_text("must end after it starts")
+    box(page, "To").fill("0:40")
+    archive.edit("call", shift=60)
+    page.get_by_role("button", name="VTT").click()
+    expect(page.locator("dialog.share")).to_contain_text("just moved this transcript")
 
     open_edit(page, app, archive.meeting("call"), "Files")
     page.get_by_role("button", name="Detach").first.click()

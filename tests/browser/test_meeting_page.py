@@ -269,3 +269,13 @@ def test_talk_that_is_close_in_meaning_is_offered_where_no_word_matches(
     page.get_by_label("Search this meeting").fill("sprinklers")
     expect(count).to_have_text("No matches")
     assert page.locator(".line mark").count() == 0
+
+
+def test_a_reload_stays_on_a_line_that_starts_between_tenths(page, app, archive, tmp_path):
+    lines = [(1, 5.43, "Ines", "Who does it?"), (5.43, 9, "Karl", "I will.")]
+    add(archive, write(tmp_path / "Rota.vtt", vtt(lines)))
+    open_meeting(page, app, archive.meeting("Rota"))
+    page.locator(".line").last.click()
+    wait_until(lambda: float(in_address(page, "t") or 0) > 5)
+    page.reload()
+    expect(page.locator(".line.current")).to_contain_text("I will.")

@@ -70,7 +70,6 @@ def test_every_page_works_and_a_restart_asks_for_the_password_again(browser, sam
         with server():
             expect(page.get_by_text("Sign in again with")).to_be_visible()
             sign_in(page)
-            # The address has it to a tenth of a second.
             wait_until(lambda: abs(media(page, "media.currentTime") - heard) < 0.1)
             page.get_by_role("link", name="Meetings").click()
             page.get_by_role("link", name="Launch planning").click()
