@@ -29,3 +29,5 @@ class Results:
     query: Query
     hits: list[Hit]
     """Best first. By meeting, each meeting's hits follow each other."""
+    is_ranked: bool = True
+    """They are the best, in whatever order, and not the first or last of all the mentions."""

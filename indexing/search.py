@@ -7,6 +7,7 @@ from itertools import islice
 
 from meetscope.choices import Mode, Order
 from meetscope.errors import MeetscopeError
+from meetscope.indexing.aside_search import AsideSearch, as_hits
 from meetscope.indexing.caches import Caches
 from meetscope.indexing.concordance import SLOTS_PER_MEETING
 from meetscope.indexing.hits import Hit, Stretch, grouped, joined, merge_excerpts
@@ -14,7 +15,6 @@ from meetscope.indexing.mentions import Mention, MentionFinder
 from meetscope.indexing.queries.expansion import Glossary
 from meetscope.indexing.queries.query import Clause, Query
 from meetscope.indexing.queries.rewriting import QueryRewriter
-from meetscope.indexing.ranking import snippets
 from meetscope.indexing.ranking.locating import Locator
 from meetscope.indexing.ranking.ranker import Ranker
 from meetscope.indexing.request import Request, Results
@@ -22,7 +22,6 @@ from meetscope.indexing.sentences import Sentences
 from meetscope.indexing.weights import shipped
 from meetscope.learning.reader import Reader, load_reader
 from meetscope.results import Snippet
-from meetscope.storage.asides import Aside
 from meetscope.storage.catalogue import Catalogue, Entry
 
 _MEETINGS_AT_ONCE = 16
@@ -39,6 +38,7 @@ class Search:
         self.catalogue, self.caches, self._index = catalogue, caches, caches.index
         self.rewriter = QueryRewriter(catalogue, caches, glossary)
         self.ranker = Ranker(catalogue, caches, self.rewriter.hearings)
+        self.asides = AsideSearch(catalogue, caches.index)
         self.sentences = lru_cache(maxsize=64)(self._sentences)
         self.answer_weights = shipped().answers
 
@@ -50,10 +50,10 @@ class Search:
         query = self.rewriter.rewrite(request)
         if not query.clauses or (request.meetings is not None and not request.meetings):
             return Results(query, [])
-        if request.order is not Order.BEST:
-            return Results(query, self._by_date(request, query))
-        best = self._best(request, query, second_look)
-        return Results(query, self._with_asides(request, query, best))
+        if request.order is not Order.BEST and (every := self._by_date(request, query)):
+            return Results(query, every, is_ranked=False)
+        best = self._with_asides(request, query, self._best(request, query, second_look))
+        return Results(query, self._in_order(request, best))
 
     def mentions(self, request: Request, query: Query) -> Iterator[tuple[Entry, list[Mention]]]:
         """Of each meeting that has any, in the order of dates that is asked for, else oldest first."""
@@ -91,18 +91,7 @@ class Search:
         """Other moments that are about the same thing."""
         stretches = self.ranker.stretches_like(entry, time, request.meetings)
         hits = self._collect(request, self.locator(self.rewriter.rewrite(request)), stretches)
-        return hits if request.order is Order.BEST else self._in_date_order(request, hits)
-
-    def asides(
-        self, query: Query, meetings: Collection[int] | None, limit: int, *, whole: bool = True
-    ) -> list[tuple[Entry, Aside]]:
-        return [
-            (entry, aside)
-            for number, aside in self._index.asides(query, meetings, limit, whole=whole)
-            if (entry := self.catalogue.by_number.get(number))
-            and self._index.revisions.get(number) == entry.revision
-            and (not whole or all(clause.is_meant_in(aside.text) for clause in query.content))
-        ]
+        return self._in_order(request, hits)
 
     def is_absent(self, clause: Clause, meetings: Collection[int] | None) -> bool:
         """Nobody says it there, types it or is called it."""
@@ -155,18 +144,19 @@ class Search:
         return _limited(request, [*worded, *rest, *by_meaning])
 
     def _by_date(self, request: Request, query: Query) -> list[Hit]:
-        """The mentions; or where the query is nowhere said whole, the best hits."""
+        """The earliest or latest mentions, said or typed. A question has none."""
+        if query.intent.is_question:
+            return []
         nearest = {
             entry.number for entry, _ in islice(self.mentions(request, query), request.limit)
         }
-        if nearest and not query.intent.is_question:
-            hits = [*self.every_hit(replace(request, meetings=nearest), query)]
-            hits += self._aside_hits(replace(request, limit=10_000), query, score=1.0)
-        else:
-            hits = self._with_asides(request, query, self._best(request, query))
-        return _limited(request, self._in_date_order(request, hits))
+        said = self.every_hit(replace(request, meetings=nearest), query)
+        typed = as_hits(self.asides.passing(request, query), query)
+        return _limited(request, self._in_order(request, [*said, *typed]))
 
-    def _in_date_order(self, request: Request, hits: list[Hit]) -> list[Hit]:
+    def _in_order(self, request: Request, hits: list[Hit]) -> list[Hit]:
+        if request.order is Order.BEST:
+            return hits
         sign = -1 if request.order is Order.NEWEST else 1
         place = {entry.number: sign * n for n, entry in enumerate(self.catalogue)}
         return sorted(hits, key=lambda hit: (place[hit.entry.number], hit.start))
@@ -234,30 +224,13 @@ class Search:
         if query.intent.is_question:
             place = max(place, 1)
         spoken_in = {hit.entry.number for hit in hits[:place]}
+        score = hits[max(place - 1, 0)].score if hits else 1.0
         others = [
             hit
-            for hit in self._aside_hits(
-                request, query, hits[max(place - 1, 0)].score if hits else 1.0
-            )
+            for hit in as_hits(self.asides.best(request, query), query, score)
             if not (hit.kind == "title" and hit.entry.number in spoken_in)
         ]
         return _limited(request, [*hits[:place], *others, *hits[place:]])
-
-    def _aside_hits(self, request: Request, query: Query, score: float) -> list[Hit]:
-        if request.hot_only:
-            return []
-        return [
-            Hit(
-                entry,
-                start=aside.time or 0.0,
-                time=aside.time or 0.0,
-                end=aside.time or 0.0,
-                score=score,
-                snippets=[snippets.of_aside(aside, query, entry.language)],
-                kind=aside.kind,
-            )
-            for entry, aside in self.asides(query, request.meetings, request.limit)
-        ]
 
 
 def _count(request: Request, hits: list[Hit]) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from meetscope import Archive
+from meetscope import Archive, MeetscopeError
 from meetscope.choices import Mode, Order
 from meetscope.pages import meetings, state
 from meetscope.pages.access import can_edit
@@ -16,8 +16,6 @@ from meetscope.pages.answer import show_answer
 from meetscope.pages.mentions import show_mentions
 from meetscope.pages.parts import (
     component,
-    date_filters,
-    labelled,
     making_a_change,
     notice,
     offer_more,
@@ -25,7 +23,8 @@ from meetscope.pages.parts import (
     show_empty_archive,
     shown,
 )
-from meetscope.results import MeetingInfo, SearchFilters
+from meetscope.pages.search_filters import choose_filters
+from meetscope.results import SearchFilters
 from meetscope.times import clock_text
 
 _MEETINGS_A_PAGE = 8
@@ -33,7 +32,6 @@ _HEAD_START = 0.15
 """Seconds, for the hits. A chart that arrives with them is drawn first, and holds them up."""
 _PLACES = 3
 """Two would do, if the browser heard of every run."""
-_ORDERS = {"Best first": Order.BEST, "Newest first": Order.NEWEST, "Oldest first": Order.OLDEST}
 _EXAMPLES = (
     "coin cell",
     "why do the locks fail to open?",
@@ -47,7 +45,7 @@ def show() -> None:
     archive = state.archive()
     if not len(archive):
         return show_empty_archive()
-    with st.container(horizontal=True, vertical_alignment="center", key="filter-bar"):
+    with (bar := st.container(horizontal=True, vertical_alignment="center", key="filter-bar")):
         text = st.text_input(
             "Search",
             key="q",
@@ -58,11 +56,15 @@ def show() -> None:
             autocomplete="off",
             on_change=_leave_similar,
         )
-        filters = _filters(archive, series_filter())
+    try:
+        with bar:
+            filters = choose_filters(archive, series_filter())
+    except MeetscopeError as error:
+        return notice(str(error), is_problem=True)
     if text := text.strip():
         return _show_results(archive, text, filters)
-    if (like := st.query_params.get("like", "")) in archive:
-        return _show_similar(archive, archive.meeting(like), filters)
+    if like := st.query_params.get("like"):
+        return _show_similar(archive, like, filters)
     if archive.is_sample:
         _draw(archive.views.offer("Try", _EXAMPLES, st.query_params.to_dict()))
     st.subheader("Latest meetings", anchor=False)
@@ -73,44 +75,6 @@ def show() -> None:
 def _leave_similar() -> None:
     for name in ("like", "at"):
         st.query_params.pop(name, None)
-
-
-def _filters(archive: Archive, series: str) -> SearchFilters:
-    everything = archive.meetings()
-    active = sum(
-        name in st.query_params for name in ("speaker", "in", "since", "until", "hot", "exact")
-    )
-    with st.popover(
-        f"Filters ({active})" if active else "Filters", icon=":material/tune:", key="filters"
-    ):
-        speaker = st.selectbox(
-            "Said by",
-            archive.views.authors(),
-            index=None,
-            placeholder="Anyone",
-            key="speaker",
-            bind="query-params",
-        )
-        by_label = labelled(everything)
-        meeting = st.selectbox(
-            "In", by_label, index=None, placeholder="Any meeting", key="in", bind="query-params"
-        )
-        since, until = date_filters()
-        hot = st.toggle("Only in hot spots", key="hot", bind="query-params")
-        exact = st.toggle(
-            "Only my words, not similar meaning",
-            key="exact",
-            bind="query-params",
-            help="Okapi BM25 over 30-second excerpts",
-        )
-    order = st.selectbox(
-        "Order", _ORDERS, key="order", bind="query-params", label_visibility="collapsed", width=140
-    )
-    among = None
-    if series or since or until or meeting:
-        passing = archive.meetings(series=series, since=since, until=until)
-        among = [one for one in passing if not meeting or one.id == by_label[meeting].id]
-    return SearchFilters(among, speaker or "", hot_only=hot, exact=exact, order=_ORDERS[order])
 
 
 def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
@@ -127,9 +91,8 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
         if not filters.exact:
             _say_if_meaning_is_missing(archive)
         if not view["meetings"]:
-            is_filtered = filters.among is not None or filters.speaker or filters.hot_only
-            where = "that passes your filters" if is_filtered else "in the archive"
-            notice(f"Nothing {where} is about “{text}”.")
+            notice(f"Nothing {_where(filters)} is about “{text}”.")
+        _say_if_only_the_best_are_ordered(view, filters, limit)
         search = {
             "query": text,
             "speaker": filters.speaker,
@@ -140,10 +103,14 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
             with making_a_change():
                 name, heard, is_so = verdict
                 st.session_state["judged"] = text, archive.judge_hearing(name, heard, is_so=is_so)
-        if len(view["meetings"]) >= limit:
-            offer_more("More meetings", limit + 2 * _MEETINGS_A_PAGE)
+        _offer_more_meetings(view, limit)
     is_question = view["isQuestion"] and view["meetings"] and not filters.exact
-    if is_question and not filters.hot_only:
+    if is_question and filters.hot_only:
+        with above:
+            notice(
+                "An answer is drawn from all of the talk. For one, turn off “Only in hot spots”."
+            )
+    elif is_question:
         answer = answer or archive.ask(text, among=filters.among, speaker=filters.speaker)
         with above:
             show_answer(archive, answer, filters, with_prose=not is_new)
@@ -203,14 +170,39 @@ def _offer_to_undo(archive: Archive) -> None:
             archive.undo(edit)
 
 
-def _show_similar(archive: Archive, meeting: MeetingInfo, filters: SearchFilters) -> None:
-    at = st.query_params.get("at", "")
+def _show_similar(archive: Archive, id_: str, filters: SearchFilters) -> None:
+    if id_ not in archive:
+        return notice("That meeting is no longer in the archive.", is_problem=True)
+    at, meeting, limit = (
+        st.query_params.get("at", ""),
+        archive.meeting(id_),
+        shown(_MEETINGS_A_PAGE),
+    )
     start = float(at) if re.fullmatch(r"\d{1,6}(\.\d+)?", at) else 0.0
-    view = archive.views.similar(meeting, start, filters, _MEETINGS_A_PAGE)
+    view = archive.views.similar(meeting, start, filters, limit)
     with st.columns([2.7, 1], gap="medium")[0]:
-        subject = "Moments" if view["meetings"] else "No other moment is"
+        subject = "Moments" if view["meetings"] else f"No other moment {_where(filters)} is"
         notice(f"{subject} like {clock_text(start)} in “{meeting.title}”.")
+        _say_if_only_the_best_are_ordered(view, filters, limit)
         _draw(view)
+        return _offer_more_meetings(view, limit)
+
+
+def _where(filters: SearchFilters) -> str:
+    is_filtered = filters.among is not None or filters.speaker or filters.hot_only
+    return "that passes your filters" if is_filtered else "in the archive"
+
+
+def _say_if_only_the_best_are_ordered(
+    view: dict[str, Any], filters: SearchFilters, limit: int
+) -> None:
+    if filters.order is not Order.BEST and view["isRanked"] and len(view["meetings"]) >= limit:
+        notice(f"These are the {limit} meetings that match best, in order of date.")
+
+
+def _offer_more_meetings(view: dict[str, Any], limit: int) -> None:
+    if len(view["meetings"]) >= limit:
+        offer_more("More meetings", limit + 2 * _MEETINGS_A_PAGE)
 
 
 def _say_if_meaning_is_missing(archive: Archive) -> None:

@@ -3,6 +3,7 @@
 import pytest
 
 from meetscope import Archive
+from meetscope.choices import Order
 from meetscope.language.numbers import other_spellings
 from meetscope.results import SearchFilters, UnclearName
 from tests.helpers import find, holding, meeting_with, run
@@ -84,6 +85,38 @@ def test_sound_alikes_are_offered_for_a_name_and_not_for_a_word(
 ):
     meeting_with(archive, tmp_path, f"We lost the {written} again.", "That was clever.")
     assert list(labels(archive, "clover").values()) == offered
+
+
+def test_a_name_that_the_speaker_filter_overrules_is_kept_and_offered(archive, tmp_path):
+    meeting_with(
+        archive,
+        tmp_path,
+        ("Olga", "Pricing is fine."),
+        ("Karl", "Pricing is hard."),
+        ("Karl", "Olga thinks that pricing is fine."),
+    )
+    question = "What did Olga say about pricing?"
+    assert archive.search(question, speaker="Karl")[0].start == 121
+    filters = SearchFilters(None, "Karl", hot_only=False, exact=False)
+    offer = archive.views.results(question, filters, 8, {})["offers"][0]
+    assert [link["text"] for link in offer["links"]] == ["Olga"]
+
+
+def test_every_chat_message_can_be_reached(archive, tmp_path):
+    """One meeting's chat holds all of the best messages."""
+    for day, (count, text) in enumerate([(1, "imo we wait"), (30, "imo"), (2, "imo we go on")], 1):
+        chat = [(second, "Karl", text) for second in range(2, count + 2)]
+        meeting_with(archive, tmp_path, f"Day {day}.", name=f"Sync 2026-03-0{day}", chat=chat)
+
+    def cards(limit, order):
+        filters = SearchFilters(None, "", hot_only=False, exact=True, order=order)
+        found = archive.views.results("imo", filters, limit, {})["meetings"]
+        return [(card["messages"], card["hasMore"]) for card in found]
+
+    assert sorted(cards(3, Order.BEST)) == [(1, False), (2, False), (30, True)]
+    assert (cards(1, Order.OLDEST), cards(1, Order.NEWEST)) == ([(1, False)], [(2, False)])
+    second = SearchFilters([archive.meetings()[1]], "", hot_only=False, exact=True)
+    assert [row["start"] for row in archive.views.every_hit("imo", second)] == [*range(2, 32)]
 
 
 def test_a_name_that_several_have_or_none_is_asked_about(archive, tmp_path):
@@ -181,6 +214,14 @@ def test_a_name_typed_in_chat_is_found_as_it_was_heard(garbled):
         "korva",
     ]
     assert find(garbled, "Quorva")[0].kind == "chat"
+
+
+def test_a_hit_is_marked_only_for_a_mishearing_that_it_shows(garbled, tmp_path):
+    rambling = " ".join(["The ladders are late and the crates are wet,"] * 9)
+    meeting_with(garbled, tmp_path, f"{rambling} says Korva.", name="Ladders")
+    found = garbled.search("Who is Quorva?", limit=50, quick=True)
+    assert any(hit.title == "Ladders" for hit in found)
+    assert [hit.text for hit in found if (hit.heard_as or "") not in hit.text.lower()] == []
 
 
 def test_an_everyday_word_stands_for_a_name_only_in_its_company(archive, tmp_path):

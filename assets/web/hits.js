@@ -36,9 +36,8 @@ export function placeRow(meeting, place, { snippet, labels, query, pick = pickOf
   return h(".hit-row", {}, open, h(".labels", {}, labels, h("span.actions", {}, actions)));
 }
 
-// The filters on meetings stay. Those on a query's words go with the query.
 function similarHref({ id }, { start }) {
-  const ofTheQuery = { q: null, speaker: null, exact: null, order: null, shown: null };
+  const ofTheQuery = { q: null, exact: null, shown: null };
   return `/${here.with({ ...ofTheQuery, like: id, at: Number(start.toFixed(3)) }).search}`;
 }
 

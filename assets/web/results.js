@@ -42,8 +42,7 @@ function card(meeting, search) {
   const rows = (hits) => hits.map((hit) => hitRow(meeting, hit, search));
   const shown = h(".hits", {}, rows(meeting.hits));
   const showAll = async () => {
-    const asides = meeting.hits.filter((hit) => hit.kind !== "talk");
-    shown.replaceChildren(...(await fetched(`/hits/${meeting.id}`, search, (hits) => rows([...hits, ...asides]))));
+    shown.replaceChildren(...(await fetched(`/hits/${meeting.id}`, search, rows)));
     all.remove();
     here.remember(`all of ${meeting.id}`, true);
   };
@@ -52,6 +51,7 @@ function card(meeting, search) {
   const counts = [
     meeting.said > 0 && `Said ${times(meeting.said)}`,
     meeting.misheard > 0 && `Heard as something else ${times(meeting.misheard)}`,
+    meeting.messages > 0 && `In ${counted(meeting.messages, "chat message")}`,
   ].filter(Boolean);
   return h(
     "article.card", {},
@@ -62,7 +62,7 @@ function card(meeting, search) {
     ),
     strip,
     shown,
-    counts.length > 0 && h("p.total", {}, h("span", {}, counts.join(" · ")), meeting.hasMore && all),
+    (counts.length > 0 || meeting.hasMore) && h("p.total", {}, h("span", {}, counts.join(" · ")), meeting.hasMore && all),
   );
 }
 

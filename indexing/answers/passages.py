@@ -215,7 +215,7 @@ def _read_from(sentences: Sentences, time: float) -> list[Sentence]:
 
 
 def _of_asides(search: Search, request: Request, query: Query) -> list[Passage]:
-    found = search.asides(query, request.meetings, 3 * _OF_ASIDES, whole=False)
+    found = search.asides.matching(query, request.meetings, 3 * _OF_ASIDES, whole=False)
     return [
         Passage(entry, aside.time or 0, text, aside=aside)
         for entry, aside in found

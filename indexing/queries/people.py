@@ -25,8 +25,9 @@ class People:
             return replace(whole, speakers=chosen, named=self._named_in(whole.text))
         who, subject = frame["who"].strip(), text[frame.end() :]
         is_a_name = who[0].isupper() and who != "I"
-        speakers = chosen or self._called(who, is_a_name=is_a_name)
-        is_meant = speakers and (is_a_name or not chosen)
+        called = self._called(who, is_a_name=is_a_name)
+        speakers, passed_over = chosen or called, called if chosen and speaker not in called else ()
+        is_meant = speakers and (is_a_name or not chosen) and not passed_over
         query = parse_query(subject if is_meant else f"{who} {subject}", languages)
         is_unclear = len(speakers) > 1 or (is_a_name and not speakers)
         return replace(
@@ -35,6 +36,7 @@ class People:
             named=self._named_in(query.text),
             intent=whole.intent,
             unclear_name=who if is_unclear else "",
+            passed_over=passed_over,
         )
 
     def _called(self, who: str, *, is_a_name: bool) -> tuple[str, ...]:

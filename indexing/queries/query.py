@@ -108,6 +108,8 @@ class Query:
     intent: Intent = field(default_factory=Intent)
     unclear_name: str = ""
     """Whom it asks about, if that is several of the archive's people or none of them."""
+    passed_over: tuple[str, ...] = ()
+    """Whom it asks about, if the request is for another speaker."""
 
     @cached_property
     def content(self) -> list[Clause]:

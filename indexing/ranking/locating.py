@@ -122,7 +122,7 @@ class Locator:
         )
         last = max(shown[-1], content[-1].row if content else 0)
         marked = self._marked_rows(found)
-        visible = [match for match in content if match.row in shown] or content
+        visible = [match for match in content if match.row in shown]
         said = {match.clause for match in visible if match.stand_in == SAID}
         heard = (
             " ".join(self.query.clauses[match.clause].stand_ins[match.stand_in][1].heard)

@@ -6,6 +6,7 @@ from meetscope.api.opened import MeetingName, Opened, repairing
 from meetscope.choices import Mode
 from meetscope.indexing import backlog
 from meetscope.indexing.answers.second_look import second_look
+from meetscope.indexing.aside_search import as_hits
 from meetscope.indexing.queries.query import Query
 from meetscope.indexing.request import Request
 from meetscope.language.encoder import installed_encoder
@@ -28,16 +29,21 @@ class SearchViews(Opened):
         results = search.run(request, None if quick else second_look)
         return {
             "isQuestion": results.query.intent.is_question,
+            "isRanked": results.is_ranked,
             "offers": offer_view.offers(search, text, results.query, address),
             "meetings": result_view.cards(self._indexed, results.hits, request, results.query),
         }
 
     @repairing
     def every_hit(self, text: str, filters: SearchFilters) -> list[View]:
-        """All mentions in the one meeting that the filters name."""
+        """All mentions, said or typed, in the one meeting that the filters name."""
         search, request = self._indexed.search, self._request(text, filters, 1)
-        hits = search.every_hit(request, search.rewriter.rewrite(request))
-        return result_view.rows(self._indexed, hits, text)
+        query = search.rewriter.rewrite(request)
+        hits = [
+            *search.every_hit(request, query),
+            *as_hits(search.asides.passing(request, query), query),
+        ]
+        return result_view.rows(self._indexed, sorted(hits, key=lambda hit: hit.start), text)
 
     @repairing
     def context(self, meeting: MeetingName, time: float, text: str) -> list[tuple[object, ...]]:
@@ -60,6 +66,7 @@ class SearchViews(Opened):
         request = self._request("", filters, limit)
         hits = self._indexed.search.like_moment(self._entry(meeting), time, request)
         return {
+            "isRanked": True,
             "offers": [],
             "meetings": result_view.cards(self._indexed, hits, request, Query("", ())),
         }

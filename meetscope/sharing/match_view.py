@@ -10,7 +10,7 @@ from meetscope.indexing.request import Request
 from meetscope.sharing import View
 from meetscope.storage.catalogue import Entry
 
-_MOST_RANKED, _MOST_IN_CHAT = 15, 1000
+_MOST_RANKED = 15
 
 
 def match_view(indexed: IndexedStore, entry: Entry, view: View, text: str) -> View:
@@ -31,7 +31,7 @@ def match_view(indexed: IndexedStore, entry: Entry, view: View, text: str) -> Vi
     # Where the whole query is nowhere said, the best places that have some of it.
     times = [one.time for _, every in search.mentions(request, results.query) for one in every]
     times = times or [hit.time for hit in ranked if hit.coverage]
-    typed = {aside.time for _, aside in search.asides(results.query, [entry.number], _MOST_IN_CHAT)}
+    typed = {aside.time for _, aside in search.asides.matching(results.query, [entry.number])}
     in_chat = {
         place: marks_in(message["text"], results.query, entry.language)
         for place, message in enumerate(view["chat"])

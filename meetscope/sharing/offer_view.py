@@ -16,6 +16,10 @@ Address = Mapping[str, str]
 
 def offers(search: Search, text: str, query: Query, address: Address) -> list[View]:
     found = [_which_person(search, query, address)] if query.unclear_name else []
+    if query.passed_over:
+        label = f"Your filter keeps to what {query.speakers[0]} said. Change it to"
+        links = [_link(one, address, speaker=one) for one in query.passed_over]
+        found.append({"label": label, "links": links})
     if len(query.content) > SHORT:
         return found
     rewriter = search.rewriter

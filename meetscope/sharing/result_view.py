@@ -20,12 +20,15 @@ _UNTIMED = ("notes", "title")
 def cards(indexed: IndexedStore, hits: list[Hit], request: Request, query: Query) -> list[View]:
     shown = replace(request, meetings={hit.entry.number for hit in hits})
     mentions = {entry.id: own for entry, own in indexed.search.mentions(shown, query)}
+    asides = indexed.search.asides.passing(shown, query) if query.content else []
     found = []
     for id_, group in groupby(hits, lambda hit: hit.entry.id):
         own, places = list(group), mentions.get(id_, [])
         entry = own[0].entry
         counted = findings.mentions(entry, places)
         is_shown = (any(one.row in hit.rows for hit in own) for one in places)
+        typed = [one.kind for other, one in asides if other.id == id_ and one.kind != "title"]
+        typed_shown = sum(hit.kind not in ("talk", "title") for hit in own)
         found.append(
             listed(indexed, entry)
             | {
@@ -33,7 +36,8 @@ def cards(indexed: IndexedStore, hits: list[Hit], request: Request, query: Query
                 "matches": [one.time for one in places],
                 "said": counted.said,
                 "misheard": counted.misheard,
-                "hasMore": not all(is_shown),
+                "messages": typed.count("chat"),
+                "hasMore": not all(is_shown) or typed_shown < len(typed),
                 "hits": rows(indexed, own, request.text),
             }
         )
@@ -57,7 +61,7 @@ def rows(indexed: IndexedStore, hits: Iterable[Hit], text: str) -> list[View]:
             "kind": hit.kind,
             "lines": lines(hit.snippets),
             "isTimed": is_timed,
-            "byMeaning": bool(text) and not hit.coverage,
+            "byMeaning": bool(text) and not hit.coverage and not any(s.marks for s in hit.snippets),
             "heardAs": hit.heard_as,
             "isHot": is_timed and hot_spots and hot_spots.covers(hit.time),
             "chapter": is_timed and chapter and chapter.title,

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import media, search
+from tests.browser.actions import media, search, type_into
 from tests.helpers import add, meeting_with, vtt, wait_until, write
 from tests.test_reader import ANSWER, LINES, QUESTION
 
@@ -148,3 +148,17 @@ def test_more_like_this_stays_within_the_series(page, app, archive, tmp_path, en
     expect(page.locator(".hit mark")).to_have_count(0)
     page.locator(".card h2").first.wait_for()
     assert set(page.locator(".card h2").all_inner_texts()) == {"Monday", "Tuesday"}
+
+
+def test_a_filter_that_someone_has_outdated_is_told(page, app, archive, tmp_path):
+    meeting_with(archive, tmp_path, ("Ines", "The frost is back."), ("Karl", "What frost?"))
+    page.goto(f"{app}/?q=frost&speaker=Ines")
+    expect(page.get_by_text("Said once, in 1 of 1 meeting.")).to_be_visible()
+    archive.rename("Ines", "Ines Moreau")
+    search(page, "the frost")
+    expect(page.get_by_text("“Ines” has been renamed or removed")).to_be_visible()
+    expect(page.locator(".hit")).to_have_count(0)
+    page.get_by_role("button", name="Filters (1)").click()
+    type_into(page, "Said by", "Ines Moreau")
+    expect(page.locator(".hit")).to_contain_text(["is back"])
+    expect(page.get_by_text("has been renamed or removed")).to_have_count(0)
