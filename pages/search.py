@@ -173,11 +173,8 @@ def _offer_to_undo(archive: Archive) -> None:
 def _show_similar(archive: Archive, id_: str, filters: SearchFilters) -> None:
     if id_ not in archive:
         return notice("That meeting is no longer in the archive.", is_problem=True)
-    at, meeting, limit = (
-        st.query_params.get("at", ""),
-        archive.meeting(id_),
-        shown(_MEETINGS_A_PAGE),
-    )
+    meeting, limit = archive.meeting(id_), shown(_MEETINGS_A_PAGE)
+    at = st.query_params.get("at", "")
     start = float(at) if re.fullmatch(r"\d{1,6}(\.\d+)?", at) else 0.0
     view = archive.views.similar(meeting, start, filters, limit)
     with st.columns([2.7, 1], gap="medium")[0]:
