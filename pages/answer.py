@@ -7,6 +7,7 @@ import streamlit as st
 
 from meetscope import Archive, MeetscopeError
 from meetscope.pages.parts import component, notice
+from meetscope.pages.search_filters import where_searched
 from meetscope.results import Answer, SearchFilters
 
 _REMEMBERED = 20
@@ -16,12 +17,7 @@ def show_answer(
     archive: Archive, answer: Answer, filters: SearchFilters, *, with_prose: bool
 ) -> None:
     if not answer.citations:
-        where = (
-            "that passes your filters"
-            if filters.among is not None or filters.speaker
-            else "in the archive"
-        )
-        return notice(f"Nothing {where} seems to answer that.")
+        return notice(f"Nothing {where_searched(filters)} seems to answer that.")
     if problem := archive.language_model_problem:
         notice(problem)
     prose = st.container() if archive.language_model else None

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from meetscope import Archive, MeetscopeError
+from meetscope import Archive
 from meetscope.choices import Mode, Order
 from meetscope.pages import meetings, state
 from meetscope.pages.access import can_edit
@@ -23,7 +23,7 @@ from meetscope.pages.parts import (
     show_empty_archive,
     shown,
 )
-from meetscope.pages.search_filters import choose_filters
+from meetscope.pages.search_filters import choose_filters, where_searched
 from meetscope.results import SearchFilters
 from meetscope.times import clock_text
 
@@ -45,7 +45,7 @@ def show() -> None:
     archive = state.archive()
     if not len(archive):
         return show_empty_archive()
-    with (bar := st.container(horizontal=True, vertical_alignment="center", key="filter-bar")):
+    with st.container(horizontal=True, vertical_alignment="center", key="filter-bar"):
         text = st.text_input(
             "Search",
             key="q",
@@ -56,11 +56,7 @@ def show() -> None:
             autocomplete="off",
             on_change=_leave_similar,
         )
-    try:
-        with bar:
-            filters = choose_filters(archive, series_filter())
-    except MeetscopeError as error:
-        return notice(str(error), is_problem=True)
+        filters = choose_filters(archive, series_filter())
     if text := text.strip():
         return _show_results(archive, text, filters)
     if like := st.query_params.get("like"):
@@ -91,7 +87,7 @@ def _show_results(archive: Archive, text: str, filters: SearchFilters) -> None:
         if not filters.exact:
             _say_if_meaning_is_missing(archive)
         if not view["meetings"]:
-            notice(f"Nothing {_where(filters)} is about “{text}”.")
+            notice(f"Nothing {where_searched(filters)} is about “{text}”.")
         _say_if_only_the_best_are_ordered(view, filters, limit)
         search = {
             "query": text,
@@ -178,16 +174,11 @@ def _show_similar(archive: Archive, id_: str, filters: SearchFilters) -> None:
     start = float(at) if re.fullmatch(r"\d{1,6}(\.\d+)?", at) else 0.0
     view = archive.views.similar(meeting, start, filters, limit)
     with st.columns([2.7, 1], gap="medium")[0]:
-        subject = "Moments" if view["meetings"] else f"No other moment {_where(filters)} is"
+        subject = "Moments" if view["meetings"] else f"No other moment {where_searched(filters)} is"
         notice(f"{subject} like {clock_text(start)} in “{meeting.title}”.")
         _say_if_only_the_best_are_ordered(view, filters, limit)
         _draw(view)
         return _offer_more_meetings(view, limit)
-
-
-def _where(filters: SearchFilters) -> str:
-    is_filtered = filters.among is not None or filters.speaker or filters.hot_only
-    return "that passes your filters" if is_filtered else "in the archive"
 
 
 def _say_if_only_the_best_are_ordered(

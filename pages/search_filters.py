@@ -46,6 +46,11 @@ def choose_filters(archive: Archive, series: str) -> SearchFilters:
     return SearchFilters(among, speaker, hot_only=hot, exact=exact, order=_ORDERS[order])
 
 
+def where_searched(filters: SearchFilters) -> str:
+    is_filtered = filters.among is not None or filters.speaker or filters.hot_only
+    return "that passes your filters" if is_filtered else "in the archive"
+
+
 def _choice(label: str, names: Collection[str], placeholder: str, key: str) -> str:
     """A name in the address stays chosen when it is gone, or Streamlit would drop it in silence."""
     options = dict.fromkeys([*names, *filter(None, st.query_params.get_all(key))])
